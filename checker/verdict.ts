@@ -42,7 +42,7 @@ export type Verdict = Summary | Failure;
 
 /** What the verifier demands of a certificate. */
 export interface Policy {
-  /** Public keys, as SPKI PEM text. Required unless `noSignature` is set. */
+  /** Public keys, as SPKI PEM text; a signature by any one suffices. Required unless `noSignature` is set. */
   keys?: readonly string[];
   /** Check the proof without asking who signed it. */
   noSignature?: boolean;

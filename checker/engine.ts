@@ -1,0 +1,16 @@
+/** What src/ may use of the checker, beside index.ts. This is not public. */
+export { readPublicKey } from "./crypto/keys.js";
+export { exitStatus } from "./failure.js";
+export { PAYLOAD_TYPE, signingBytes } from "./input/envelope.js";
+export type * from "./kernel/analysis.js";
+export type * from "./kernel/format.js";
+export { limits } from "./kernel/limits.js";
+export { type ErrorCode, type Problem, Rejection } from "./kernel/rejection.js";
+export { analyse } from "./kernel/replay.js";
+export { type Audited, runCheck } from "./node/command.js";
+export { examine } from "./node/examine.js";
+export { hashFiles } from "./node/hash.js";
+export { describeFailure, describeSummary } from "./text/describe.js";
+export { plural, showBytes, showCount } from "./text/numbers.js";
+export { printable, printableJson } from "./text/printable.js";
+export type * from "./verdict.js";

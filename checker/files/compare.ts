@@ -1,0 +1,106 @@
+/** "Is it about these files?", asked of files on a disk or in a browser alike. */
+import type { Statement, Subject } from "../kernel/format.js";
+import { type Problem, Rejection } from "../kernel/rejection.js";
+import { globMatcher } from "./glob.js";
+import { externalDataNames, holdsWeights, isFolderConfig, isLoadable } from "./loadable.js";
+
+/** Names are relative and POSIX. */
+export interface Folder<File> {
+  find(name: string): File | undefined;
+  /** Every file, at any depth. */
+  list(): string[];
+}
+
+export interface Model<File extends { size: number }> {
+  /** Set if the user named one file, which then stands for the first subject whatever its name. */
+  main?: { name: string; file: File };
+  /** The folder that the user named, or the one that holds `main`. */
+  folder: Folder<File>;
+  base?: Folder<File>;
+  ignore: readonly string[];
+  /** The SHA-256 of each, in hex. */
+  hash(files: readonly File[]): Promise<string[]>;
+}
+
+const BASE = "base/";
+const inBase = (name: string): boolean => name.startsWith(BASE);
+const mismatch = (at: string, message: string): Problem => ({ code: "digest", message, at });
+
+/** Holds with or without the files: a configuration alone can't hold the trained values. */
+export function demandWeightsListed({ subject, predicate }: Statement): void {
+  const { format, weights } = predicate.import;
+  if (format !== "huggingface" || !weights || subject.some(({ name }) => holdsWeights(name))) return;
+  const message = "The certificate says that its subjects hold the trained weights, but lists no file of weights.";
+  throw new Rejection("digest", message, "statement.subject");
+}
+
+/** Everything that differs. Nothing is hashed unless all names and sizes agree. */
+export async function compareFiles<File extends { size: number }>(
+  statement: Statement,
+  model: Model<File>,
+): Promise<Problem[]> {
+  const { subject } = statement;
+  const folder = withBase(model);
+  const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
+  const evident = [
+    ...subject.flatMap((listed, index) => compareSize(listed, files[index], index === 0 ? model.main?.name : undefined)),
+    ...unlisted(statement, model, folder),
+  ];
+  if (model.base && !subject.some(({ name }) => inBase(name))) {
+    evident.push(mismatch("--base", "A base model was given, but the certificate lists no file of one."));
+  }
+  if (evident.length > 0) return evident;
+
+  const digests = await model.hash(files as File[]);
+  return subject.flatMap(({ name, digest }, index) => {
+    if (digests[index] === digest.sha256) return [];
+    const file = called(name, index === 0 ? model.main?.name : undefined);
+    return [mismatch(name, `${file}: its SHA-256 is ${digests[index]}, and the certificate says ${digest.sha256}.`)];
+  });
+}
+
+const called = (name: string, given = name): string =>
+  given === name ? `"${name}" is not the certified file` : `"${given}" is not the certified main file "${name}"`;
+
+function compareSize({ name, annotations }: Subject, file: { size: number } | undefined, given?: string): Problem[] {
+  if (!file) {
+    const wayOut = inBase(name) ? " Give the base model's folder with --base." : "";
+    return [mismatch(name, `The certified file "${name}" is missing.${wayOut}`)];
+  }
+  if (String(file.size) === annotations.size) return [];
+  return [mismatch(name, `${called(name, given)}: it has ${file.size} bytes, and the certificate says ${annotations.size}.`)];
+}
+
+/** The model's folder, with a base that was given apart in the place of its `base/`. */
+function withBase<File extends { size: number }>({ folder, base }: Model<File>): Folder<File> {
+  if (!base) return folder;
+  return {
+    find: (name) => (inBase(name) ? base.find(name.slice(BASE.length)) : folder.find(name)),
+    list: () => [...folder.list().filter((name) => !inBase(name)), ...base.list().map((name) => BASE + name)],
+  };
+}
+
+/** The format is only the signer's word, so a file's name counts too. */
+function standsForFolder({ subject, predicate }: Statement, mainName: string): boolean {
+  const { format, weights } = predicate.import;
+  const isConfig = format === "huggingface" || isFolderConfig(mainName) || isFolderConfig(subject[0]!.name);
+  return isConfig && weights;
+}
+
+function unlisted<File extends { size: number }>(statement: Statement, model: Model<File>, folder: Folder<File>): Problem[] {
+  const { main } = model;
+  const isWholeFolder = !main || standsForFolder(statement, main.name);
+  const present = isWholeFolder ? folder.list() : externalDataNames(main.name).filter((name) => folder.find(name));
+  const ignored = model.ignore.map((glob) => {
+    const matches = globMatcher(glob);
+    if (!isWholeFolder || present.some(matches)) return matches;
+    throw new Rejection("usage", `--ignore ${glob} matches no file of the model.`, "--ignore");
+  });
+  const compared = statement.subject.map(({ name }, index) => (index === 0 && main ? main.name : name));
+  const listed = new Set(compared);
+  return present
+    .filter((name) => isLoadable(name) && !listed.has(name) && !ignored.some((matches) => matches(name)))
+    .map((name) =>
+      mismatch(name, `A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with --ignore.`),
+    );
+}

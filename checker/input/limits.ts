@@ -1,0 +1,16 @@
+/** Limits on a certificate as a file. Those on its replay are in kernel/limits.ts. */
+export const inputLimits = {
+  bytes: 64 * 2 ** 20,
+  nesting: 32,
+  /** JSON values in all, which bounds the memory that parsing takes. */
+  values: 4_000_000,
+  keysInObject: 1024,
+  /** Characters in a name or a label. */
+  text: 65_536,
+  /** Characters in a number, bare or in a string. */
+  digits: 1024,
+  /** The magnitude of a decimal's exponent. */
+  exponent: 1024,
+  signatures: 32,
+  subjects: 65_536,
+} as const;

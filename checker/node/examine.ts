@@ -1,0 +1,35 @@
+import { check } from "../check.js";
+import { demandNotAborted, failureOf } from "../failure.js";
+import { notACertificate } from "../input/json.js";
+import { inputLimits } from "../input/limits.js";
+import type { Certificate } from "../kernel/format.js";
+import { readPolicy } from "../policy.js";
+import type { Examined, Failure, VerifyOptions } from "../verdict.js";
+import { openModel } from "./model.js";
+import { readHead } from "./read.js";
+
+/** An object goes through its JSON text, so that it meets the same checks as a file and can't change meanwhile. */
+function bytesOf(certificate: string | Uint8Array | Certificate): Uint8Array {
+  if (certificate instanceof Uint8Array) return certificate;
+  if (typeof certificate === "string") return readHead(certificate, inputLimits.bytes + 1);
+  try {
+    return new TextEncoder().encode(JSON.stringify(certificate));
+  } catch {
+    throw notACertificate("it can't be written as JSON");
+  }
+}
+
+/** As `verify`, but keeps the decoded certificate and what replaying it gave. */
+export async function examine(
+  certificate: string | Uint8Array | Certificate,
+  given: VerifyOptions,
+): Promise<Examined | Failure> {
+  try {
+    const options = { ...given };
+    demandNotAborted(options.signal);
+    const demands = readPolicy(options);
+    return await check(bytesOf(certificate), demands, openModel(options));
+  } catch (error) {
+    return failureOf(error);
+  }
+}

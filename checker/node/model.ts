@@ -1,0 +1,98 @@
+/** The model that the user named, on a disk or in memory. Symbolic links are followed, as a Hugging Face cache needs. */
+import { createHash } from "node:crypto";
+import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Folder, Model } from "../files/compare.js";
+import { Rejection } from "../kernel/rejection.js";
+import { stringList, usage } from "../policy.js";
+import type { VerifyOptions } from "../verdict.js";
+import { type DiskFile, hashFiles } from "./hash.js";
+import { cannotRead } from "./read.js";
+
+type ModelFile = DiskFile | { bytes: Uint8Array; size: number };
+
+/** Links can make a small folder look endless. */
+const MOST_ENTRIES = 200_000;
+const NO_FOLDER: Folder<never> = { find: () => undefined, list: () => [] };
+
+function reading<T>(path: string, read: (path: string) => T): T {
+  try {
+    return read(path);
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+}
+
+const stat = (path: string): Stats => reading(path, (named) => statSync(named));
+
+/** `undefined` where there is nothing, or only a broken link. */
+function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EACCES") throw cannotRead(path, error);
+    return undefined;
+  }
+}
+
+/** `apart` is a folder that is listed on its own account, should it lie within this one. */
+function listFiles(root: string, apart: string | undefined): string[] {
+  const names: string[] = [];
+  let entries = 0;
+  const walk = (path: string, prefix: string, passed: readonly string[]): void => {
+    const real = reading(path, (named) => realpathSync(named));
+    if (prefix && passed.includes(real)) return;
+    for (const entry of reading(path, (named) => readdirSync(named)).sort()) {
+      if (++entries > MOST_ENTRIES) throw new Rejection("limit", `"${root}" holds over ${MOST_ENTRIES} files.`, root);
+      if (entry === ".git") continue;
+      const inner = join(path, entry);
+      if (statIfPresent(inner)?.isDirectory()) walk(inner, `${prefix}${entry}/`, [...passed, real]);
+      else names.push(prefix + entry);
+    }
+  };
+  walk(root, "", apart === undefined ? [] : [realpathSync(apart)]);
+  return names;
+}
+
+function diskFolder(root: string, apart: string | undefined): Folder<DiskFile> {
+  return {
+    find(name) {
+      const path = join(root, name);
+      const stats = statIfPresent(path);
+      return stats?.isFile() ? { path, size: stats.size } : undefined;
+    },
+    list: () => listFiles(root, apart),
+  };
+}
+
+function locate(model: string | Uint8Array): { root?: string; main?: Model<ModelFile>["main"] } {
+  if (model instanceof Uint8Array) return { main: { name: "the model", file: { bytes: model, size: model.length } } };
+  if (typeof model !== "string") throw usage("model", "The option model must be a path or bytes.");
+  const stats = stat(model);
+  if (stats.isDirectory()) return { root: model };
+  if (!stats.isFile()) throw cannotRead(model, new Error("it is neither a file nor a folder"));
+  return { root: dirname(model), main: { name: basename(model), file: { path: model, size: stats.size } } };
+}
+
+async function hash(files: readonly ModelFile[], options: VerifyOptions): Promise<string[]> {
+  const onDisk = await hashFiles(files.filter((file) => "path" in file), options);
+  return files.map((file) => ("path" in file ? onDisk.shift()! : createHash("sha256").update(file.bytes).digest("hex")));
+}
+
+export function openModel(options: VerifyOptions): Model<ModelFile> | undefined {
+  const { model, base } = options;
+  const ignore = stringList(options.ignore, "ignore");
+  if (model === undefined) {
+    if (base !== undefined || ignore.length > 0) throw usage("--model", "--base and --ignore need --model.");
+    return undefined;
+  }
+  const { root, main } = locate(model);
+  if (base !== undefined && !stat(base).isDirectory()) throw usage("--base", `--base must be a folder, and "${base}" is not.`);
+  return {
+    main,
+    folder: root === undefined ? NO_FOLDER : diskFolder(root, base),
+    base: base === undefined ? undefined : diskFolder(base, root),
+    ignore,
+    hash: (files) => hash(files, options),
+  };
+}

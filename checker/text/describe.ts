@@ -1,0 +1,53 @@
+/** A verdict as text for a terminal. */
+import { exitStatus } from "../failure.js";
+import type { Problem } from "../kernel/rejection.js";
+import type { Failure, Summary } from "../verdict.js";
+import { printable } from "./printable.js";
+import { checkedSection, type Row, type Section, summarySections } from "./sections.js";
+
+const WIDTH = 100;
+const LABEL_WIDTH = 15;
+/** Past this many, only --json lists them all. */
+const ERRORS_SHOWN = 50;
+
+function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function layOutRow([label, text]: Row): string[] {
+  const margin = label ? LABEL_WIDTH : 0;
+  const lines = text.split("\n").flatMap((paragraph) => wrap(paragraph, WIDTH - 2 - margin));
+  return lines.map((line, index) => `  ${(index === 0 ? label : "").padEnd(margin)}${line}`);
+}
+
+const layOut = (sections: readonly Section[]): string =>
+  sections.map(({ title, rows }) => [title, ...rows.flatMap(layOutRow)].join("\n")).join("\n\n");
+
+/** What a certificate claims, with no word on who checked it. */
+export const describeSummary = (summary: Summary): string => layOut(summarySections(summary));
+
+export const VALID = "VALID: the certificate passed every check that was made.";
+
+export function describeValid(summary: Summary, notes: readonly string[]): string {
+  const audit: Section[] = notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(note)]) }] : [];
+  return `${VALID}\n\n${layOut([checkedSection(summary), ...audit, ...summarySections(summary)])}`;
+}
+
+export function describeProblem({ code, message, at }: Problem): string {
+  return printable(`${message}${message.includes(at) ? "" : ` (at ${at})`} [${code}]`);
+}
+
+/** One line for each error. */
+export function describeFailure({ errors }: Failure): string {
+  const more = errors.length > ERRORS_SHOWN ? [`And ${errors.length - ERRORS_SHOWN} more, which --json lists.`] : [];
+  return [...errors.slice(0, ERRORS_SHOWN).map(describeProblem), ...more].join("\n");
+}
+
+export const failureHeadline = (failure: Failure): string =>
+  exitStatus(failure) === 1 ? "REJECTED: rely on nothing that this certificate says." : "The check could not be made.";
