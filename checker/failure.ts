@@ -3,7 +3,8 @@ import type { Failure } from "./verdict.js";
 
 /** Anything thrown that is not a `Rejection` is a bug of ours, and never a pass. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof Rejection) return { ok: false, errors: [{ code: error.code, message: error.message, at: error.at }] };
+  if (error instanceof Rejection)
+    return { ok: false, errors: [{ code: error.code, message: error.message, at: error.at }] };
   return { ok: false, errors: [{ code: "internal", message: `This is a bug in tamecert: ${String(error)}`, at: "" }] };
 }
 

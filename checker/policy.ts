@@ -58,7 +58,8 @@ export function readPolicy(policy: Policy): Demands {
   if (unknown !== undefined) throw usage("--allow", `--allow takes one of ${kinds.join(", ")}, not "${unknown}".`);
   const dims = Object.entries(policy.dims ?? {});
   for (const [name, length] of dims) {
-    if (!Number.isSafeInteger(length) || length < 1) throw usage("--dim", `--dim ${name} must be a whole number, at least 1.`);
+    if (!Number.isSafeInteger(length) || length < 1)
+      throw usage("--dim", `--dim ${name} must be a whole number, at least 1.`);
   }
   const ceilings = [...readCeiling("epsilon", policy), ...readCeiling("delta", policy)];
   return { keys: readKeys(policy), allow, ceilings, dims };
@@ -103,5 +104,9 @@ function otherDimensions({ dims }: Demands, { derivation }: Predicate): Problem[
 }
 
 export function breaches(demands: Demands, predicate: Predicate, analysis: Analysis): Problem[] {
-  return [...unallowedConditions(demands, analysis), ...weakerClaims(demands, predicate), ...otherDimensions(demands, predicate)];
+  return [
+    ...unallowedConditions(demands, analysis),
+    ...weakerClaims(demands, predicate),
+    ...otherDimensions(demands, predicate),
+  ];
 }

@@ -27,9 +27,15 @@ export function summarise(statement: Statement, analysis: Analysis, keyid: strin
     ...(gap && {
       gap: { samples: gap.samples, real: gap.real === null ? null : toNumber(gap.real), stored: toNumber(gap.stored) },
     }),
-    ...(holdout && { holdout: { samples: holdout.samples, loss: toNumber(holdout.loss), bound: toNumber(holdout.bound) } }),
+    ...(holdout && {
+      holdout: { samples: holdout.samples, loss: toNumber(holdout.loss), bound: toNumber(holdout.bound) },
+    }),
     conditions: analysis.conditions,
-    subjects: statement.subject.map(({ name, digest, annotations }) => ({ name, sha256: digest.sha256, size: annotations.size })),
+    subjects: statement.subject.map(({ name, digest, annotations }) => ({
+      name,
+      sha256: digest.sha256,
+      size: annotations.size,
+    })),
     weights: statement.predicate.import.weights,
     keyid,
     checked: { signature: keyid !== null, proof: true, files, import: false },

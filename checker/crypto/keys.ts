@@ -43,7 +43,10 @@ function fromSpki(base64: string): PublicKey {
   }
   const raw = der.slice(-32);
   if (isWeakKey(raw)) {
-    throw new Rejection("signature", "This public key is of small order or not canonical, so no signature under it counts.");
+    throw new Rejection(
+      "signature",
+      "This public key is of small order or not canonical, so no signature under it counts.",
+    );
   }
   return { raw, keyid: new Sha256().update(der).hex() };
 }

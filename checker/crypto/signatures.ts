@@ -6,7 +6,8 @@ import type { PublicKey } from "./keys.js";
 
 /** The id of the first of the keys that signed. Any one suffices; `keyid` only says which signature to try first. */
 export function findSigner({ signatures, signed }: Envelope, keys: readonly PublicKey[]): string {
-  if (signatures.length === 0) throw refusal("The certificate is not signed. To check its proof alone, use --no-signature.");
+  if (signatures.length === 0)
+    throw refusal("The certificate is not signed. To check its proof alone, use --no-signature.");
   const message = signed();
   for (const key of keys) {
     const hinted = signatures.toSorted((a, b) => Number(b.keyid === key.keyid) - Number(a.keyid === key.keyid));
@@ -17,7 +18,9 @@ export function findSigner({ signatures, signed }: Envelope, keys: readonly Publ
   if (named) {
     throw refusal(`The signature of key ${short(named)} is not valid: it, or the certificate, changed after signing.`);
   }
-  throw refusal(`The certificate is not signed by key ${keys.map(short).join(" or ")}. It names ${signatures.map(short).join(", ")}.`);
+  throw refusal(
+    `The certificate is not signed by key ${keys.map(short).join(" or ")}. It names ${signatures.map(short).join(", ")}.`,
+  );
 }
 
 const short = ({ keyid }: { keyid: string }): string => keyid.slice(0, 16) || "no key";

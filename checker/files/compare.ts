@@ -43,7 +43,9 @@ export async function compareFiles<File extends { size: number }>(
   const folder = withBase(model);
   const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
   const evident = [
-    ...subject.flatMap((listed, index) => compareSize(listed, files[index], index === 0 ? model.main?.name : undefined)),
+    ...subject.flatMap((listed, index) =>
+      compareSize(listed, files[index], index === 0 ? model.main?.name : undefined),
+    ),
     ...unlisted(statement, model, folder),
   ];
   if (model.base && !subject.some(({ name }) => inBase(name))) {
@@ -68,7 +70,9 @@ function compareSize({ name, annotations }: Subject, file: { size: number } | un
     return [mismatch(name, `The certified file "${name}" is missing.${wayOut}`)];
   }
   if (String(file.size) === annotations.size) return [];
-  return [mismatch(name, `${called(name, given)}: it has ${file.size} bytes, and the certificate says ${annotations.size}.`)];
+  return [
+    mismatch(name, `${called(name, given)}: it has ${file.size} bytes, and the certificate says ${annotations.size}.`),
+  ];
 }
 
 /** The model's folder, with a base that was given apart in the place of its `base/`. */
@@ -87,7 +91,11 @@ function standsForFolder({ subject, predicate }: Statement, mainName: string): b
   return isConfig && weights;
 }
 
-function unlisted<File extends { size: number }>(statement: Statement, model: Model<File>, folder: Folder<File>): Problem[] {
+function unlisted<File extends { size: number }>(
+  statement: Statement,
+  model: Model<File>,
+  folder: Folder<File>,
+): Problem[] {
   const { main } = model;
   const isWholeFolder = !main || standsForFolder(statement, main.name);
   const present = isWholeFolder ? folder.list() : externalDataNames(main.name).filter((name) => folder.find(name));
@@ -101,6 +109,9 @@ function unlisted<File extends { size: number }>(statement: Statement, model: Mo
   return present
     .filter((name) => isLoadable(name) && !listed.has(name) && !ignored.some((matches) => matches(name)))
     .map((name) =>
-      mismatch(name, `A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with --ignore.`),
+      mismatch(
+        name,
+        `A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with --ignore.`,
+      ),
     );
 }

@@ -3,9 +3,29 @@ import type { Claims, ConditionKind, Definition, Predicate, Statement, Subject, 
 import { boolean, decode, dictionary, int, list, nullable, oneOf, optional, record, refine, tagged } from "./codec.js";
 import { inputLimits } from "./limits.js";
 import { innerStep, topLevelStep } from "./steps.js";
-import { count, decimal, fileName, highEnd, id, ints, literal, lowEnd, reference, sha256, structure, text } from "./values.js";
+import {
+  count,
+  decimal,
+  fileName,
+  highEnd,
+  id,
+  ints,
+  literal,
+  lowEnd,
+  reference,
+  sha256,
+  structure,
+  text,
+} from "./values.js";
 
-export const CONDITION_KINDS: readonly ConditionKind[] = ["literal", "frozen", "range", "partial", "fixed-point", "loss"];
+export const CONDITION_KINDS: readonly ConditionKind[] = [
+  "literal",
+  "frozen",
+  "range",
+  "partial",
+  "fixed-point",
+  "loss",
+];
 
 const anyTask = { kind: text, output: text };
 const task = tagged<Task>("kind", "a known task", {
@@ -39,7 +59,9 @@ const predicate = record<Predicate>({
       ranges: list(record({ name: text, low: lowEnd, high: highEnd })),
     }),
   }),
-  definitions: list(record<Definition>({ name: text, premises: list(id), steps: list(innerStep), results: list(reference) })),
+  definitions: list(
+    record<Definition>({ name: text, premises: list(id), steps: list(innerStep), results: list(reference) }),
+  ),
   derivation: list(topLevelStep),
   outputs: list(record({ name: text, step: reference })),
   task,

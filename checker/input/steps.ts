@@ -1,7 +1,33 @@
 /** The fields of each step, as in "Steps" in docs/format.md. */
 import type { Conclusion, Fields, Link, Op, Step } from "../kernel/format.js";
-import { boolean, type Codec, type Codecs, int, list, nullable, oneOf, optional, record, refine, tagged } from "./codec.js";
-import { count, id, integer, ints, literal, range, rational, reference, sha256, shape, structure, text, type } from "./values.js";
+import {
+  boolean,
+  type Codec,
+  type Codecs,
+  int,
+  list,
+  nullable,
+  oneOf,
+  optional,
+  record,
+  refine,
+  tagged,
+} from "./codec.js";
+import {
+  count,
+  id,
+  integer,
+  ints,
+  literal,
+  range,
+  rational,
+  reference,
+  sha256,
+  shape,
+  structure,
+  text,
+  type,
+} from "./values.js";
 
 const term: Codec<readonly string[]> = (value) => {
   const parts = list(text)(value);

@@ -60,7 +60,11 @@ export function readArguments(argv: readonly string[]): { certificate: string; o
   if (!certificate) throw usage("", "Name the certificate to check. --help shows how.");
   const others = loose.filter((word) => word !== certificate);
   const stray = others.find(({ afterKey }) => !afterKey);
-  if (stray) throw usage(stray.word, `One certificate is checked at a time. If "${stray.word}" is the model, put --model before it.`);
+  if (stray)
+    throw usage(
+      stray.word,
+      `One certificate is checked at a time. If "${stray.word}" is the model, put --model before it.`,
+    );
 
   const keyFiles = [...all("key"), ...others.map(({ word }) => word)];
   const options: VerifyOptions = {

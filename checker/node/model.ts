@@ -75,8 +75,13 @@ function locate(model: string | Uint8Array): { root?: string; main?: Model<Model
 }
 
 async function hash(files: readonly ModelFile[], options: VerifyOptions): Promise<string[]> {
-  const onDisk = await hashFiles(files.filter((file) => "path" in file), options);
-  return files.map((file) => ("path" in file ? onDisk.shift()! : createHash("sha256").update(file.bytes).digest("hex")));
+  const onDisk = await hashFiles(
+    files.filter((file) => "path" in file),
+    options,
+  );
+  return files.map((file) =>
+    "path" in file ? onDisk.shift()! : createHash("sha256").update(file.bytes).digest("hex"),
+  );
 }
 
 export function openModel(options: VerifyOptions): Model<ModelFile> | undefined {
@@ -87,7 +92,8 @@ export function openModel(options: VerifyOptions): Model<ModelFile> | undefined 
     return undefined;
   }
   const { root, main } = locate(model);
-  if (base !== undefined && !stat(base).isDirectory()) throw usage("--base", `--base must be a folder, and "${base}" is not.`);
+  if (base !== undefined && !stat(base).isDirectory())
+    throw usage("--base", `--base must be a folder, and "${base}" is not.`);
   return {
     main,
     folder: root === undefined ? NO_FOLDER : diskFolder(root, base),

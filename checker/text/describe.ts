@@ -35,7 +35,8 @@ export const describeSummary = (summary: Summary): string => layOut(summarySecti
 export const VALID = "VALID: the certificate passed every check that was made.";
 
 export function describeValid(summary: Summary, notes: readonly string[]): string {
-  const audit: Section[] = notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(note)]) }] : [];
+  const audit: Section[] =
+    notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(note)]) }] : [];
   return `${VALID}\n\n${layOut([checkedSection(summary), ...audit, ...summarySections(summary)])}`;
 }
 

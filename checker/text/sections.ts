@@ -50,7 +50,9 @@ function some<T>(items: readonly T[], show: (item: T) => string): string[] {
 
 function describeLoss({ loss, scale }: Summary): string {
   if (loss === "zero-one") return "the share of wrong answers";
-  return scale === undefined ? "the signer's own" : `the ${clipped(loss)} loss, which reaches 1 at an error of ${scale}`;
+  return scale === undefined
+    ? "the signer's own"
+    : `the ${clipped(loss)} loss, which reaches 1 at an error of ${scale}`;
 }
 
 function describeSize({ bits, subjects, weights }: Summary): string {
@@ -70,7 +72,10 @@ function model(summary: Summary): Section {
       ["One example", inputs.join(", ") || "has no inputs"],
       ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],
       ["Parameters", `${showCount(parameters)} trainable, taking ${describeSize(summary)}`],
-      ["Structure", `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`],
+      [
+        "Structure",
+        `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`,
+      ],
     ],
   };
 }
@@ -121,7 +126,9 @@ function conditions({ conditions }: Summary): Section {
   const show = ({ at, detail }: Condition): string => `- ${clipped(at)}: ${clipped(detail)}`;
   const byKind = Object.entries(CONDITION_MEANINGS).flatMap(([kind, meaning]): Row[] => {
     const found = conditions.filter((condition) => condition.kind === kind);
-    return found.length === 0 ? [] : [[kind, [`${meaning} (${plural(found.length, "place")})`, ...some(found, show)].join("\n")]];
+    return found.length === 0
+      ? []
+      : [[kind, [`${meaning} (${plural(found.length, "place")})`, ...some(found, show)].join("\n")]];
   });
   const always = "The architecture, and every value held fixed, were chosen without seeing the examples.";
   const none = byKind.length === 0 ? " There are no other conditions." : "";
@@ -144,7 +151,11 @@ export function checkedSection({ checked, keyid }: Summary): Section {
   return {
     title: "What was checked",
     rows: [
-      row(checked.signature, `Did this key sign it?${keyid ? `\n${keyid}` : ""}`, "That needs the signer's public key (--key)."),
+      row(
+        checked.signature,
+        `Did this key sign it?${keyid ? `\n${keyid}` : ""}`,
+        "That needs the signer's public key (--key).",
+      ),
       ["yes", "Do the claims follow for the program in the certificate?"],
       row(checked.files, "Is it about these files?", "That needs the model (--model)."),
       row(checked.import, "Is the program what the files compute?", "That needs tamecert audit."),
