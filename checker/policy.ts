@@ -42,6 +42,18 @@ function readCeiling(name: "epsilon" | "delta", policy: Policy): Demands["ceilin
   throw usage(`--${name}`, `--${name} must be a number strictly between 0 and 1, such as 0.05, and is "${text}".`);
 }
 
+/** From `NAME=N` as people type it. */
+export function readDims(pairs: readonly string[]): Record<string, number> {
+  const dims = new Map<string, number>();
+  for (const pair of pairs) {
+    const [, name, length] = /^(.+)=(\d+)$/s.exec(pair) ?? [];
+    if (!name) throw usage("--dim", `--dim takes NAME=N, such as sequence=128, not "${pair}".`);
+    if (dims.has(name)) throw usage("--dim", `--dim ${name} is given twice.`);
+    dims.set(name, Number(length));
+  }
+  return Object.fromEntries(dims);
+}
+
 function readKeys({ keys, noSignature }: Policy): PublicKey[] {
   const given = stringList(keys, "keys");
   if (noSignature === true && given.length > 0) throw usage("--key", "Give --key or --no-signature, not both.");

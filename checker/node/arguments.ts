@@ -1,7 +1,7 @@
 /** The flags of `tamecert-check`, `tamecert verify` and `tamecert audit`. */
 import { parseArgs } from "node:util";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
-import { usage } from "../policy.js";
+import { readDims, usage } from "../policy.js";
 import type { VerifyOptions } from "../verdict.js";
 import { readHead } from "./read.js";
 
@@ -35,17 +35,6 @@ function split(argv: readonly string[]): Words {
     words.flags.set(name, [...(words.flags.get(name) ?? []), value ?? ""]);
   }
   return words;
-}
-
-function readDims(pairs: readonly string[]): Record<string, number> {
-  const dims = new Map<string, number>();
-  for (const pair of pairs) {
-    const [, name, length] = /^(.+)=(\d+)$/s.exec(pair) ?? [];
-    if (!name) throw usage("--dim", `--dim takes NAME=N, such as sequence=128, not "${pair}".`);
-    if (dims.has(name)) throw usage("--dim", `--dim ${name} is given twice.`);
-    dims.set(name, Number(length));
-  }
-  return Object.fromEntries(dims);
 }
 
 export function readArguments(argv: readonly string[]): { certificate: string; options: VerifyOptions } {

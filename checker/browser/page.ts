@@ -1,0 +1,75 @@
+/** The browser page: reads the form, runs the same check as the command, and shows its verdict. */
+import { check } from "../check.js";
+import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
+import { failureOf } from "../failure.js";
+import { inputLimits } from "../input/limits.js";
+import type { ConditionKind } from "../kernel/format.js";
+import { readDims, readPolicy, usage } from "../policy.js";
+import { CONDITION_MEANINGS } from "../text/sections.js";
+import type { Verdict, VerifyOptions } from "../verdict.js";
+import { pickedModel, readBytes } from "./files.js";
+import { element, showProgress, showVerdict, showWaiting, showWorking } from "./render.js";
+import { type Slot, slots, watchSlots } from "./slots.js";
+
+const input = (id: string): HTMLInputElement => document.getElementById(id) as HTMLInputElement;
+const words = (id: string): string[] => input(id).value.match(/\S+/g) ?? [];
+const filesIn = (slot: Slot): File[] => [...(slots.get(slot)?.files.values() ?? [])];
+
+async function readOptions(signal: AbortSignal): Promise<VerifyOptions> {
+  const noSignature = input("no-signature").checked;
+  const readKey = async (file: File): Promise<string> => readKeyFile(await readBytes(file, 0, KEY_FILE_BYTES), file.name);
+  const ticked = document.querySelectorAll<HTMLInputElement>("#allow :checked");
+  return {
+    keys: noSignature ? [] : await Promise.all(filesIn("keys").map(readKey)),
+    noSignature,
+    allow: Array.from(ticked, ({ value }) => value as ConditionKind),
+    epsilon: input("epsilon").value.trim() || undefined,
+    delta: input("delta").value.trim() || undefined,
+    dims: readDims(words("dims")),
+    ignore: words("ignore"),
+    onProgress: showProgress,
+    signal,
+  };
+}
+
+async function decide(signal: AbortSignal): Promise<Verdict> {
+  const [certificate, second] = filesIn("certificate");
+  if (second) throw usage("", "One certificate is checked at a time.");
+  const options = await readOptions(signal);
+  const bytes = await readBytes(certificate!, 0, inputLimits.bytes + 1);
+  const model = slots.get("model");
+  const examined = await check(bytes, readPolicy(options), model && pickedModel(model, slots.get("base"), options));
+  return examined.ok ? examined.summary : examined;
+}
+
+/** A verdict on what the form held before must never be left standing, or arrive late. */
+let running = new AbortController();
+
+async function refresh(): Promise<void> {
+  running.abort();
+  running = new AbortController();
+  const { signal } = running;
+  if (!slots.has("certificate")) return showWaiting("Waiting for a certificate.");
+  if (!slots.has("keys") && !input("no-signature").checked) {
+    return showWaiting('Waiting for the signer\'s public key. To check the proof alone, tick "Don\'t ask who signed".');
+  }
+  showWorking();
+  const verdict = await decide(signal).catch(failureOf);
+  if (signal.aborted) return;
+  showVerdict(verdict);
+  const needsOption = !verdict.ok && verdict.errors.some(({ message }) => /--(allow|ignore|base)/.test(message));
+  if (needsOption) document.getElementById("options")!.setAttribute("open", "");
+}
+
+for (const [kind, meaning] of Object.entries(CONDITION_MEANINGS)) {
+  if (kind === "literal") continue;
+  const box = element("input", { type: "checkbox", value: kind });
+  const text = element("span", {}, element("b", {}, `${kind}: `), meaning);
+  document.getElementById("allow")!.append(element("label", { className: "tick" }, box, text));
+}
+for (const control of document.querySelectorAll('input:not([type="file"])')) control.addEventListener("input", refresh);
+watchSlots(refresh, (error) => {
+  running.abort();
+  showVerdict(failureOf(error));
+});
+void refresh();
