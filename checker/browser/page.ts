@@ -17,7 +17,8 @@ const filesIn = (slot: Slot): File[] => [...(slots.get(slot)?.files.values() ?? 
 
 async function readOptions(signal: AbortSignal): Promise<VerifyOptions> {
   const noSignature = input("no-signature").checked;
-  const readKey = async (file: File): Promise<string> => readKeyFile(await readBytes(file, 0, KEY_FILE_BYTES), file.name);
+  const readKey = async (file: File): Promise<string> =>
+    readKeyFile(await readBytes(file, 0, KEY_FILE_BYTES), file.name);
   const ticked = document.querySelectorAll<HTMLInputElement>("#allow :checked");
   return {
     keys: noSignature ? [] : await Promise.all(filesIn("keys").map(readKey)),
@@ -51,7 +52,7 @@ async function refresh(): Promise<void> {
   const { signal } = running;
   if (!slots.has("certificate")) return showWaiting("Waiting for a certificate.");
   if (!slots.has("keys") && !input("no-signature").checked) {
-    return showWaiting('Waiting for the signer\'s public key. To check the proof alone, tick "Don\'t ask who signed".');
+    return showWaiting("Waiting for the signer's public key. To check the proof alone, tick \"Don't ask who signed\".");
   }
   showWorking();
   const verdict = await decide(signal).catch(failureOf);
