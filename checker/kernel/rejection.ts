@@ -33,3 +33,22 @@ export class Rejection extends Error implements Problem {
     super(message);
   }
 }
+
+/** Rejects the proof. The nearest `located` says where, unless `at` does. */
+export function refuse(message: string, at?: string): never {
+  throw new Rejection("proof", message, at);
+}
+
+/** Gives a place, and what was being done there, to a rejection that has no place yet. */
+export function locate(error: unknown, at: string, doing: string): unknown {
+  if (!(error instanceof Rejection) || error.at) return error;
+  return new Rejection(error.code, `${doing}: ${error.message}`, at);
+}
+
+export function located<T>(at: string, doing: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw locate(error, at, doing);
+  }
+}

@@ -1,0 +1,100 @@
+/** What the whole expanded program stores and assumes, upstream of the loss or not. */
+import type { Condition } from "./analysis.js";
+import type { Facts, Forest } from "./facts.js";
+import type { ConditionKind, Shape, Step } from "./format.js";
+import type { Gate } from "./library.js";
+import { limit } from "./limits.js";
+import { isWithin, NON_NEGATIVE, POSITIVE, show } from "./range.js";
+import { refuse } from "./rejection.js";
+import { storedForest } from "./rules/routing.js";
+import { showShape, sizeOf } from "./shape.js";
+import { valueType } from "./value-types.js";
+
+const MAX_LITERALS = 1024;
+
+export class Inventory {
+  parameters = 0n;
+  bits = 0n;
+  readonly inputs: { name: string; shape: Shape; facts: Facts }[] = [];
+  /** δ is divided by each of these: one for each routing whose sizes came from the data. */
+  readonly deltaDivisors: bigint[] = [];
+  private readonly assumed: Condition[] = [];
+  private readonly names = new Set<string>();
+  private readonly literals = new Set<string>();
+  private literalScalars = 0;
+  private frozenScalars = 0n;
+  private routings = 0;
+
+  constructor(private readonly spend: (work: number) => void) {}
+
+  get fixedScalars(): bigint {
+    return BigInt(this.literalScalars) + this.frozenScalars;
+  }
+
+  get conditions(): readonly Condition[] {
+    if (this.literalScalars === 0) return this.assumed;
+    const detail = `scalars written out in the certificate and held fixed: ${this.literalScalars}`;
+    return [{ kind: "literal", at: "derivation", detail }, ...this.assumed];
+  }
+
+  assume(kind: ConditionKind, at: string, detail: string): void {
+    this.spend(16 + (at.length >> 2));
+    this.assumed.push({ kind, at, detail });
+  }
+
+  /** `gate` is the standard gate in which the step directly stands, and `at` gives its path. */
+  record(step: Step, facts: Facts, gate: Gate | undefined, at: () => string): void {
+    if (step.op === "input" || step.op === "parameter") this.variable(step, facts);
+    else if (step.op === "constant") this.literal(step);
+    else if (step.op === "frozen") this.frozen(step);
+    else if (step.op === "positive") this.positive(facts, gate, at);
+    else if (step.op === "fixed-point") this.assume(step.op, at(), "the fixed point exists and is unique");
+    else if (facts.cost?.kind === "routing") this.routing(step as Step<"route">, facts.cost.forest);
+  }
+
+  private claimName(name: string): void {
+    if (this.names.has(name)) refuse(`the name "${name}" is used twice`);
+    this.names.add(name);
+  }
+
+  private variable({ op, name, shape, type }: Step<"input" | "parameter">, facts: Facts): void {
+    this.claimName(name);
+    const { range, bits } = valueType(type);
+    if (!isWithin(range, facts.range)) this.assume("range", name, `the ${op} stays within ${show(facts.range)}`);
+    if (op === "input") {
+      this.inputs.push({ name, shape, facts });
+    } else {
+      this.parameters += sizeOf(shape);
+      this.bits += sizeOf(shape) * bits;
+    }
+  }
+
+  private literal({ shape, values }: Step<"constant">): void {
+    const key = `${shape};${values}`;
+    if (this.literals.has(key)) return;
+    this.literals.add(key);
+    this.literalScalars += values.length;
+    if (this.literalScalars > MAX_LITERALS) refuse(`more than ${MAX_LITERALS} scalars are written out as constants`);
+  }
+
+  private frozen({ name, shape, range }: Step<"frozen">): void {
+    this.frozenScalars += sizeOf(shape);
+    this.assume("frozen", name, `values of shape ${showShape(shape)} are held fixed, within ${range}`);
+  }
+
+  private positive(facts: Facts, gate: Gate | undefined, at: () => string): void {
+    const { range } = facts.premises[0]!;
+    if (isWithin(range, gate?.exact ? NON_NEGATIVE : POSITIVE)) return;
+    this.assume("partial", at(), `a value in ${show(range)} is replaced by 1 where it is not positive`);
+  }
+
+  private routing(step: Step<"route">, forest: Forest): void {
+    this.claimName(step.name);
+    limit("routings", ++this.routings);
+    const stored = storedForest(step, forest);
+    this.parameters += stored.parameters;
+    this.bits += stored.bits;
+    const [V, T] = [forest.splits, BigInt(step.trees)];
+    if (step.splits !== undefined) this.deltaDivisors.push((V + 1n) * (V + 2n) * T * (T + 1n));
+  }
+}

@@ -1,0 +1,62 @@
+/** The leaf that each tree of a forest reaches (docs/theory.md, sections 4 and 6). */
+import { ceilLg } from "../exact.js";
+import { derive, type Forest, highestDegree, type Rule } from "../facts.js";
+import type { Routing } from "../format.js";
+import { limit } from "../limits.js";
+import { integers } from "../range.js";
+import { refuse } from "../rejection.js";
+import { sameShape, showShape } from "../shape.js";
+import { valueType } from "../value-types.js";
+
+function atLeast(least: number, value: number, what: string): bigint {
+  if (value < least) refuse(`${what} must be at least ${least}`);
+  return BigInt(value);
+}
+
+function splitsOf({ depth, splits }: Routing, trees: bigint): Pick<Forest, "splits" | "shapeBits"> {
+  if ((depth === undefined) === (splits === undefined)) refuse("it must have exactly one of depth and splits");
+  if (depth === undefined) {
+    const count = atLeast(0, splits!, "splits");
+    return { splits: count, shapeBits: 2n * count + trees };
+  }
+  limit("treeDepth", depth);
+  return { splits: trees * ((1n << atLeast(1, depth, "depth")) - 1n), shapeBits: 0n };
+}
+
+function subsetsOf(categories: number): bigint {
+  limit("categories", categories);
+  return 1n << atLeast(1, categories, "a number of categories");
+}
+
+export const route: Rule<"route"> = (step, premises) => {
+  const trees = atLeast(1, step.trees, "trees");
+  const forest: Forest = {
+    ...splitsOf(step, trees),
+    // With a mask, a split also learns the side that missing values take.
+    sides: BigInt(premises.length),
+    numeric: atLeast(0, step.numeric, "numeric"),
+    // In rising order, so that each sum is no longer than its last term.
+    subsets: step.categories.toSorted((a, b) => a - b).reduce((sum, count) => sum + subsetsOf(count), 0n),
+  };
+  const vector = [step.numeric + step.categories.length];
+  for (const { shape } of premises) {
+    if (!sameShape(shape, vector)) refuse(`it reads one vector ${showShape(vector)}, and not ${showShape(shape)}`);
+  }
+  if (highestDegree(premises) > 0n) refuse("its premises must have degree 0");
+  const range = integers(0n, forest.splits + trees - 1n);
+  const facts = derive(step.op, premises, { shape: [step.trees], range, degree: 0n, finite: true });
+  // The exception to "degree 0 is free".
+  return { ...facts, level: facts.level + 1, cost: { kind: "routing", forest } };
+};
+
+/** What a routing adds to the model as stored. */
+export function storedForest(step: Routing, forest: Forest): { parameters: bigint; bits: bigint } {
+  const threshold = valueType(step.threshold);
+  if (threshold.values !== undefined) refuse("the threshold's type must be real");
+  const feature = ceilLg(forest.numeric + BigInt(step.categories.length));
+  const categorySet = BigInt(step.categories.reduce((a, b) => Math.max(a, b), 0));
+  const bits = forest.shapeBits + forest.splits * (feature + threshold.bits + ceilLg(forest.sides) + categorySet);
+  if (!step.scaler) return { parameters: forest.splits, bits };
+  const size = atLeast(1, step.scaler.size, "a scaler's size");
+  return { parameters: forest.splits + size, bits: bits + size * valueType(step.scaler.type).bits };
+}
