@@ -1,15 +1,7 @@
 import { Rejection } from "./rejection.js";
 
-/** What bounds a check's time and memory (docs/format.md, "Limits"). Each is the most that is allowed. */
-export const LIMITS = {
-  // Held by the decoder.
-  fileBytes: 33_554_432,
-  nesting: 32,
-  jsonValues: 3_000_000,
-  /** Characters in any string of the statement. The longest is a degree. */
-  stringLength: 4096,
-
-  // Held by the kernel.
+/** What bounds the time and memory of replay (docs/format.md, "Limits"). Each is the most that is allowed. */
+export const limits = {
   expandedSteps: 500_000,
   work: 6_000_000,
   callDepth: 64,
@@ -27,6 +19,6 @@ export const LIMITS = {
   stages: 20_000,
 } as const;
 
-export function limit(name: keyof typeof LIMITS, value: number): void {
-  if (value > LIMITS[name]) throw new Rejection("limit", `the limit ${name} is ${LIMITS[name]}, and this needs more`);
+export function limit(name: keyof typeof limits, value: number): void {
+  if (value > limits[name]) throw new Rejection("limit", `the limit ${name} is ${limits[name]}, and this needs more`);
 }

@@ -46,11 +46,11 @@ function termRange([coefficient, ...factors]: readonly string[], names: Names): 
 const rangeOf = (polynomial: Polynomial, names: Names): Range =>
   polynomial.reduce((range, term) => add(range, termRange(term, names)), point(0));
 
-/** No name looks like a number, so the first character tells the two apart. */
-const isNumber = (text: string): boolean => /^[-0-9]/.test(text);
+/** The decoder can't tell a rational from a name, so this is the one syntax that the kernel checks. */
+const RATIONAL = /^-?(0|[1-9]\d*)(\/[1-9]\d*|(\.\d+)?(e[+-]?\d+)?)$/;
 
 function initialValue(initial: string, names: Names): Enclosure {
-  if (isNumber(initial)) return [parseRational(initial), parseRational(initial)];
+  if (RATIONAL.test(initial)) return [parseRational(initial), parseRational(initial)];
   return names.get(initial)?.real ?? refuse(`the initial value "${initial}" is neither a rational nor a real`);
 }
 
@@ -94,7 +94,7 @@ function solve(link: Link, names: Names): Factor {
 function declareAll({ reals, links }: Chain): Names {
   const names: Names = new Map([["u", { range: REALS, slope: 0 }]]);
   for (const { name, low, high } of reals) {
-    if (isNumber(name)) refuse(`the name of the real "${name}" starts like a number`);
+    if (RATIONAL.test(name)) refuse(`the name of the real "${name}" is a number`);
     const real = [parseRational(low), parseRational(high)] as const;
     if (isLess(real[1], real[0])) refuse(`the real "${name}" has low above high`);
     declare(names, name, { range: enclose(...real), real });
