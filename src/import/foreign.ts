@@ -1,0 +1,55 @@
+import { refuse } from "../errors.js";
+import { quoted } from "../wording.js";
+import type { Source } from "./source.js";
+
+const TO_ONNX = "Export the model to ONNX.";
+const FROM_PICKLE =
+  "Pickles can run code, so they are never opened. Where you trust the file, load it and save it again as safetensors (save_pretrained in transformers), as ONNX (torch.onnx.export, skl2onnx), or with the booster's own save_model.";
+
+/** Each pattern is tried on the file's first bytes, read as Latin-1. */
+const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "unsupported", string])[] = [
+  [(head) => head === "", "unreadable", "is empty. Download or export it again."],
+  [
+    (head) => /^(\xef\xbb\xbf)?version https:\/\/git-lfs/.test(head),
+    "unreadable",
+    "is a Git LFS pointer, not the file itself. Fetch it with `git lfs pull`.",
+  ],
+  [
+    (head) => /^(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)/i.test(head),
+    "unreadable",
+    "is a web page or XML, not a model. Was a download link saved in place of the file?",
+  ],
+  [
+    (head) => head.startsWith("PK\x03\x04"),
+    "unsupported",
+    `is a zip archive, such as a pickled PyTorch checkpoint or a Keras file. ${FROM_PICKLE}`,
+  ],
+  [
+    (head) => head[0] === "\x80" && "\x02\x03\x04\x05".includes(head[1] ?? "?") && head[9] !== '"',
+    "unsupported",
+    `is a Python pickle. ${FROM_PICKLE}`,
+  ],
+  [(head) => head.startsWith("\x1f\x8b\x08"), "unreadable", "is compressed with gzip. Unpack it first."],
+  [
+    (head) => head.startsWith("GGUF"),
+    "unsupported",
+    "is a GGUF file, whose packed weights are not read. Certify the Hugging Face folder that it was made from.",
+  ],
+  [(head) => head.startsWith("\x89HDF"), "unsupported", `is an HDF5 file, such as Keras writes. ${TO_ONNX}`],
+  [(head) => head.startsWith("TFL3", 4), "unsupported", `is a TensorFlow Lite model. ${TO_ONNX}`],
+  [
+    (head) => head.startsWith("ORTM", 4),
+    "unsupported",
+    "is in onnxruntime's own .ort format. Certify the ONNX file that it was made from.",
+  ],
+  [(head) => head.startsWith("\x93NUMPY"), "unsupported", `is a NumPy array, not a model. ${TO_ONNX}`],
+  [(head) => head.startsWith("-----BEGIN "), "unreadable", "is a PEM key, not a model. A key goes after --key."],
+];
+
+/** Refuses a file that is plainly something else than a model that we read, and says what it is. */
+export function refuseForeign(source: Source): void {
+  const head = Buffer.from(source.read(0, Math.min(source.size, 256))).toString("latin1");
+  for (const [matches, code, verdict] of FOREIGN) {
+    if (matches(head)) refuse(code, `${quoted(source.name)} ${verdict}`, source.name);
+  }
+}

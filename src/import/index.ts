@@ -1,0 +1,71 @@
+import type { Predicate } from "../../checker/engine.js";
+import { Refusal, refuse } from "../errors.js";
+import { nodesOf, type Program } from "../program/node.js";
+import { quoted, suggestion } from "../wording.js";
+import { openEntry } from "./entry.js";
+import { importers } from "./formats.js";
+import type { Entry, Imported, Importer, Request } from "./importer.js";
+import { isRecord } from "./json.js";
+import type { LedgerEntry } from "./ledger.js";
+
+/** A model lowered to a program. */
+export interface LoadedModel extends Imported {
+  program: Program;
+  ledger: readonly LedgerEntry[];
+  /** What the certificate records, so that an audit can repeat the import. */
+  record: Predicate["import"];
+}
+
+function refuseUnknown(entry: Entry): never {
+  const name = entry.file?.name ?? entry.folder!.path;
+  const json = entry.json();
+  if (isRecord(json) && ("statement" in json || "payloadType" in json)) {
+    refuse("usage", `${quoted(name)} is a certificate, not a model. To check it, use \`tamecert verify\`.`, name);
+  }
+  const formats =
+    "ONNX, Hugging Face folders with a config.json, XGBoost JSON or UBJSON, LightGBM text, and architecture files";
+  return refuse("unreadable", `${quoted(name)} is not a model in a format that tamecert reads: ${formats}.`, name);
+}
+
+function demandGlobsUsed({ draft }: Imported, ledger: readonly LedgerEntry[]): void {
+  const idle = draft.globs.filter((glob) => !glob.isUsed);
+  if (idle.length === 0) return;
+  const inputs = draft.builder.inputs.flatMap(({ operation }) => (operation.op === "input" ? [operation.name] : []));
+  const names = [...inputs, ...ledger.map((entry) => entry.name)];
+  throw new Refusal(
+    idle.map(({ flag, pattern }) => ({
+      code: "usage",
+      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, names)} \`tamecert inspect\` lists the names.`,
+      at: pattern,
+    })),
+  );
+}
+
+function importWith(importer: Importer, entry: Entry, request: Request): LoadedModel {
+  const imported = importer.read(entry, request);
+  const { builder, dimensions } = imported.draft;
+  const outputs = imported.outputs.map(({ name, tensor }) => ({ name, node: tensor.node }));
+  const program = { inputs: [...builder.inputs], outputs, definitions: builder.definitions };
+  const ledger = imported.draft.ledger.entries(new Set(nodesOf(program)));
+  dimensions.demandKnown();
+  demandGlobsUsed(imported, ledger);
+  const options = { ...request.options, dims: Object.fromEntries(dimensions.pinned) };
+  const record = { format: importer.format, version: importer.version, weights: imported.weights, options };
+  return { ...imported, program, ledger, record };
+}
+
+export const NO_OPTIONS: Request["options"] = { dims: {}, frozen: [], trainable: [], ranges: [] };
+
+/** Reads a model from a path or from bytes, telling its format by content. Throws a Refusal. */
+export function loadModel(
+  model: string | Uint8Array,
+  request: Request = { options: NO_OPTIONS },
+  name?: string,
+): LoadedModel {
+  const entry = openEntry(model, name);
+  const importer = importers.find((candidate) => candidate.matches(entry)) ?? refuseUnknown(entry);
+  if (request.base !== undefined && importer.format !== "huggingface") {
+    refuse("usage", "--base names the base model of a LoRA adapter, and this model is not an adapter.", "--base");
+  }
+  return importWith(importer, entry, request);
+}
