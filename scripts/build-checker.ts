@@ -17,7 +17,7 @@ async function bundle(entry: string, options: BuildOptions): Promise<string> {
     // Keeps the real place of a linked node_modules out of the comments that name each source.
     preserveSymlinks: true,
     // tweetnacl asks for Node's random numbers, which verifying never needs.
-    alias: { crypto: "./scripts/no-randomness.cjs" },
+    alias: { crypto: "./checker/crypto/no-randomness.cjs" },
     ...options,
     write: false,
   });

@@ -8,7 +8,7 @@ export const inputLimits = {
   /** Characters in a name or a label. */
   text: 65_536,
   /** Characters in a number, bare or in a string. */
-  digits: 1024,
+  digits: 2500,
   /** The magnitude of a decimal's exponent. */
   exponent: 1024,
   signatures: 32,

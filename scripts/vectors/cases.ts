@@ -1,7 +1,20 @@
 /** The test vectors. Each differs from accept/half-planes.json in the one way that its name gives. */
 import canonicalize from "canonicalize";
 import gates from "../../rules/gates.json" with { type: "json" };
-import { claims, type Edit, edited, enveloped, halfPlanes, narrowedInput, signed, signer, step, stranger, subjects, unbounded } from "./sample.js";
+import {
+  claims,
+  type Edit,
+  edited,
+  enveloped,
+  halfPlanes,
+  narrowedInput,
+  signed,
+  signer,
+  step,
+  stranger,
+  subjects,
+  unbounded,
+} from "./sample.js";
 
 export interface Vector {
   name: string;
@@ -34,7 +47,14 @@ function addGroupOrder(signature: Buffer): string {
 function headedBy(body: string): Edit {
   const { definition } = gates.find((gate) => gate.definition.name === body)!;
   const conclusions = [{ ...unbounded([1, 1], "2")[0], structure: "R_exp" }];
-  const call = { id: "p", rule: "composition", op: "call", definition: "std:sigmoid", premises: ["score"], conclusions };
+  const call = {
+    id: "p",
+    rule: "composition",
+    op: "call",
+    definition: "std:sigmoid",
+    premises: ["score"],
+    conclusions,
+  };
   return ({ predicate }) =>
     Object.assign(predicate, {
       definitions: [{ ...definition, name: "std:sigmoid" }],
@@ -47,11 +67,18 @@ function headedBy(body: string): Edit {
 
 function withUnusedStep(op: string, rule: string, fields: object = {}): Edit {
   const conclusions = [{ ...unbounded([1, 1], "9")[0], structure: "R_an,exp" }];
-  return ({ predicate }) => (predicate.derivation as object[]).push({ id: "y", op, rule, premises: ["score"], ...fields, conclusions });
+  return ({ predicate }) =>
+    (predicate.derivation as object[]).push({ id: "y", op, rule, premises: ["score"], ...fields, conclusions });
 }
 
-const dimension = (fields: object): Edit => ({ predicate }) => Object.assign(predicate.claims.dimension, fields);
-const samples = (fields: object): Edit => ({ predicate }) => Object.assign(predicate.claims.samples, fields);
+const dimension =
+  (fields: object): Edit =>
+  ({ predicate }) =>
+    Object.assign(predicate.claims.dimension, fields);
+const samples =
+  (fields: object): Edit =>
+  ({ predicate }) =>
+    Object.assign(predicate.claims.samples, fields);
 const gap = (real: string): Edit => claims({ gap: { samples: "1000", real, stages: [1], stored: "0.188" } });
 const holdout = (bound: string): Edit => claims({ holdout: { samples: "872", loss: "0.09", bound } });
 
@@ -63,7 +90,11 @@ const accepted: Record<string, string> = {
   "wrong-keyid-hint": honest.replace(signer.keyid, stranger.keyid),
   "url-safe-signature": withSignature((signature) => signature.toString("base64url")),
   "names-beyond-ascii": forged(subjects({ "modèle-😀.txt": "" }), step("w", { label: "\u001b[2J\u202e" })),
-  "weaker-claims": forged(dimension({ bound: "100" }), claims({ structure: "R_exp" }), step("xw", { conclusions: unbounded([1, 1], "5") })),
+  "weaker-claims": forged(
+    dimension({ bound: "100" }),
+    claims({ structure: "R_exp" }),
+    step("xw", { conclusions: unbounded([1, 1], "5") }),
+  ),
   "gap-and-holdout": forged(gap("0.177"), holdout("0.117")),
   "sigmoid-head": forged(headedBy("std:sigmoid")),
   "unused-exponential": forged(withUnusedStep("exp", "exponential")),
@@ -89,7 +120,9 @@ const rejected: Record<string, Record<string, string>> = {
     "inexact-number": honest.replace('"shape":[2,1]', '"shape":[2.0000000000000000001,1]'),
     "lone-surrogate": honest.replace('"name":"w"', '"name":"\\ud800"'),
     "dsse-other-payload-type": text({ ...enveloped(payload), payloadType: "application/json" }),
-    "unknown-version": forged((statement) => Object.assign(statement, { predicateType: "urn:tamecert:certificate:v2" })),
+    "unknown-version": forged((statement) =>
+      Object.assign(statement, { predicateType: "urn:tamecert:certificate:v2" }),
+    ),
     "unknown-field": forged(claims({ safe: true })),
     "unknown-rule": forged(step("xw", { rule: "trust-me" })),
     "unknown-step": forged(step("xw", { op: "tan" })),
@@ -120,5 +153,7 @@ const rejected: Record<string, Record<string, string>> = {
 export const vectors: Vector[] = [
   ...Object.entries(accepted).map(([name, content]) => ({ name, content })),
   { name: "range-allowed", content: forged(narrowedInput), allow: ["range"] },
-  ...Object.entries(rejected).flatMap(([code, cases]) => Object.entries(cases).map(([name, content]) => ({ name, content, code }))),
+  ...Object.entries(rejected).flatMap(([code, cases]) =>
+    Object.entries(cases).map(([name, content]) => ({ name, content, code })),
+  ),
 ];

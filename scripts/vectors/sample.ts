@@ -38,7 +38,11 @@ export function signed(statement: Statement, signers: readonly Signer[] = [signe
 }
 
 export function enveloped(payload: string): { payloadType: string; payload: string; signatures: object[] } {
-  return { payloadType: PAYLOAD_TYPE, payload: Buffer.from(payload).toString("base64"), signatures: [signPayload(payload)] };
+  return {
+    payloadType: PAYLOAD_TYPE,
+    payload: Buffer.from(payload).toString("base64"),
+    signatures: [signPayload(payload)],
+  };
 }
 
 export function subjectOf(name: string, content: string | Uint8Array): Subject {
@@ -63,10 +67,23 @@ export function halfPlanes(): Editable<Statement> {
     subject: [subjectOf("model.txt", MODEL)],
     predicateType: "urn:tamecert:certificate:v1",
     predicate: {
-      import: { format: "example", version: "1", weights: true, options: { dims: { batch: 1 }, frozen: [], trainable: [], ranges: [] } },
+      import: {
+        format: "example",
+        version: "1",
+        weights: true,
+        options: { dims: { batch: 1 }, frozen: [], trainable: [], ranges: [] },
+      },
       definitions: [],
       derivation: [
-        { id: "x", op: "input", ...leaf, name: "x", shape: [1, 2], axes: ["batch", null], conclusions: unbounded([1, 2], "0") },
+        {
+          id: "x",
+          op: "input",
+          ...leaf,
+          name: "x",
+          shape: [1, 2],
+          axes: ["batch", null],
+          conclusions: unbounded([1, 2], "0"),
+        },
         { id: "w", op: "parameter", ...leaf, name: "w", shape: [2, 1], conclusions: unbounded([2, 1], "1") },
         { id: "b", op: "parameter", ...leaf, name: "b", shape: [1], conclusions: unbounded([1], "1") },
         { id: "xw", op: "contract", rule, premises: ["x", "w"], conclusions: unbounded([1, 1], "1") },
@@ -97,15 +114,22 @@ export function edited(...edits: readonly Edit[]): Editable<Certificate> {
   return signed(statement);
 }
 
-export const step = (id: string, fields: object): Edit => ({ predicate }) =>
-  Object.assign(predicate.derivation.find((each) => each.id === id)!, fields);
+export const step =
+  (id: string, fields: object): Edit =>
+  ({ predicate }) =>
+    Object.assign(predicate.derivation.find((each) => each.id === id)!, fields);
 
-export const claims = (fields: object): Edit => ({ predicate }) => Object.assign(predicate.claims, fields);
+export const claims =
+  (fields: object): Edit =>
+  ({ predicate }) =>
+    Object.assign(predicate.claims, fields);
 
-export const subjects = (files: Record<string, string | Uint8Array>, format = "example", weights = true): Edit => (statement) => {
-  statement.subject = Object.entries(files).map(([name, content]) => subjectOf(name, content));
-  Object.assign(statement.predicate.import, { format, weights });
-};
+export const subjects =
+  (files: Record<string, string | Uint8Array>, format = "example", weights = true): Edit =>
+  (statement) => {
+    statement.subject = Object.entries(files).map(([name, content]) => subjectOf(name, content));
+    Object.assign(statement.predicate.import, { format, weights });
+  };
 
 /** A `range` condition, which leaves every count as it is. */
 export const narrowedInput: Edit = (statement) => {

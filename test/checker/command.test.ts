@@ -20,7 +20,8 @@ const folder = folderOf({
   large,
 });
 const built = (name) => readFileSync(join(folder, name), "utf8");
-const run = (words) => spawnSync(process.execPath, ["tamecert-check.mjs", ...words.split(" ")], { cwd: folder, encoding: "utf8" });
+const run = (words) =>
+  spawnSync(process.execPath, ["tamecert-check.mjs", ...words.split(" ")], { cwd: folder, encoding: "utf8" });
 
 beforeAll(() => buildChecker(folder));
 
@@ -28,7 +29,9 @@ describe("the one built file, far from any node_modules", () => {
   it("says which of the four questions were checked", () => {
     const { status, stdout, stderr } = run("c.json --key a.pub --model model.txt");
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    expect(stdout).toMatch(/^VALID.*yes +Did this key.*yes +Do the claims.*yes +Is it about.*NOT CHECKED +Is the program/s);
+    expect(stdout).toMatch(
+      /^VALID.*yes +Did this key.*yes +Do the claims.*yes +Is it about.*NOT CHECKED +Is the program/s,
+    );
     expect(run("c.json --no-signature").stdout.match(/NOT CHECKED/g)).toHaveLength(3);
   });
 
@@ -63,7 +66,11 @@ describe("the one built file, far from any node_modules", () => {
   });
 
   it("prints a rejection as its result, and wrong usage as an error", () => {
-    expect(run("c.json --key b.pub")).toMatchObject({ status: 1, stdout: expect.stringMatching(/^REJECTED/), stderr: "" });
+    expect(run("c.json --key b.pub")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^REJECTED/),
+      stderr: "",
+    });
     expect(run("c.json")).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/^[^\n]+\n$/) });
     expect(run("--help")).toMatchObject({ status: 0, stdout: expect.stringContaining("Examples:") });
   });
@@ -97,7 +104,10 @@ describe("with an audit", () => {
 
   async function audited(flags, audit) {
     const log = vi.spyOn(console, "log").mockImplementation(() => {});
-    const status = await runCheck([join(folder, "c.json"), "--no-signature", ...flags], { name: "tamecert audit", audit });
+    const status = await runCheck([join(folder, "c.json"), "--no-signature", ...flags], {
+      name: "tamecert audit",
+      audit,
+    });
     const printed = log.mock.lastCall[0];
     return [status, flags.includes("--json") ? JSON.parse(printed) : printed];
   }
@@ -118,6 +128,9 @@ describe("with an audit", () => {
   });
 
   it("never passes when it throws", async () => {
-    expect(await audited([...model, "--json"], () => Promise.reject(new Error("oops")))).toMatchObject([3, refusal("internal")]);
+    expect(await audited([...model, "--json"], () => Promise.reject(new Error("oops")))).toMatchObject([
+      3,
+      refusal("internal"),
+    ]);
   });
 });

@@ -47,18 +47,23 @@ describe("--model FOLDER", () => {
 
   it("passes over what no loader uses", async () => {
     const harmless = ["README.md", "tokenizer.json", "tokenizer.model", "training_args.bin", ".git/lfs/x.bin"];
-    expect(await against(certificate, folderOf({ ...files, ...Object.fromEntries(harmless.map((name) => [name, ""])) }))).toBe("valid");
+    expect(
+      await against(certificate, folderOf({ ...files, ...Object.fromEntries(harmless.map((name) => [name, ""])) })),
+    ).toBe("valid");
   });
 
-  it.each(["pytorch_model.bin", "adapter_config.json", "modeling.py", "model.safetensors.index.json", "onnx/Model.ONNX"])(
-    "rejects an unlisted %s unless it is ignored",
-    async (name) => {
-      const folder = folderOf({ ...files, [name]: "" });
-      expect(await against(certificate, folder)).toBe(`digest ${name}`);
-      expect(await against(certificate, join(folder, "config.json"))).toBe(`digest ${name}`);
-      expect(await against(certificate, folder, { ignore: [name] })).toBe("valid");
-    },
-  );
+  it.each([
+    "pytorch_model.bin",
+    "adapter_config.json",
+    "modeling.py",
+    "model.safetensors.index.json",
+    "onnx/Model.ONNX",
+  ])("rejects an unlisted %s unless it is ignored", async (name) => {
+    const folder = folderOf({ ...files, [name]: "" });
+    expect(await against(certificate, folder)).toBe(`digest ${name}`);
+    expect(await against(certificate, join(folder, "config.json"))).toBe(`digest ${name}`);
+    expect(await against(certificate, folder, { ignore: [name] })).toBe("valid");
+  });
 
   it("never ignores a listed file, nor takes a glob that matches nothing", async () => {
     const folder = folderOf({ ...files, "model.safetensors": "Weights" });
@@ -106,7 +111,8 @@ describe("--model FOLDER", () => {
 
   describe("an adapter's base", () => {
     const adapter = { "adapter_config.json": "{ }", "adapter_model.safetensors": "delta" };
-    const under = (prefix) => Object.fromEntries(Object.entries(files).map(([name, content]) => [prefix + name, content]));
+    const under = (prefix) =>
+      Object.fromEntries(Object.entries(files).map(([name, content]) => [prefix + name, content]));
     const lora = edited(subjects({ ...adapter, ...under("base/") }, "huggingface"));
 
     it("is found in base/, or by --base even within the adapter's folder", async () => {
@@ -118,7 +124,9 @@ describe("--model FOLDER", () => {
 
     it("is held to the same rules", async () => {
       expect((await checked(lora, { model: folderOf(adapter) })).errors[0].message).toContain("--base");
-      expect(await against(lora, folderOf(adapter), { base: folderOf({ ...files, "x.py": "" }) })).toBe("digest base/x.py");
+      expect(await against(lora, folderOf(adapter), { base: folderOf({ ...files, "x.py": "" }) })).toBe(
+        "digest base/x.py",
+      );
       const baseless = edited(subjects(adapter, "huggingface"));
       expect(await against(baseless, folderOf(adapter), { base: folderOf() })).toBe("digest --base");
     });
@@ -137,7 +145,12 @@ it.each([
 });
 
 describe("hashFiles", () => {
-  const contents = { small: "abc", large: Buffer.alloc(2 ** 25 + 3, "xyz"), empty: "", larger: Buffer.alloc(2 ** 25 + 9, "pq") };
+  const contents = {
+    small: "abc",
+    large: Buffer.alloc(2 ** 25 + 3, "xyz"),
+    empty: "",
+    larger: Buffer.alloc(2 ** 25 + 9, "pq"),
+  };
   const folder = folderOf(contents);
   const files = Object.entries(contents).map(([name, { length }]) => ({ path: join(folder, name), size: length }));
 

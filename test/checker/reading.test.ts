@@ -27,12 +27,17 @@ describe("JSON", () => {
     expect(outcome(await checked(honest.replace("[2,1]", `[${spelling},1]`)))).toBe("valid");
   });
 
-  it.each(["2.5", "1.99999999999999999999", "9007199254740993", "1e400", "1e-400", "-0"])("rejects the number %s", async (spelling) => {
-    expect(await checked(honest.replace("[2,1]", `[${spelling},1]`))).toMatchObject(refusal("proof", spelling));
-  });
+  it.each(["2.5", "1.99999999999999999999", "9007199254740993", "1e400", "1e-400", "-0"])(
+    "rejects the number %s",
+    async (spelling) => {
+      expect(await checked(honest.replace("[2,1]", `[${spelling},1]`))).toMatchObject(refusal("proof", spelling));
+    },
+  );
 
   it("rejects __proto__, however it is spelled", async () => {
-    expect(await checked(honest.replace('"batch":1', '"\\u005f_proto__":1'))).toMatchObject(refusal("proof", "__proto__"));
+    expect(await checked(honest.replace('"batch":1', '"\\u005f_proto__":1'))).toMatchObject(
+      refusal("proof", "__proto__"),
+    );
   });
 
   it("takes no punctuation inside a string for JSON's", async () => {
@@ -62,20 +67,30 @@ describe("limits", () => {
 });
 
 describe("the syntax of values", () => {
+  const codecs = { ...values };
+
   it.each([
     ["count", ["0", "90"], ["", "01", "-1", "1.0", "1e3", " 1", "1\n", "0x1", 1]],
     ["integer", ["0", "-7"], ["-0", "+1", "-01"]],
     ["decimal", ["0", "0.050", "5e-2", "1e+21"], [".5", "5.", "-1", "1E3", "00.1", "1/2"]],
     ["rational", ["-0.5", "-1/3", "0/7"], ["1/0", "1/-2", "0.5/2", "--1"]],
-    ["literal", ["0.1", "-3", "1e-12", "1e+21"], ["-0", "1.0", "1e21", "0.10000000000000001", "NaN", "Infinity", "inf", ""]],
-    ["range", ["[0, 1]", "(-inf, inf)", "(0, 1e-12]"], ["[0,1]", "[-inf, 0]", "[0, inf]", "(inf, inf)", "(0, -inf)", "[0, 1.0]"]],
+    [
+      "literal",
+      ["0.1", "-3", "1e-12", "1e+21"],
+      ["-0", "1.0", "1e21", "0.10000000000000001", "NaN", "Infinity", "inf", ""],
+    ],
+    [
+      "range",
+      ["[0, 1]", "(-inf, inf)", "(0, 1e-12]"],
+      ["[0,1]", "[-inf, 0]", "[0, inf]", "(inf, inf)", "(0, -inf)", "[0, 1.0]"],
+    ],
     ["type", ["float4", "uint64", "bool", "choice:10"], ["float", "int3", "choice:0", "choice:01", "constructor"]],
     ["reference", ["s-1_a", "a:2"], ["", "a:0", "a:01", "a b", "a:1:1"]],
     ["shape", [[], [1, 2]], [[0], [-1], ["1"], 1, null]],
     ["fileName", ["a", "base/a..b", ".a"], ["", "/a", "a/", "a//b", "./a", "a/../b", "..\\a", "C:/a", "a\0"]],
   ])("%s", (name, good, bad) => {
-    for (const value of good) expect(values[name](value)).toBe(value);
-    for (const value of bad) expect(() => values[name](value), String(value)).toThrow();
+    for (const value of good) expect(codecs[name](value)).toBe(value);
+    for (const value of bad) expect(() => codecs[name](value), String(value)).toThrow();
   });
 });
 

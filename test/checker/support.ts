@@ -26,4 +26,7 @@ export const checked = (certificate, options = {}) =>
 export const outcome = (verdict) =>
   verdict.ok ? "valid" : verdict.errors.map(({ code, at }) => `${code} ${at}`.trim()).join("; ");
 
-export const refusal = (code, words = "") => ({ ok: false, errors: [{ code, message: expect.stringContaining(words) }] });
+export const refusal = (code, words = "") => ({
+  ok: false,
+  errors: [{ code, message: expect.stringContaining(words) }],
+});

@@ -1,5 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { describeFailure, describeSummary, printable, printableJson, showBytes, showCount } from "../../checker/engine.js";
+import {
+  describeFailure,
+  describeSummary,
+  printable,
+  printableJson,
+  showBytes,
+  showCount,
+} from "../../checker/engine.js";
 import { claims, edited, narrowedInput, step, subjects } from "../../scripts/vectors/sample.js";
 import { checked } from "./support.js";
 

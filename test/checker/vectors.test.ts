@@ -20,7 +20,9 @@ describe("the test vectors", () => {
   });
 
   it("are all in the manifest, and as scripts/write-vectors.ts writes them", () => {
-    const files = ["accept", "reject"].flatMap((kind) => readdirSync(path(`vectors/${kind}`)).map((name) => `${kind}/${name}`));
+    const files = ["accept", "reject"].flatMap((kind) =>
+      readdirSync(path(`vectors/${kind}`)).map((name) => `${kind}/${name}`),
+    );
     expect(manifest.vectors.map(({ file }) => file).sort()).toEqual(files.sort());
     expect(manifest.vectors.map(({ file }) => read(`vectors/${file}`))).toEqual(vectors.map(({ content }) => content));
   });
@@ -46,12 +48,20 @@ describe("the JSON Schema", () => {
     const inSchema = schema.$defs.step.oneOf.flatMap(({ properties: { op, rule } }) =>
       (op.enum ?? [op.const]).map((name) => `${rule.const} ${name}`),
     );
-    const inRules = Object.entries(closure).flatMap(([rule, { steps }]) => Object.keys(steps).map((op) => `${rule} ${op}`));
+    const inRules = Object.entries(closure).flatMap(([rule, { steps }]) =>
+      Object.keys(steps).map((op) => `${rule} ${op}`),
+    );
     expect(inSchema.sort()).toEqual(inRules.sort());
   });
 
-  it.each(["unknown-version", "unknown-field", "unknown-step", "wrong-rule", "count-as-number", "subject-outside-folder", "no-subject", "missing-premise"])(
-    "refuses %s",
-    (name) => expect(errorsIn(parsed(`vectors/reject/${name}.json`))).not.toEqual([]),
-  );
+  it.each([
+    "unknown-version",
+    "unknown-field",
+    "unknown-step",
+    "wrong-rule",
+    "count-as-number",
+    "subject-outside-folder",
+    "no-subject",
+    "missing-premise",
+  ])("refuses %s", (name) => expect(errorsIn(parsed(`vectors/reject/${name}.json`))).not.toEqual([]));
 });
