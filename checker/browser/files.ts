@@ -29,28 +29,6 @@ export function fromPicker(files: readonly File[]): Picked {
   return { folder, files: new Map(files.map((file) => [file.webkitRelativePath.slice(folder.length + 1), file])) };
 }
 
-async function* walk(folder: FileSystemDirectoryEntry, prefix: string): AsyncGenerator<[string, File]> {
-  const reader = folder.createReader();
-  const batch = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-  for (let entries = await batch(); entries.length > 0; entries = await batch()) {
-    for (const entry of entries) {
-      const name = prefix + entry.name;
-      if (entry.isDirectory) yield* walk(entry as FileSystemDirectoryEntry, `${name}/`);
-      else yield [name, await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))];
-    }
-  }
-}
-
-export async function fromDroppedFolder(folder: FileSystemDirectoryEntry): Promise<Picked> {
-  const files = new Map<string, File>();
-  try {
-    for await (const [name, file] of walk(folder, "")) files.set(name, file);
-  } catch {
-    throw new Rejection("unreadable", `This browser can't read "${folder.name}" when dropped. Use "Pick a folder".`);
-  }
-  return { folder: folder.name, files };
-}
-
 /** Kept so that ticking a box doesn't hash gigabytes again. A `File` is a snapshot, so its digest can't go stale. */
 const digests = new WeakMap<File, string>();
 

@@ -1,7 +1,8 @@
 /** The four places for files on the page, filled by picking or dropping. */
 import { plural } from "../text/numbers.js";
 import { printable } from "../text/printable.js";
-import { fromDroppedFolder, fromPicker, loose, type Picked, readBytes } from "./files.js";
+import { readDropped } from "./dropped.js";
+import { fromPicker, loose, type Picked, readBytes } from "./files.js";
 
 export type Slot = "certificate" | "keys" | "model" | "base";
 export const slots = new Map<Slot, Picked>();
@@ -29,16 +30,13 @@ async function guessSlot(file: File): Promise<Slot> {
 
 /** One thing dropped on a slot goes there. Otherwise each goes where it seems to belong. */
 async function receive(items: readonly DataTransferItem[], target: Slot | undefined): Promise<void> {
-  const dropped = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile()! }));
-  const chosen = dropped.length === 1 ? target : undefined;
+  const chosen = items.length === 1 ? target : undefined;
   const sorted = new Map<Slot, File[]>();
-  for (const { entry, file } of dropped) {
-    if (entry?.isDirectory) {
-      fill(chosen === "base" ? "base" : "model", await fromDroppedFolder(entry as FileSystemDirectoryEntry));
-    } else {
-      const slot = chosen ?? (await guessSlot(file));
-      sorted.set(slot, [...(sorted.get(slot) ?? []), file]);
-    }
+  for (const dropped of await Promise.all(items.map(readDropped))) {
+    if (dropped instanceof File) {
+      const slot = chosen ?? (await guessSlot(dropped));
+      sorted.set(slot, [...(sorted.get(slot) ?? []), dropped]);
+    } else fill(chosen === "base" ? "base" : "model", dropped);
   }
   for (const [slot, files] of sorted) fill(slot, loose(files));
 }
