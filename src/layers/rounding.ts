@@ -10,10 +10,13 @@ export const wholeQuotient = (u: Tensor, n: Operand): Tensor => (n === 1 ? u : d
 /** u mod n, from 0 to n − 1, for a whole u and a whole n > 0. */
 export const wholeRemainder = (u: Tensor, n: Operand): Tensor => u.sub(wholeQuotient(u, n).mul(n));
 
-/** The nearest integer, with ties to the even one. Both roundings test u itself, so this adds only one level. */
-export function roundHalfEven(u: Tensor): Tensor {
+/**
+ * The nearest integer. A tie goes to the one at an even distance from `origin`, a whole number.
+ * Both roundings test u itself, so this adds only one level.
+ */
+export function roundHalfEven(u: Tensor, origin: Operand = 0): Tensor {
   const up = u.add(0.5).floor();
-  return wholeRemainder(up, 2).select(ceil(u.sub(0.5)), up);
+  return wholeRemainder(up.sub(origin), 2).select(ceil(u.sub(0.5)), up);
 }
 
 /**
