@@ -47,14 +47,14 @@ function classification(task: Classification, output: string, expansion: Expansi
 /** The gate's name and scale, if the loss is a standard one on exactly the output and the label. */
 function standardLoss(task: Regression, output: string, expansion: Expansion): Pick<Loss, "name" | "scale"> | null {
   const line = expansion.derivation.line(task.loss);
-  if (!line?.callee?.gate?.loss) return null;
+  if (line?.step.op !== "call" || !line.callee!.gate?.loss) return null;
   const [prediction, label, scale] = line.step.premises;
   if (prediction !== output || label !== task.label) return null;
   if (!sameShape(expansion.facts(output).shape, expansion.facts(label).shape)) return null;
   // The gate has divided by the scale, so it is positive.
   const constant = expansion.derivation.line(scale!)?.step;
   if (constant?.op !== "constant" || constant.values.length !== 1) return null;
-  return { name: line.callee.name.slice("std:".length, -"-loss".length), scale: constant.values[0]! };
+  return { name: line.callee!.name.slice("std:".length, -"-loss".length), scale: constant.values[0]! };
 }
 
 /** Reparameterising hides no input, and so no label. */

@@ -7,7 +7,7 @@ import { resolve } from "../../checker/kernel/scopes.js";
 import { structureName } from "../../checker/kernel/structure.js";
 import { cutStages, tallyUp } from "../../checker/kernel/tally.js";
 import { buildLoss } from "../../checker/kernel/task.js";
-import { assemble, predicateOf, publicKey, signed } from "../support/assembler.js";
+import { assemble, predicateOf, publicKey, signed, step } from "../support/assembler.js";
 
 /** Signs the predicate, and checks it as an auditor would. */
 export const verdictOf = (predicate) => verify(signed(predicate), { keys: [publicKey], allow: ["all"] });
@@ -35,6 +35,9 @@ export const accepts = (write) => expectValid(claiming(write));
 export const unclaimed = (proof) => predicateOf(proof, { parameters: 0, bits: 0, dimensionKind: "vc" });
 
 export const rejects = (write, at, message, code) => expectRejected(unclaimed(assemble(write)), at, message, code);
+
+/** Marks the step at which `twins` expects the rejection. */
+export const HERE = { id: "it" };
 
 /** `write(sketch, value)` is accepted with the first value, and rejected at the step `it` with the second. */
 export async function twins(write, good, bad, message, code) {
@@ -76,3 +79,13 @@ export const network = (gate, widths) => (sketch) => {
   for (const units of widths.slice(2)) layer = sketch.linear(sketch.call(`std:${gate}`, [layer]), units);
   return widths.at(-1) === 1 ? {} : { kind: "multiclass", axis: -1 };
 };
+
+/** Calls a definition that expands to 2^levels copies of `steps`, which take `u`. */
+export function doubling(sketch, levels, steps) {
+  sketch.define("d0", ["u"], steps);
+  for (let n = 1; n <= levels; n++) {
+    const inner = { definition: `d${n - 1}` };
+    sketch.define(`d${n}`, ["u"], [step("first", "call", ["u"], inner), step("second", "call", ["first"], inner)]);
+  }
+  return sketch.call(`d${levels}`, [sketch.input()]);
+}

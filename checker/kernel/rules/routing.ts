@@ -1,6 +1,6 @@
 /** The leaf that each tree of a forest reaches (docs/theory.md, sections 4 and 6). */
 import { ceilLg } from "../exact.js";
-import { derive, type Forest, highestDegree, type Rule } from "../facts.js";
+import { demandFinite, derive, type Forest, highestDegree, type Rule } from "../facts.js";
 import type { Routing } from "../format.js";
 import { limit } from "../limits.js";
 import { integers } from "../range.js";
@@ -42,6 +42,7 @@ export const route: Rule<"route"> = (step, premises) => {
   for (const { shape } of premises) {
     if (!sameShape(shape, vector)) refuse(`it reads one vector ${showShape(vector)}, and not ${showShape(shape)}`);
   }
+  for (const mask of premises.slice(1)) demandFinite(mask, "the mask");
   if (highestDegree(premises) > 0n) refuse("its premises must have degree 0");
   const range = integers(0n, forest.splits + trees - 1n);
   const facts = derive(step.op, premises, { shape: [step.trees], range, degree: 0n, finite: true });
