@@ -51,4 +51,4 @@ export function describeFailure({ errors }: Failure): string {
 }
 
 export const failureHeadline = (failure: Failure): string =>
-  exitStatus(failure) === 1 ? "REJECTED: rely on nothing that this certificate says." : "The check could not be made.";
+  exitStatus(failure) === 1 ? "REJECTED: the certificate failed a check." : "The check could not be made.";
