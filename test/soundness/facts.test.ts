@@ -24,7 +24,8 @@ it("every value has its replayed shape and lies in its replayed range, open ends
       const { operation, premises, value, facts } = entry;
       if (!isTrusted(value)) continue;
       const hasFewBits = value.data.every((x) => Number.isInteger(x * 2 ** 12) && Math.abs(x) < 2 ** 4);
-      if (hasFewBits && !SMOOTH.includes(operation.op) && premises.every((premise) => exact.has(premise))) exact.add(entry);
+      if (hasFewBits && !SMOOTH.includes(operation.op) && premises.every((premise) => exact.has(premise)))
+        exact.add(entry);
       const outside = value.data.find((x) => !liesIn(x, facts.range, exact.has(entry)));
       expect([facts.op, facts.shape, outside], show(facts.range)).toEqual([operation.op, value.shape, undefined]);
       seen.add(operation.op);

@@ -10,9 +10,27 @@ export function diceOf(draw) {
 }
 
 /** Both ends of each range are multiples of 1/4, which the draws in trace.ts can hit exactly. */
-const RANGES = [undefined, undefined, "[-1, 1]", "[0, 2]", "(0, 3]", "[-3, -0.5]", "[-2, 0)", "(-1, 0.25)", "[0.5, inf)"];
-const SHAPES = [[2, 2], [2, 2], [1, 2], [2, 1], [1, 1]];
-const GATES = "relu sign sqrt reciprocal sigmoid tanh softplus softsign silu erf atan gelu softmax log-softmax".split(" ");
+const RANGES = [
+  undefined,
+  undefined,
+  "[-1, 1]",
+  "[0, 2]",
+  "(0, 3]",
+  "[-3, -0.5]",
+  "[-2, 0)",
+  "(-1, 0.25)",
+  "[0.5, inf)",
+];
+const SHAPES = [
+  [2, 2],
+  [2, 2],
+  [1, 2],
+  [2, 1],
+  [1, 1],
+];
+const GATES = "relu sign sqrt reciprocal sigmoid tanh softplus softsign silu erf atan gelu softmax log-softmax".split(
+  " ",
+);
 
 const whenProvable = (attempt, fallback) => (attempt.facts.fault ? fallback() : attempt);
 const onPositive = (op) => (u) => whenProvable(u[op](), () => u.positive()[op]());
@@ -67,7 +85,10 @@ export function randomProgram(dice) {
   };
   const shape = pick(SHAPES);
   const pool = [
-    builder.constant(Array.from({ length: sizeOf(shape) }, () => int(-8, 8) / 4), shape),
+    builder.constant(
+      Array.from({ length: sizeOf(shape) }, () => int(-8, 8) / 4),
+      shape,
+    ),
     builder.iota(2).reshape([1, 2]),
     builder.input({ name: "tokens", type: "int2", shape: pick(SHAPES) }),
     builder.parameter({ name: "votes", type: "choice:3", shape: pick(SHAPES) }),

@@ -24,9 +24,20 @@ export function trace(proof, dice) {
   const { program } = new Expansion(resolve(proof));
   const entries = [];
   const apply = (step, premises) => {
-    if (step.op === "call") return interpret(proof.definitions.find(({ name }) => name === step.definition), premises, apply);
+    if (step.op === "call")
+      return interpret(
+        proof.definitions.find(({ name }) => name === step.definition),
+        premises,
+        apply,
+      );
     const operation = operationOf(step);
-    const value = "type" in step ? drawLeaf(step, dice) : run(operation, premises.map((premise) => premise.value));
+    const value =
+      "type" in step
+        ? drawLeaf(step, dice)
+        : run(
+            operation,
+            premises.map((premise) => premise.value),
+          );
     entries.push({ operation, premises, value, facts: program[entries.length] });
     return [entries.at(-1)];
   };
@@ -40,7 +51,10 @@ export const isTrusted = ({ data }) => data.every((x) => x === 0 || (Math.abs(x)
 function run(operation, premises) {
   const isFar = ["exp", "chain"].includes(operation.op) && premises[0].data.some((x) => Math.abs(x) > 12);
   if (premises.every(isTrusted) && !isFar) return evaluate(operation, premises);
-  const { shape, data } = evaluate(operation, premises.map((value) => ({ ...value, data: value.data.map(() => 1) })));
+  const { shape, data } = evaluate(
+    operation,
+    premises.map((value) => ({ ...value, data: value.data.map(() => 1) })),
+  );
   return { shape, data: data.map(() => NaN) };
 }
 
@@ -62,12 +76,26 @@ function withOutcomesFixed({ operation, value }, was, now) {
     case "min":
       return select(minus(was[0], was[1]), now[1], now[0]);
     case "abs":
-      return select(was[0], now[0], map(now[0], (x) => -x));
+      return select(
+        was[0],
+        now[0],
+        map(now[0], (x) => -x),
+      );
     case "positive":
-      return select(was[0], now[0], map(now[0], () => 1));
+      return select(
+        was[0],
+        now[0],
+        map(now[0], () => 1),
+      );
     case "reduce-max": {
       const ranks = evaluate({ op: "ranks", axis: operation.axis }, was);
-      return evaluate({ op: "sum", axes: [operation.axis] }, [select(ranks, map(now[0], () => 0), now[0])]);
+      return evaluate({ op: "sum", axes: [operation.axis] }, [
+        select(
+          ranks,
+          map(now[0], () => 0),
+          now[0],
+        ),
+      ]);
     }
     default:
       return evaluate(operation, now);
@@ -95,7 +123,13 @@ export function moveAlongLine(entries, points, { pick }) {
       entry.line = times.map(() => value);
     } else {
       const was = premises.map((premise) => premise.value);
-      entry.line = times.map((t) => withOutcomesFixed(entry, was, premises.map(({ line }) => line[t])));
+      entry.line = times.map((t) =>
+        withOutcomesFixed(
+          entry,
+          was,
+          premises.map(({ line }) => line[t]),
+        ),
+      );
     }
   }
 }
