@@ -40,6 +40,7 @@ interface Use {
   why: string;
   /** Absent where the importer used the values without making a leaf of them. */
   tensor?: Tensor;
+  isAbsorbed?: boolean;
 }
 
 const BY_PRECEDENCE: readonly Role[] = ["parameter", "frozen", "fixed", "unused"];
@@ -60,12 +61,22 @@ export class Ledger {
     return use.tensor;
   }
 
+  /** Keeps a parameter counted although its leaf is dropped, because a routing pays for it instead. */
+  absorb(leaf: Node, why: string): void {
+    for (const uses of this.uses.values()) {
+      const use = uses.get("parameter");
+      if (use?.tensor?.node === leaf) uses.set("parameter", { ...use, why, isAbsorbed: true });
+    }
+  }
+
   /** A fixed tensor may have been folded into a shape, so it keeps its role even if no step of it is live. */
   entries(live: ReadonlySet<Node>): LedgerEntry[] {
     return [...this.uses].map(([{ name, aliases = [], type, shape }, uses]) => {
       const holds = (role: Role): boolean => {
         const use = uses.get(role);
-        return use !== undefined && (role === "fixed" || !use.tensor || live.has(use.tensor.node));
+        return (
+          use !== undefined && (role === "fixed" || use.isAbsorbed === true || !use.tensor || live.has(use.tensor.node))
+        );
       };
       const role = BY_PRECEDENCE.find(holds) ?? "unused";
       const why = uses.get(role)?.why ?? "it reaches no output";

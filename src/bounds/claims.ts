@@ -1,0 +1,80 @@
+import type { Analysis, Claims, Fraction } from "../../checker/engine.js";
+import { isLess, parseRational, whole } from "../derive/rational.js";
+import { bisect, least, roundedUp } from "./search.js";
+import { bestStages, settledStages } from "./stages.js";
+import type { Tally } from "./tally.js";
+
+/** What to claim. Numbers are decimals, as the certificate spells them. */
+export interface Wanted {
+  epsilon: string;
+  delta: string;
+  samples?: bigint;
+  holdout?: { samples: bigint; loss: string };
+}
+
+/** The real gap is found from H at this many times the sample (docs/theory.md, "From the count to the claims"). */
+const POOL = 32;
+
+function dimension(analysis: Analysis, tally: Tally): Claims["dimension"] {
+  const kind = analysis.dimensionKind;
+  if (!analysis.numbered) return { kind, bound: null, stages: [] };
+  const { stages } = settledStages(tally, (bits) => bits);
+  const unshattered = least((m) => {
+    const bits = analysis.growth(m, stages);
+    return { holds: isLess(bits, whole(m)), next: bits.numerator / bits.denominator };
+  });
+  return { kind, bound: String(unshattered - 1n), stages };
+}
+
+/** A gap falls about as 1/√m. */
+function leastSample(gapAt: (m: bigint) => Fraction, epsilon: string): string {
+  const most = parseRational(epsilon);
+  const attempt = (m: bigint): { holds: boolean; next: bigint } => {
+    const gap = gapAt(m);
+    const next = (m * (gap.numerator * most.denominator) ** 2n) / (gap.denominator * most.numerator) ** 2n;
+    return { holds: !isLess(most, gap), next };
+  };
+  return String(least(attempt));
+}
+
+function samples(analysis: Analysis, tally: Tally, { epsilon, delta }: Wanted): Claims["samples"] {
+  const stored = leastSample((m) => analysis.storedGap(m, delta), epsilon);
+  if (!analysis.numbered) return { real: null, stages: [], stored };
+  const { stages } = settledStages(tally, (bits) => (POOL * Math.LN2 * bits) / (2 * Number(epsilon) ** 2));
+  return { real: leastSample((m) => analysis.realGap(m, stages, delta), epsilon), stages, stored };
+}
+
+function gap(analysis: Analysis, tally: Tally, m: bigint, delta: string): Claims["gap"] {
+  const stages = analysis.numbered ? bestStages(tally, POOL * Number(m)).stages : [];
+  const real = analysis.numbered ? roundedUp(analysis.realGap(m, stages, delta)) : null;
+  return { samples: String(m), real, stages, stored: roundedUp(analysis.storedGap(m, delta)) };
+}
+
+const HOLDOUT_GRID = 1_000_000n;
+
+function holdout(
+  analysis: Analysis,
+  { samples, loss }: NonNullable<Wanted["holdout"]>,
+  delta: string,
+): Claims["holdout"] {
+  const decimal = (steps: bigint): string => String(Number(steps) / Number(HOLDOUT_GRID));
+  const bound = bisect(0n, HOLDOUT_GRID, (steps) => analysis.holdoutHolds(samples, loss, decimal(steps), delta));
+  return { samples: String(samples), loss, bound: decimal(bound) };
+}
+
+/** The strongest claims that the checker's inequalities allow, for the stages that the tally suggests. */
+export function claimsOf(analysis: Analysis, tally: Tally, wanted: Wanted): Claims {
+  const { epsilon, delta } = wanted;
+  return {
+    structure: analysis.structure,
+    parameters: String(analysis.parameters),
+    bits: String(analysis.bits),
+    conditions: [...new Set(analysis.conditions.map(({ kind }) => kind))].sort(),
+    epsilon,
+    delta,
+    dimension: dimension(analysis, tally),
+    samples: samples(analysis, tally, wanted),
+    ...(wanted.samples !== undefined && { gap: gap(analysis, tally, wanted.samples, delta) }),
+    ...(wanted.holdout && { holdout: holdout(analysis, wanted.holdout, delta) }),
+  };
+}

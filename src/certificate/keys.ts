@@ -1,0 +1,88 @@
+/** Ed25519 keys in PEM, as OpenSSL reads and writes them (RFC 8410). */
+import { createPrivateKey, type KeyObject } from "node:crypto";
+import { closeSync, openSync, readSync } from "node:fs";
+import nacl from "tweetnacl";
+import { refuse } from "../errors.js";
+import { decodeText } from "../import/json.js";
+import { reading } from "../import/source.js";
+import { quoted } from "../wording.js";
+
+/** Signs the given bytes with Ed25519, and gives the 64 bytes of the signature. A key service fits here. */
+export type Signer = (message: Uint8Array) => Promise<Uint8Array>;
+
+export interface SigningKey {
+  /** SPKI PEM. */
+  publicKey: string;
+  signer: Signer;
+}
+
+const PKCS8_HEADER = "302e020100300506032b657004220420";
+const SPKI_HEADER = "302a300506032b6570032100";
+
+function pem(label: string, header: string, key: Uint8Array): string {
+  const body = Buffer.concat([Buffer.from(header, "hex"), key]).toString("base64");
+  return `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
+}
+
+export function generateKeys(): { privateKey: string; publicKey: string } {
+  const seed = nacl.randomBytes(nacl.sign.seedLength);
+  const { publicKey } = nacl.sign.keyPair.fromSeed(seed);
+  return { privateKey: pem("PRIVATE KEY", PKCS8_HEADER, seed), publicKey: pem("PUBLIC KEY", SPKI_HEADER, publicKey) };
+}
+
+function whatItIs(text: string): string {
+  if (text.trim() === "") return "it is empty";
+  if (text.includes("PUBLIC KEY-----")) return "it is a public key. Signing needs the private one, NAME.key";
+  if (text.includes("ENCRYPTED")) return "it is encrypted. Pipe it through `openssl pkey` into --key -";
+  if (text.includes("OPENSSH PRIVATE KEY")) return "it is an OpenSSH key";
+  return text.includes("PRIVATE KEY-----") ? "it is damaged or cut short" : "it is not PEM";
+}
+
+/** Secret stores often turn a key's line breaks into spaces or `\n`, so only its base64 is read. */
+function parse(text: string): KeyObject | undefined {
+  const [, label, body] = /-----BEGIN ((?:RSA |EC )?PRIVATE KEY)-----([^-]*)-----END/.exec(text) ?? [];
+  try {
+    return createPrivateKey(`-----BEGIN ${label}-----\n${body?.replace(/\\[rn]|\s/g, "")}\n-----END ${label}-----\n`);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `source` says where the text came from. No message repeats any of the text. */
+export function readPrivateKey(text: string, source: string): SigningKey {
+  const key = parse(text);
+  if (key?.asymmetricKeyType !== "ed25519") {
+    const why = key ? `it is of type ${key.asymmetricKeyType}` : whatItIs(text);
+    refuse(
+      "unreadable",
+      `${source} is not an Ed25519 private key in PEM: ${why}. \`tamecert keygen NAME\` makes one.`,
+      source,
+    );
+  }
+  const { publicKey, secretKey } = nacl.sign.keyPair.fromSeed(
+    Buffer.from(key.export({ format: "jwk" }).d!, "base64url"),
+  );
+  return {
+    publicKey: pem("PUBLIC KEY", SPKI_HEADER, publicKey),
+    signer: async (message) => nacl.sign.detached(message, secretKey),
+  };
+}
+
+const MOST_KEY_BYTES = 2 ** 16;
+
+/** Reads to the end, since the file may be a pipe, as in `--key <(vault read …)`. */
+function readStart(path: string): Uint8Array {
+  const bytes = Buffer.alloc(MOST_KEY_BYTES);
+  const file = openSync(path, "r");
+  try {
+    let length = 0;
+    for (let count = -1; count !== 0; length += count)
+      count = readSync(file, bytes, length, bytes.length - length, null);
+    return bytes.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export const readKeyFile = (path: string): SigningKey =>
+  readPrivateKey(decodeText(reading(path, () => readStart(path))), quoted(path));

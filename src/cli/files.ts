@@ -1,0 +1,76 @@
+import { accessSync, constants, linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { refuse } from "../errors.js";
+import { reasonOf } from "../import/source.js";
+import { quoted } from "../wording.js";
+
+function writing(path: string, call: () => void): void {
+  try {
+    call();
+  } catch (error) {
+    refuse("usage", `Can't write ${quoted(path)}: ${reasonOf(error)}. Name another place.`, path);
+  }
+}
+
+const statIfThere = (path: string): ReturnType<typeof statSync> => {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+};
+
+export const isFolder = (path: string): boolean => statIfThere(path)?.isDirectory() ?? false;
+
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [statIfThere(a), statIfThere(b)];
+  return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
+}
+
+/** Fails before any long work if `path` can't be written, or is one of the files that the command reads. */
+export function demandWritable(path: string, inputs: readonly string[] = []): void {
+  const input = inputs.find((other) => isSameFile(path, other));
+  if (input !== undefined)
+    refuse(
+      "usage",
+      `Writing ${quoted(path)} would overwrite the input ${quoted(input)}. Name another place with --out.`,
+      path,
+    );
+  if (isFolder(path)) refuse("usage", `Can't write ${quoted(path)}: it is a folder. Name a file.`, path);
+  if (!statIfThere(path)) writing(path, () => accessSync(dirname(path), constants.W_OK));
+}
+
+function throughDraft(path: string, text: string, mode: number, publish: (draft: string) => void): void {
+  const draft = `${path}.${process.pid}.part`;
+  try {
+    writeFileSync(draft, text, { mode, flag: "wx" });
+    publish(draft);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Writes the file whole or not at all. A device or a pipe is written in place. */
+export function writeWhole(path: string, text: string): void {
+  const existing = statIfThere(path);
+  writing(path, () => {
+    if (existing && !existing.isFile()) return writeFileSync(path, text);
+    const target = existing ? realpathSync(path) : path;
+    throughDraft(target, text, 0o666, (draft) => renameSync(draft, target));
+  });
+}
+
+/** As `writeWhole`, but fails if the file exists. */
+export function writeNew(path: string, text: string, mode: number): void {
+  writing(path, () => throughDraft(path, text, mode, (draft) => linkSync(draft, path)));
+}
+
+/** To the file if one is named, else to standard output. */
+export function emit(text: string, out: string | undefined, inputs: readonly string[]): void {
+  if (out === undefined) {
+    process.stdout.write(text);
+    return;
+  }
+  demandWritable(out, inputs);
+  writeWhole(out, text);
+}

@@ -1,0 +1,37 @@
+import { lstatSync, rmSync } from "node:fs";
+import type { Command } from "commander";
+import { printable, readPublicKey } from "../../checker/engine.js";
+import { generateKeys } from "../certificate/keys.js";
+import { refuse } from "../errors.js";
+import { reading } from "../import/source.js";
+import { quoted } from "../wording.js";
+import { writeNew } from "./files.js";
+import { examples } from "./flags.js";
+
+function keygen(name: string): void {
+  const [privatePath, publicPath] = [`${name}.key`, `${name}.pub`];
+  const taken = [privatePath, publicPath].find((path) =>
+    reading(path, () => lstatSync(path, { throwIfNoEntry: false })),
+  );
+  if (taken) refuse("usage", `${quoted(taken)} exists, and keys are never overwritten. Choose another name.`, taken);
+  const { privateKey, publicKey } = generateKeys();
+  writeNew(privatePath, privateKey, 0o600);
+  try {
+    writeNew(publicPath, publicKey, 0o644);
+  } catch (error) {
+    rmSync(privatePath);
+    throw error;
+  }
+  console.log(`Wrote ${printable(privatePath)}, which signs: keep it secret.`);
+  console.log(`Wrote ${printable(publicPath)}, which verifies: give it to auditors.`);
+  console.log(`Key id: ${readPublicKey(publicKey).keyid}`);
+}
+
+export function addKeygen(program: Command): void {
+  program
+    .command("keygen")
+    .description("make an Ed25519 key pair, NAME.key and NAME.pub")
+    .argument("<name>")
+    .addHelpText("after", examples("keygen release"))
+    .action(keygen);
+}

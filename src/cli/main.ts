@@ -1,0 +1,61 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { Refusal, toFailure } from "../errors.js";
+import { addCertify } from "./certify.js";
+import { addExport } from "./export.js";
+import { examples } from "./flags.js";
+import { addInspect } from "./inspect.js";
+import { addKeygen } from "./keygen.js";
+import { addRun } from "./run.js";
+import { addSign } from "./sign.js";
+import { printFailure } from "./terminal.js";
+import { addVerify } from "./verify.js";
+
+const EXIT_STATUSES = `
+Exit status: 0 certified or valid; 1 not supported, not provable, or rejected;
+2 wrong usage or unreadable input; 3 a bug of ours.`;
+
+function commandLine(): Command {
+  const program = new Command("tamecert")
+    .description("Proves a model's architecture definable, derives a sample bound, and signs the proof.")
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText(
+      "after",
+      examples(
+        "keygen release",
+        "certify model.onnx --key release.key",
+        "verify model.onnx.tamecert.json --key release.pub --model model.onnx",
+      ),
+    )
+    .addHelpText("after", EXIT_STATUSES);
+  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExport, addRun]) add(program);
+  return program;
+}
+
+function statusOf(error: unknown, words: readonly string[]): number {
+  const json = words.includes("--json");
+  if (!(error instanceof CommanderError)) return printFailure(toFailure(error), json);
+  if (error.exitCode === 0) return 0;
+  if (error.code === "commander.help") return 2;
+  const cause = error.message
+    .replace(/^error: /, "")
+    .replace("\n", " ")
+    .replace(/(?<![.?)])$/, ".");
+  return statusOf(new Refusal([{ code: "usage", message: `${cause} See --help.`, at: "" }]), words);
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? process.exitCode : 2),
+);
+
+const typed = process.argv.slice(2);
+// These two print the checker's own help.
+const words = typed[0] === "help" && ["verify", "audit"].includes(typed[1] ?? "") ? [typed[1]!, "--help"] : typed;
+await commandLine()
+  .parseAsync(words, { from: "user" })
+  .catch((error) => {
+    process.exitCode = statusOf(error, words);
+  });

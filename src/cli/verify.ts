@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { runCheck } from "../../checker/engine.js";
+import { audit } from "../audit/index.js";
+import { toFailure } from "../errors.js";
+
+type Audit = NonNullable<Parameters<typeof runCheck>[1]>["audit"];
+
+/** The checker reads its own flags, so that these commands and `tamecert-check` can't drift apart. */
+function addCheck(program: Command, name: string, description: string, extra?: Audit): void {
+  program
+    .command(name)
+    .description(description)
+    .usage("<certificate> [options]")
+    .helpOption(false)
+    .allowUnknownOption()
+    .argument("[certificate...]")
+    .action(async (words: string[]) => {
+      process.exitCode = await runCheck(words, { name: `tamecert ${name}`, audit: extra });
+    });
+}
+
+const importAgain: Audit = async (examined, options) => {
+  try {
+    return audit(examined, options);
+  } catch (error) {
+    return toFailure(error);
+  }
+};
+
+export function addVerify(program: Command): void {
+  addCheck(program, "verify", "check a certificate's signature, proof and files, as tamecert-check does");
+  addCheck(program, "audit", "verify, then import the model again and compare the programs", importAgain);
+}

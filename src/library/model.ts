@@ -1,0 +1,37 @@
+import { Refusal, refuse } from "../errors.js";
+import { type LoadedModel, loadModel } from "../import/index.js";
+import { importOptionIn, requestOf } from "./options.js";
+import type { ImportOptions, Model, ModelSource } from "./types.js";
+
+/** Keeps the program out of the public type, so that it is no part of what we promise. */
+const programs = new WeakMap<object, LoadedModel>();
+
+export function publish(loaded: LoadedModel): Model {
+  const { record, program, ledger, draft } = loaded;
+  const model: Model = {
+    ok: true,
+    format: record.format,
+    inputs: program.inputs.flatMap(({ operation }) => {
+      if (operation.op !== "input") return [];
+      const { name, type, shape, axes = shape.map(() => null) } = operation;
+      return [{ name, type, shape: [...shape], axes: [...axes] }];
+    }),
+    dims: { ...record.options.dims },
+    outputs: program.outputs.map(({ name, node }) => ({ name, shape: [...node.facts.shape] })),
+    ledger,
+    notes: [...draft.notes],
+  };
+  programs.set(model, loaded);
+  return model;
+}
+
+export function load(source: ModelSource, options: ImportOptions): LoadedModel {
+  if (typeof source === "string" || source instanceof Uint8Array)
+    return loadModel(source, requestOf(options), options.name);
+  if (source?.ok === false) throw new Refusal(source.errors);
+  const loaded =
+    programs.get(source) ?? refuse("usage", "A model is a path, bytes, or what importModel or build gave.", "model");
+  const late = importOptionIn(options);
+  if (late) refuse("usage", `The model is already imported, so \`${late}\` must go to importModel or build.`, late);
+  return loaded;
+}
