@@ -37,11 +37,13 @@ function demandObjectStart(bytes: Uint8Array): void {
 export const isUtf16 = ([first, second]: Uint8Array): boolean =>
   (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
 
+const malformed = (kind: string): Rejection => notACertificate(`it is not complete, valid ${kind}`);
+
 function orUnreadable<T>(kind: string, read: () => T): T {
   try {
     return read();
   } catch {
-    throw notACertificate(`it is not complete, valid ${kind}`);
+    throw malformed(kind);
   }
 }
 
@@ -61,6 +63,7 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 class Scan {
   private position = 0;
   private values = 0;
+  private scalars = 0;
   private lastString = "";
   private ambiguity: string | undefined;
   /** The keys so far of each open object; `null` for an open array. */
@@ -93,7 +96,13 @@ class Scan {
     demandAtMost(this.open.push(keys), inputLimits.nesting, "levels of nesting");
   }
 
+  /** A value has at most one key, so any more strings and numbers lack their commas, and would escape the count. */
+  private scalar(): void {
+    if (++this.scalars > 2 * this.values) throw malformed("JSON");
+  }
+
   private string(): void {
+    this.scalar();
     const { text, position: start } = this;
     let end = start;
     let escaped = false;
@@ -103,6 +112,8 @@ class Scan {
       end++;
     }
     this.position = end + 1;
+    // An escape takes up to six characters. Only an envelope's payload, at the top, may be longer.
+    if (this.open.length > 1) demandAtMost((end - start) / 6, inputLimits.text, "characters in a string");
     this.lastString = escaped ? (parse(text.slice(start - 1, end + 1)) as string) : text.slice(start, end);
     if (escaped && LONE_SURROGATE.test(this.lastString)) this.ambiguity ??= "a string holds half of a surrogate pair";
   }
@@ -117,6 +128,7 @@ class Scan {
   }
 
   private number(): void {
+    this.scalar();
     NUMBER.lastIndex = this.position - 1;
     const token = NUMBER.exec(this.text)![0];
     this.position = NUMBER.lastIndex;

@@ -17,6 +17,7 @@ describe("JSON", () => {
     ["UTF-16", Buffer.from(`\ufeff${honest}`, "utf16le"), "Save it as UTF-8"],
     ["bad UTF-8", Buffer.from(honest.replace("example", "exampl\xe9"), "latin1"), "UTF-8"],
     ["a bad escape", honest.replace("example", "\\x"), "valid JSON"],
+    ["numbers without commas", `{"statement":[${"1 ".repeat(100)}]}`, "valid JSON"],
     ["NaN", honest.replace("[2,1]", "[NaN,1]"), "valid JSON"],
     ["another file's JSON", '{"eps": 1e-5, "eps": 2}', "neither"],
   ])("%s is unreadable", async (_, content, words) => {
@@ -60,6 +61,7 @@ describe("limits", () => {
     ["characters in a number", () => edited(claims({ bits: long }))],
     ["for an exponent", () => edited(claims({ delta: "1e-999999999" }))],
     ["characters", () => edited(step("w", { label: "a".repeat(inputLimits.text + 1) }))],
+    ["characters in a string", () => around(`["${"a".repeat(7 * inputLimits.text)}"]`)],
     ["entries", () => ({ ...edited(), signatures: Array(inputLimits.signatures + 1).fill({ keyid: "", sig: "" }) })],
   ])("on %s", async (words, certificate) => {
     expect(await checked(certificate())).toMatchObject(refusal("limit", words));
