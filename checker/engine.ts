@@ -7,7 +7,7 @@ export type * from "./kernel/format.js";
 export { limits } from "./kernel/limits.js";
 export { type ErrorCode, type Problem, Rejection } from "./kernel/rejection.js";
 export { analyse } from "./kernel/replay.js";
-export { type Audited, runCheck } from "./node/command.js";
+export { type Audited, runCheck, showProgress } from "./node/command.js";
 export { examine } from "./node/examine.js";
 export { hashFiles } from "./node/hash.js";
 export { describeFailure, describeSummary } from "./text/describe.js";

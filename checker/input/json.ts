@@ -112,8 +112,8 @@ class Scan {
       end++;
     }
     this.position = end + 1;
-    // An escape takes up to six characters. Only an envelope's payload, at the top, may be longer.
-    if (this.open.length > 1) demandAtMost((end - start) / 6, inputLimits.text, "characters in a string");
+    // An escape takes up to six characters. Only an envelope's payload may be longer.
+    if (this.lastString !== "payload") demandAtMost((end - start) / 6, inputLimits.text, "characters in a string");
     this.lastString = escaped ? (parse(text.slice(start - 1, end + 1)) as string) : text.slice(start, end);
     if (escaped && LONE_SURROGATE.test(this.lastString)) this.ambiguity ??= "a string holds half of a surrogate pair";
   }

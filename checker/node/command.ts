@@ -22,7 +22,8 @@ export interface Command {
 
 type Outcome = Failure | (Audited & { summary: Summary });
 
-function showProgress({ done, total }: Progress): void {
+/** For a terminal. The bar is wiped once it is full. */
+export function showProgress({ done, total }: Progress): void {
   const filled = Math.min(20, Math.floor((20 * done) / total));
   const bar = `Hashing [${"#".repeat(filled).padEnd(20)}] ${showBytes(BigInt(done))} of ${showBytes(BigInt(total))}`;
   process.stderr.write(`\r${(done < total ? bar : "").padEnd(60)}\r`);

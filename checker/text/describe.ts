@@ -1,6 +1,6 @@
 /** A verdict as text for a terminal. */
 import { exitStatus } from "../failure.js";
-import type { Problem } from "../kernel/rejection.js";
+import type { ErrorCode, Problem } from "../kernel/rejection.js";
 import type { Failure, Summary } from "../verdict.js";
 import { printable } from "./printable.js";
 import { checkedSection, type Row, type Section, summarySections } from "./sections.js";
@@ -40,11 +40,14 @@ export function describeValid(summary: Summary, notes: readonly string[]): strin
   return `${VALID}\n\n${layOut([checkedSection(summary), ...audit, ...summarySections(summary)])}`;
 }
 
-export function describeProblem({ code, message, at }: Problem): string {
-  return printable(`${message}${message.includes(at) ? "" : ` (at ${at})`} [${code}]`);
+/** Only the engine's refusals have these codes. Their lines are kept, and indented so that none passes for a verdict. */
+const MULTILINE: readonly ErrorCode[] = ["unsupported", "unprovable", "parameters"];
+
+function describeProblem({ code, message, at }: Problem): string {
+  const text = `${message}${message.includes(at) ? "" : ` (at ${at})`} [${code}]`;
+  return (MULTILINE.includes(code) ? text.split("\n") : [text]).map(printable).join("\n  ");
 }
 
-/** One line for each error. */
 export function describeFailure({ errors }: Failure): string {
   const more = errors.length > ERRORS_SHOWN ? [`And ${errors.length - ERRORS_SHOWN} more, which --json lists.`] : [];
   return [...errors.slice(0, ERRORS_SHOWN).map(describeProblem), ...more].join("\n");

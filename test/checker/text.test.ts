@@ -64,6 +64,11 @@ describe("names from a certificate", () => {
   });
 });
 
+it("keeps the lines of the engine's refusals, and of nothing that a signer wrote", () => {
+  const errors = ["unprovable", "proof"].map((code) => ({ code, message: "one\ntwo", at: "s1" }));
+  expect(describeFailure({ ok: false, errors })).toBe("one\n  two (at s1) [unprovable]\none\\u000atwo (at s1) [proof]");
+});
+
 it.each([
   ["999", "999"],
   ["25888910", "25,888,910"],
