@@ -1,4 +1,6 @@
 import type { Importer } from "./importer.js";
+import { lightgbm } from "./trees/lightgbm/index.js";
+import { xgboost } from "./trees/xgboost/index.js";
 
 /** In the order in which they are tried. ONNX has no magic number, so it comes last. */
-export const importers: readonly Importer[] = [];
+export const importers: readonly Importer[] = [xgboost, lightgbm];
