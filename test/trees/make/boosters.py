@@ -32,7 +32,7 @@ XGBOOST = {
     **{f"{name.replace(':', '-')}.json": (since, kind, {"objective": name}) for name, since, kind in [
         ("reg:squaredlogerror", 1.0, "positive"), ("reg:pseudohubererror", 1.1, "real"), ("reg:absoluteerror", 1.7, "real"),
         ("reg:logistic", 1.0, "unit"), ("reg:gamma", 1.0, "positive"), ("reg:tweedie", 1.0, "positive"),
-        ("binary:logitraw", 1.0, "binary"), ("binary:hinge", 1.0, "binary"), ("survival:cox", 1.0, "positive"),
+        ("binary:logitraw", 1.3, "binary"), ("binary:hinge", 1.0, "binary"), ("survival:cox", 1.0, "positive"),
         ("survival:aft", 1.2, "positive"), ("rank:pairwise", 1.0, "classes"), ("rank:ndcg", 1.0, "classes"),
         ("rank:map", 1.0, "binary")]},
 }
