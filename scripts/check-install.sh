@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Uses the committed project as a newcomer would: from a fresh clone, from `npm pack`, and from a git URL.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+git clone --quiet "$root" "$scratch/clone"
+cd "$scratch/clone"
+first_command=$(grep --max-count 1 '^npm ci' README.md)
+bash -c "$first_command" | grep '^VALID'
+tarball="$scratch/$(npm pack --silent --pack-destination "$scratch" | tail -n 1)"
+
+try() {
+  mkdir "$scratch/$1" && cd "$scratch/$1"
+  echo '{ "private": true, "type": "module" }' > package.json
+  npm install --silent "$2"
+  cp "$root/examples/digits.onnx" "$root/examples/pipeline.mjs" .
+  node_modules/.bin/tamecert keygen release > /dev/null
+  node_modules/.bin/tamecert certify digits.onnx --key release.key --json > /dev/null
+  node_modules/.bin/tamecert-check digits.onnx.tamecert.json --key release.pub --model digits.onnx > /dev/null
+  TAMECERT_KEY=$(cat release.key) node pipeline.mjs release.pub digits.onnx
+  cp "$root/test/library/consumer.ts" .
+  "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 consumer.ts
+  echo "installed from $1: both commands, both imports and their types work"
+}
+
+try tarball "$tarball"
+try git "git+file://$scratch/clone"
