@@ -1,0 +1,51 @@
+import { divide, power } from "../../layers/arithmetic.js";
+import type { Operand, Tensor } from "../../program/tensor.js";
+import type { Call } from "./gate.js";
+import type { Place } from "./place.js";
+import type { Site } from "./site.js";
+import type { Operator, Syntax } from "./syntax.js";
+
+export interface Expression {
+  place: Place;
+  syntax: Syntax<Call>;
+}
+
+const OPERATIONS: Record<Operator, (u: Tensor, v: Operand) => Tensor> = {
+  "+": (u, v) => u.add(v),
+  "-": (u, v) => u.sub(v),
+  "*": (u, v) => u.mul(v),
+  "/": divide,
+};
+
+/** Names are read from the site's scope. Calls are numbered from 0 as they finish, to name their parameters. */
+export function evaluate(site: Site, { syntax, place }: Expression): Tensor {
+  const { builder, scope } = site;
+  let calls = 0;
+  const tensor = (term: Syntax<Call>): Tensor => builder.lift(operand(term));
+
+  // A fixed exponent stays a number, so that x^(1/2) is a root and not an exponential.
+  const exponent = (term: Syntax<Call>): Operand => {
+    const value = tensor(term);
+    return value.isStatic && value.rank === 0 ? builder.evaluate(value).data[0]! : value;
+  };
+
+  const operand = (term: Syntax<Call>): Operand => {
+    switch (term.is) {
+      case "number":
+        return Number(term.text);
+      case "name":
+        return term.name === "pi" && !scope.has("pi") ? Math.PI : scope.read(term.name, place);
+      case "negation":
+        return tensor(term.of).neg();
+      case "power":
+        return power(tensor(term.base), exponent(term.exponent));
+      case "series":
+        return term.rest.reduce((u, [operator, v]) => OPERATIONS[operator](u, operand(v)), tensor(term.first));
+      case "call": {
+        const inputs = term.inputs.map(tensor);
+        return site.call(calls++).apply(term.call, inputs);
+      }
+    }
+  };
+  return tensor(syntax);
+}

@@ -1,0 +1,88 @@
+/** Gates that a file defines for itself: as an expression, as nodes, or as a Pfaffian chain. */
+import type { Chain } from "../../../checker/engine.js";
+import type { Tensor } from "../../program/tensor.js";
+import { quoted } from "../../wording.js";
+import { chainFields, compileChain } from "./chain.js";
+import { description, storageFields } from "./common.js";
+import { evaluate } from "./expression.js";
+import { defaulted, optional, type Reader, readFields, required, type Values } from "./fields.js";
+import { type Gate, gate, type Inputs } from "./gate.js";
+import { parameterFields } from "./gates/leaves.js";
+import { body, expression, list, name, named, record } from "./kinds.js";
+import type { Place } from "./place.js";
+import type { Site } from "./site.js";
+
+const signature = {
+  description,
+  inputs: defaulted(list(name), ["x"], "The names by which it reads its inputs."),
+  parameters: optional(
+    named(name, record({ ...parameterFields, ...storageFields })),
+    "Its own parameters, made afresh at each use.",
+  ),
+};
+
+export const ownForms = {
+  expression: { ...signature, expression: required(expression, "Its value.") },
+  nodes: { ...signature, nodes: required(body, "Its nodes. The last gives its value.") },
+  chain: { description, ...chainFields },
+};
+
+/** The gate's body sees its inputs and parameters, and nothing from outside. */
+function enter(site: Site, tensors: Inputs, { inputs, parameters }: Values<typeof signature>): Site {
+  const weights = [...(parameters ?? [])].map(
+    ([key, parameter]) => [key, site.weight(key, parameter.shape, parameter)] as const,
+  );
+  return site.seeing([...inputs.map((key, index) => [key, tensors[index]!] as const), ...weights]);
+}
+
+type Build = (site: Site, inputs: Inputs) => Tensor;
+
+function readForm(written: Record<string, unknown>, place: Place, reader: Reader): Build {
+  if ("expression" in written) {
+    const own = readFields(ownForms.expression, written, place, reader);
+    return (site, inputs) => evaluate(enter(site, inputs, own), own.expression);
+  }
+  if ("nodes" in written) {
+    const own = readFields(ownForms.nodes, written, place, reader);
+    return (site, inputs) => enter(site, inputs, own).run(own.nodes, inputs.length === 1 ? inputs[0] : undefined);
+  }
+  if (!("chain" in written)) place.fail('must have an "expression", "nodes" or a "chain".');
+  const own = readFields(ownForms.chain, written, place, reader);
+  let chain: Chain | undefined;
+  return (_, [u]) => {
+    chain ??= compileChain(own, place);
+    return u.chain(chain);
+  };
+}
+
+/** Own gates may call one another in any order, so all are declared before any is read. */
+export class OwnGate {
+  readonly gate: Gate;
+  private build?: Build;
+  private isBuilding = false;
+
+  constructor(
+    private readonly title: string,
+    private readonly written: Record<string, unknown>,
+    private readonly place: Place,
+  ) {
+    const count = Array.isArray(written.inputs) ? written.inputs.length : 1;
+    this.gate = gate({ summary: title, arity: [count, count], build: (site, inputs) => this.apply(site, inputs) });
+  }
+
+  read(reader: Reader): void {
+    this.build = readForm(this.written, this.place, reader);
+  }
+
+  private apply(site: Site, inputs: Inputs): Tensor {
+    if (this.isBuilding) {
+      site.place.fail(`uses ${quoted(this.title)} inside itself. For a cycle, use "repeat" or "fixed-point".`);
+    }
+    this.isBuilding = true;
+    try {
+      return this.build!(site, inputs);
+    } finally {
+      this.isBuilding = false;
+    }
+  }
+}
