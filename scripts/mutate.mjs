@@ -8,22 +8,22 @@ import { fileURLToPath } from "node:url";
 const VERSION = "9.5.1";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const home = join(root, ".cache", "stryker");
-const installed = (...parts) => join(home, "node_modules", "@stryker-mutator", ...parts);
+const stryker = join(home, "node_modules", "@stryker-mutator", "core", "bin", "stryker.js");
 
-if (!existsSync(installed("vitest-runner"))) {
+if (!existsSync(stryker)) {
   mkdirSync(home, { recursive: true });
   writeFileSync(join(home, "package.json"), "{}\n");
-  // Without its peers, the runner finds the project's own vitest.
-  const packages = ["core", "vitest-runner"].map((name) => `@stryker-mutator/${name}@${VERSION}`);
-  execFileSync("npm", ["install", "--legacy-peer-deps", ...packages], { cwd: home, stdio: "inherit" });
+  execFileSync("npm", ["install", `@stryker-mutator/core@${VERSION}`], { cwd: home, stdio: "inherit" });
 }
 
 const files = process.argv.slice(2);
 const config = {
   mutate: files.length > 0 ? files : ["checker/kernel/**/*.ts"],
-  ignorePatterns: ["/*", "!/checker", "!/rules", "!/test", "!/package.json", "!/vitest.kernel.config.ts"],
-  testRunner: "vitest",
-  vitest: { configFile: "vitest.kernel.config.ts", related: false },
+  ignorePatterns: ["/*", "!/checker", "!/rules", "!/test", "!/package.json"],
+  plugins: [join(root, "scripts", "mutate-runner.mjs")],
+  testRunner: "in-process",
+  timeoutFactor: 3,
+  timeoutMS: 10_000,
   concurrency: 1,
   tempDirName: ".cache/stryker/sandbox",
   reporters: ["progress-append-only", "clear-text", "json"],
@@ -34,6 +34,5 @@ const config = {
 const configFile = join(home, "config.json");
 writeFileSync(configFile, JSON.stringify(config));
 
-const stryker = installed("core", "bin", "stryker.js");
 process.exitCode =
   spawnSync(process.execPath, [stryker, "run", configFile], { cwd: root, stdio: "inherit" }).status ?? 1;
