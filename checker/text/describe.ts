@@ -26,7 +26,7 @@ function layOutRow([label, text]: Row): string[] {
   return lines.map((line, index) => `  ${(index === 0 ? label : "").padEnd(margin)}${line}`);
 }
 
-const layOut = (sections: readonly Section[]): string =>
+export const layOut = (sections: readonly Section[]): string =>
   sections.map(({ title, rows }) => [title, ...rows.flatMap(layOutRow)].join("\n")).join("\n\n");
 
 /** What a certificate claims, with no word on who checked it. */

@@ -40,7 +40,7 @@ export const CONDITION_MEANINGS: Record<ConditionKind, string> = {
 };
 
 /** Text from a certificate, short enough that it can't push the rest of a verdict out of sight. */
-const clipped = (text: string): string => printable(text.length > 200 ? `${text.slice(0, 200)}...` : text);
+export const clipped = (text: string): string => printable(text.length > 200 ? `${text.slice(0, 200)}...` : text);
 const quoted = (name: string): string => `"${clipped(name).replaceAll('"', '\\"')}"`;
 
 function some<T>(items: readonly T[], show: (item: T) => string): string[] {
