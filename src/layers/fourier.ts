@@ -57,3 +57,26 @@ export function cosineWindow(builder: Builder, size: number, period: number, coe
   const signed = builder.constant(coefficients.map((a, k) => (k % 2 === 0 ? a : -a)));
   return matmul(angles.mul((2 * Math.PI) / period).cos(), signed);
 }
+
+export interface MelBank {
+  filters: number;
+  /** Of the transform. */
+  length: number;
+  /** The sample rate, and the ends of the band, in hertz. */
+  rate: number;
+  low: number;
+  high: number;
+}
+
+/** [frequencies, filters]: triangles whose corners are evenly spaced in mel, each moved down to a whole frequency. */
+export function melFilters(builder: Builder, { filters, length, rate, low, high }: MelBank): Tensor {
+  const [first, last] = [Math.log1p(low / 700), Math.log1p(high / 700)];
+  const mels = builder.iota(filters + 2).mul((last - first) / (filters + 2));
+  const hertz = mels.add(first).exp().sub(1).mul(700);
+  const corners = divide(hertz.mul(length + 1), rate).floor();
+  const frequency = unsqueeze(builder.iota(Math.floor(length / 2) + 1), 1);
+  const peak = corners.slice(0, 1, filters);
+  const rise = divide(peak.sub(frequency), peak.sub(corners.slice(0, 0, filters)).max(1));
+  const fall = divide(frequency.sub(peak), corners.slice(0, 2, filters).sub(peak).max(1));
+  return not(rise.max(fall)).max(0);
+}

@@ -1,10 +1,10 @@
 /** Pooling over the last axes, one for each entry of the kernel. */
 import { refuse } from "../errors.js";
-import { indices, type Shape } from "../program/shape.js";
+import { indices, type Shape, sizeOf } from "../program/shape.js";
 import type { Tensor } from "../program/tensor.js";
 import { divide, equal, power } from "./arithmetic.js";
 import { pad } from "./padding.js";
-import { wholeRemainder } from "./rounding.js";
+import { wholeQuotient, wholeRemainder } from "./rounding.js";
 import { moveAxis, squeeze } from "./shaping.js";
 import {
   overhangs,
@@ -56,6 +56,24 @@ export function atPooledMaxima(x: Tensor, labels: Tensor, options: PoolingOption
   const values = candidates(x, options);
   const chosen = equal(values.argmax(-1), x.builder.iota(values.dim(-1)));
   return squeeze(chosen.mul(candidates(labels, options)).sum(-1), -1);
+}
+
+/** 1 at the last entry that names each place. Rivals drop out bit by bit of their position, from the highest. */
+function isLastWriter(places: Tensor, length: number): Tensor {
+  const position = places.builder.iota(places.size);
+  let standing = places.builder.lift(1).broadcast(places.shape);
+  for (let bit = Math.ceil(Math.log2(places.size)) - 1; bit >= 0; bit--) {
+    const ahead = standing.mul(wholeRemainder(wholeQuotient(position, 2 ** bit), 2));
+    standing = ahead.scatterAdd(places, length).gather(places).select(ahead.step(), standing);
+  }
+  return standing;
+}
+
+/** Writes x into zeros of the given shape, at `places` of the flattened result. The last write to a place stays. */
+export function unpool(x: Tensor, places: Tensor, shape: Shape): Tensor {
+  const flat = places.reshape([x.size]);
+  const written = isLastWriter(flat, sizeOf(shape)).select(x.reshape([-1]), 0);
+  return written.scatterAdd(flat, sizeOf(shape)).reshape(shape);
 }
 
 /** Padding counts towards the divisor only with `countPadding`, and what `ceil` overhangs never does. */
