@@ -1,7 +1,8 @@
 import { importer as architecture } from "./architecture/index.js";
+import { huggingface } from "./huggingface/index.js";
 import type { Importer } from "./importer.js";
 import { lightgbm } from "./trees/lightgbm/index.js";
 import { xgboost } from "./trees/xgboost/index.js";
 
 /** In the order in which they are tried. ONNX has no magic number, so it comes last. */
-export const importers: readonly Importer[] = [architecture, xgboost, lightgbm];
+export const importers: readonly Importer[] = [huggingface, architecture, xgboost, lightgbm];

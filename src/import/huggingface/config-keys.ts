@@ -1,0 +1,74 @@
+/** What to make of the keys that a family never asked for (docs/huggingface.md, "Config keys"). */
+import { Refusal } from "../../errors.js";
+import { listed, quoted } from "../../wording.js";
+import type { Config } from "./config.js";
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** Records, and settings for training, generation, speed or other heads. None changes a forward pass in eval mode. */
+const HARMLESS = new Set(
+  words(`
+    add_pooling_layer attention_softmax_in_fp32 attn_implementation auto_map bad_words_ids begin_suppress_tokens
+    cache_implementation chunk_size_feed_forward custom_pipelines decoder_start_token_id directionality
+    diversity_penalty do_sample early_stopping encoder_no_repeat_ngram_size encoder_stride experts_implementation
+    exponential_decay_length_penalty finetuning_task gradient_checkpointing id2label initializer_range is_llama_config
+    label2id length_penalty max_length max_new_tokens max_seq_len max_seq_length max_sequence_length min_length
+    model_max_length n_ctx n_special name_or_path no_repeat_ngram_size num_beam_groups num_beams num_labels
+    num_return_sequences predict_special_tokens prefix pretraining_tp problem_type remove_invalid_values
+    reorder_and_upcast_attn repetition_penalty router_aux_loss_coef router_jitter_noise sentence_transformers
+    seq_length sinusoidal_pos_embds suppress_tokens task_specific_params temperature tf_legacy_loss tie_weights_
+    tie_word_embeddings token_classification_bias tokenizer_class top_k top_p torchscript transformers.js_config
+    typical_p use_bfloat16 use_cache
+  `),
+);
+const HARMLESS_SHAPES =
+  /^_|^(output|return|summary|pooler|sbert|unsloth)_|dropout|pdrop|layerdrop|flash_att|_token(_ids?)?$|(^|_)(version|dtype)$/;
+
+/** Values at which a key that some families read changes nothing. */
+const NEUTRAL = new Map<string, unknown>([
+  ["position_embedding_type", "absolute"],
+  ["is_causal", true],
+  ["partial_rotary_factor", 1],
+  ["full_attn_mod", 1],
+  ["interpolate_factor", 1],
+]);
+
+/** A key that holds one of these words names some part of the computation. */
+const COMPUTATION = new RegExp(
+  words(`
+    (^|_)act(_|$) activation adapter alibi attention attn bias causal (^|_)(soft)?cap clamp clip compress
+    configuration_files conv(_|$) decoder (^|_)dim embd embed encoder eps expert ffn fusion gate gating glu head hidden
+    kernel (^|_)(qk|kv) layer logit lora mask mlp moe multipl mup norm parallel pool position proj quant recurr residual
+    rope rotary rout scal shar shift sink softmax spars (^|_)tied?_ weight window
+  `).join("|"),
+  "i",
+);
+
+/** Absent, switched off or empty. */
+export const isOff = (value: unknown): boolean =>
+  value === null || value === false || (typeof value === "object" && Object.keys(value).length === 0);
+
+/** Refuses every key that nothing has asked for, unless `isHarmless` passes it. */
+export function refuseUnasked(config: Config, isHarmless: (key: string, value: unknown) => boolean): void {
+  const keys = config.unasked().flatMap(([key, value]) => (isHarmless(key, value) ? [] : [config.nameOf(key)]));
+  if (keys.length === 0) return;
+  throw new Refusal(
+    keys.map((key) => ({
+      code: "unsupported",
+      message: `${quoted(config.file)} sets ${quoted(key)}, which may change the computation and is not supported here. If the model ignores it, remove it; otherwise export the model to ONNX.`,
+      at: key,
+    })),
+  );
+}
+
+/** Refuses the unread keys that may matter, and gives a note on any others that are not known to be harmless. */
+export function reviewKeys(config: Config, ignored: readonly string[] = []): string | undefined {
+  const isKnown = (key: string, value: unknown): boolean => {
+    if (NEUTRAL.has(key)) return value === null || NEUTRAL.get(key) === value;
+    return isOff(value) || HARMLESS.has(key) || HARMLESS_SHAPES.test(key) || ignored.includes(key);
+  };
+  refuseUnasked(config, (key, value) => isKnown(key, value) || !(NEUTRAL.has(key) || COMPUTATION.test(key)));
+  const unknown = config.unasked().flatMap(([key, value]) => (isKnown(key, value) ? [] : [quoted(key)]));
+  if (unknown.length === 0) return undefined;
+  return `Ignored in ${quoted(config.file)}, as transformers ignores them: ${listed(unknown)}.`;
+}

@@ -1,0 +1,101 @@
+import * as t from "io-ts";
+import { decode, satisfying } from "../../codecs.js";
+import { refuse } from "../../errors.js";
+import { grouped, quoted } from "../../wording.js";
+import { refuseForeign } from "../foreign.js";
+import { readJson } from "../json.js";
+import type { Source } from "../source.js";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface Conventions {
+  /** The config class's values for keys that the file leaves out. */
+  defaults?: Fields;
+  /** Another spelling of a key, from an older version or an older family. */
+  synonyms?: Readonly<Record<string, string>>;
+}
+
+export const sizeUpTo = (most: number): t.Type<number> =>
+  satisfying(
+    `a whole number from 1 to ${grouped(most)}`,
+    (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= most,
+  );
+
+export const Size: t.Type<number> = sizeUpTo(2 ** 31);
+export const Positive: t.Type<number> = satisfying(
+  "a finite number above 0",
+  (value) => Number.isFinite(value) && (value as number) > 0,
+);
+
+export function readFields(source: Source): Fields {
+  refuseForeign(source);
+  return decode(t.record(t.string, t.unknown), readJson(source), { what: quoted(source.name) });
+}
+
+/** A config's keys, each decoded when it is asked for. It remembers which were, so that none is passed over unseen. */
+export class Config {
+  private readonly fields: ReadonlyMap<string, unknown>;
+  private readonly asked = new Set<string>();
+
+  /** `path` is where these fields stand in the file, with a final dot. */
+  constructor(
+    readonly file: string,
+    fields: Fields,
+    private readonly conventions: Conventions = {},
+    private readonly path = "",
+  ) {
+    this.fields = new Map(Object.entries(fields));
+  }
+
+  /** The default stands in for a key that is absent, but not for `null`, which turns the thing off. */
+  optional<A>(key: string, codec: t.Type<A>): A | undefined {
+    const { spelling, value } = this.lookUp(key);
+    const given = value === undefined ? this.conventions.defaults?.[key] : value;
+    return given === undefined || given === null ? undefined : this.decoded(spelling, codec, given);
+  }
+
+  get<A>(key: string, codec: t.Type<A>): A {
+    const { spelling, value } = this.lookUp(key);
+    return this.decoded(spelling, codec, value ?? this.conventions.defaults?.[key]);
+  }
+
+  size(key: string): number {
+    return this.get(key, Size);
+  }
+
+  flag(key: string): boolean {
+    return this.optional(key, t.boolean) ?? false;
+  }
+
+  /** The object under a key, or an empty one. */
+  fieldsOf(key: string): Fields {
+    return this.optional(key, t.record(t.string, t.unknown)) ?? {};
+  }
+
+  /** The keys that nothing has asked for. */
+  unasked(): [string, unknown][] {
+    return [...this.fields].filter(([key]) => !this.asked.has(key));
+  }
+
+  nameOf(key: string): string {
+    return this.path + key;
+  }
+
+  /** `complaint` follows the key's name. */
+  refuse(key: string, complaint: string): never {
+    return refuse("unsupported", `${quoted(this.file)}: ${this.nameOf(key)} ${complaint}`, this.nameOf(key));
+  }
+
+  private decoded<A>(key: string, codec: t.Type<A>, value: unknown): A {
+    return decode(codec, value, { what: quoted(this.file), path: this.nameOf(key) });
+  }
+
+  private lookUp(key: string): { spelling: string; value: unknown } {
+    const synonym = this.conventions.synonyms?.[key] ?? key;
+    this.asked.add(key).add(synonym);
+    const [value, other] = [this.fields.get(key), this.fields.get(synonym)];
+    if (value === undefined) return { spelling: synonym, value: other };
+    if (other !== undefined && other !== value) this.refuse(key, `and ${synonym} mean the same, but differ. Keep one.`);
+    return { spelling: key, value };
+  }
+}

@@ -1,0 +1,40 @@
+import type { Tensor } from "../../../program/tensor.js";
+import type { Declared, Output } from "../../importer.js";
+import type { Config, Conventions } from "../config.js";
+import type { Inputs } from "../network/inputs.js";
+import type { Module } from "../network/module.js";
+
+/** What a family builds from. */
+export interface Model {
+  family: Family;
+  config: Config;
+  inputs: Inputs;
+  /** The whole model, and the body within it. They are the same module for the bare class. */
+  root: Module;
+  body: Module;
+}
+
+/** What the body gives a head: its last hidden state, and the ids or pixels that it read. */
+export interface Encoded {
+  hidden: Tensor;
+  input: Tensor;
+}
+
+export type Head = (model: Model, encoded: Encoded) => { outputs: Output[]; declared?: Declared };
+
+export type HeadKind = "bare" | "causalLm" | "maskedLm" | "pretraining" | "classifier" | "tagger" | "answers";
+
+export interface Family extends Conventions {
+  /** How the names of its classes start. */
+  classes: RegExp;
+  /** The body's path within a class that has a head, and any other that checkpoints use for it. */
+  prefixes: readonly [string, ...string[]];
+  /** Rewrites other spellings of tensors' names, without the prefix, to those that `encode` and the heads use. */
+  renames?: readonly (readonly [RegExp, string])[];
+  /** Keys that released configs hold, and that transformers doesn't read for this family. */
+  ignored?: readonly string[];
+  /** The word embedding within the body, the layer that may be tied to it, and where that layer's bias is kept. */
+  vocabulary?: { embedding: string; output: string; bias?: string };
+  encode(model: Model): Encoded;
+  heads: Partial<Record<HeadKind, Head>>;
+}

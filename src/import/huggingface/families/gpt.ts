@@ -1,0 +1,118 @@
+/** GPT-2 and GPT-NeoX: decoders with layer norm and a plain MLP. */
+import { divide } from "../../../layers/arithmetic.js";
+import { Positive, Size } from "../config.js";
+import { activation } from "../network/activations.js";
+import { evenHeads, fused, fusedByHead, selfAttention } from "../network/attention.js";
+import { type Block, dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
+import { embedTokens } from "../network/embeddings.js";
+import { mlp } from "../network/feed-forward.js";
+import * as heads from "../network/heads.js";
+import { lookingBack } from "../network/masks.js";
+import { rotationOf } from "../network/rope.js";
+import type { Family } from "./family.js";
+
+const HEADS: Family["heads"] = {
+  bare: heads.bare,
+  causalLm: heads.languageModel((model) => heads.toVocabulary(model, { bias: false })),
+  classifier: heads.lastTokenClassifier,
+  tagger: heads.tagger("classifier"),
+  answers: heads.answers,
+};
+
+export const gpt2: Family = {
+  classes: /^GPT2/,
+  prefixes: ["transformer"],
+  defaults: {
+    vocab_size: 50257,
+    hidden_size: 768,
+    num_hidden_layers: 12,
+    num_attention_heads: 12,
+    activation_function: "gelu_new",
+    max_position_embeddings: 1024,
+    layer_norm_epsilon: 1e-5,
+    scale_attn_weights: true,
+    tie_word_embeddings: true,
+  },
+  synonyms: {
+    hidden_size: "n_embd",
+    num_hidden_layers: "n_layer",
+    num_attention_heads: "n_head",
+    max_position_embeddings: "n_positions",
+  },
+  vocabulary: { embedding: "wte", output: "lm_head" },
+  encode(model) {
+    const { config, body } = model;
+    const { input, hidden } = embedTokens(model, "wpe");
+    const [width, shape, conv1d] = [hidden.dim(-1), evenHeads(config), { isTransposed: true }];
+    const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_epsilon", Positive));
+    const attention = {
+      heads: shape,
+      project: fused("c_attn", conv1d),
+      mask: lookingBack(input),
+      output: dense("c_proj", width, conv1d),
+    };
+    const feedForward = mlp("mlp", ["c_fc", "c_proj"], {
+      width: config.optional("n_inner", Size) ?? 4 * width,
+      activate: activation(config, "activation_function"),
+      ...conv1d,
+    });
+    const scale = input.builder.lift(config.flag("scale_attn_weights") ? shape.width : 1).rsqrt();
+    const stack = layers(config, "h", (index) => {
+      const own = divide(scale, config.flag("scale_attn_by_inverse_layer_idx") ? index + 1 : 1);
+      return sequence(
+        residual(norm("ln_1"), selfAttention("attn", { ...attention, scale: own })),
+        residual(norm("ln_2"), feedForward),
+      );
+    });
+    return { input, hidden: sequence(stack, norm("ln_f"))(body, hidden) };
+  },
+  heads: HEADS,
+};
+
+export const gptNeox: Family = {
+  classes: /^GPTNeoX/,
+  prefixes: ["gpt_neox"],
+  defaults: {
+    vocab_size: 50432,
+    hidden_size: 6144,
+    num_hidden_layers: 44,
+    num_attention_heads: 64,
+    intermediate_size: 24576,
+    hidden_act: "gelu",
+    max_position_embeddings: 2048,
+    layer_norm_eps: 1e-5,
+    use_parallel_residual: true,
+    attention_bias: true,
+    rope_theta: 10000,
+    partial_rotary_factor: 0.25,
+  },
+  synonyms: { rope_theta: "rotary_emb_base", partial_rotary_factor: "rotary_pct" },
+  renames: [[/^lm_head\./, "embed_out."]],
+  ignored: ["is_decoder"],
+  vocabulary: { embedding: "embed_in", output: "embed_out" },
+  encode(model) {
+    const { config, body } = model;
+    const { input, hidden } = embedTokens(model);
+    const [shape, bias] = [evenHeads(config), config.flag("attention_bias")];
+    const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
+    const attention = selfAttention("attention", {
+      heads: shape,
+      project: fusedByHead("query_key_value", { bias }),
+      rotation: rotationOf(input, config, { width: shape.width, share: config.get("partial_rotary_factor", Positive) }),
+      mask: lookingBack(input),
+      output: dense("dense", hidden.dim(-1), { bias }),
+    });
+    const feedForward = { width: config.size("intermediate_size"), activate: activation(config) };
+    const first = residual(norm("input_layernorm"), attention);
+    const second = sequence(
+      norm("post_attention_layernorm"),
+      mlp("mlp", ["dense_h_to_4h", "dense_4h_to_h"], feedForward),
+    );
+    const layer: Block = config.flag("use_parallel_residual")
+      ? (module, x) => first(module, x).add(second(module, x))
+      : sequence(first, residual(second));
+    const stack = layers(config, "layers", () => layer);
+    return { input, hidden: sequence(stack, norm("final_layer_norm"))(body, hidden) };
+  },
+  heads: HEADS,
+};

@@ -1,0 +1,88 @@
+import * as t from "io-ts";
+import { linear } from "../../../layers/linear.js";
+import type { Tensor } from "../../../program/tensor.js";
+import { type Config, Positive, Size } from "../config.js";
+import { activation } from "../network/activations.js";
+import { evenHeads, selfAttention, separate } from "../network/attention.js";
+import { type Block, definition, dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
+import { mlp } from "../network/feed-forward.js";
+import * as heads from "../network/heads.js";
+import type { Family } from "./family.js";
+
+type Pair = [height: number, width: number];
+
+function pairOf(config: Config, key: string): Pair {
+  const value = config.get(key, t.union([Size, t.tuple([Size, Size])]));
+  return typeof value === "number" ? [value, value] : value;
+}
+
+/** [1, channels, height, width] to [1, patches, channels·height·width]. Pixels past the last whole patch are dropped. */
+function patchesOf(pixels: Tensor, [height, width]: Pair): Tensor {
+  const grid = pixels.windows(2, height, height).windows(3, width, width);
+  return grid.transpose([0, 2, 3, 1, 4, 5]).reshape([1, grid.dim(2) * grid.dim(3), -1]);
+}
+
+const embeddings = (patch: Pair, width: number): Block =>
+  definition("embeddings", "embeddings", (module, pixels) => {
+    const projection = module.at("patch_embeddings.projection");
+    const kernel = projection.tensor("weight", [width, pixels.dim(1), ...patch]).reshape([width, -1]);
+    const patches = linear(patchesOf(pixels, patch), kernel, projection.tensor("bias", [width]));
+    const tokens = pixels.builder.concatenate([module.tensor("cls_token", [1, 1, width]), patches], 1);
+    return tokens.add(module.tensor("position_embeddings", tokens.shape));
+  });
+
+export const vit: Family = {
+  classes: /^ViT/,
+  prefixes: ["vit"],
+  defaults: {
+    hidden_size: 768,
+    num_hidden_layers: 12,
+    num_attention_heads: 12,
+    intermediate_size: 3072,
+    hidden_act: "gelu",
+    layer_norm_eps: 1e-12,
+    image_size: 224,
+    patch_size: 16,
+    num_channels: 3,
+    qkv_bias: true,
+    pooler_act: "tanh",
+  },
+  renames: [
+    [/^layers\./, "encoder.layer."],
+    [/\.q_proj\./, ".attention.query."],
+    [/\.k_proj\./, ".attention.key."],
+    [/\.v_proj\./, ".attention.value."],
+    [/\.o_proj\./, ".output.dense."],
+    [/\.mlp\.fc1\./, ".intermediate.dense."],
+    [/\.mlp\.fc2\./, ".output.dense."],
+  ],
+  encode({ config, inputs, body }) {
+    const [image, patch] = [pairOf(config, "image_size"), pairOf(config, "patch_size")];
+    if (patch[0] > image[0] || patch[1] > image[1]) config.refuse("patch_size", "is larger than image_size.");
+    const pixels = inputs.pixels([1, config.size("num_channels"), ...image]);
+    const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
+    const attention = selfAttention("attention", {
+      heads: evenHeads(config),
+      project: separate(["attention.query", "attention.key", "attention.value"], { bias: config.flag("qkv_bias") }),
+      output: dense("output.dense", config.size("hidden_size")),
+    });
+    const feedForward = { width: config.size("intermediate_size"), activate: activation(config) };
+    const layer = sequence(
+      residual(norm("layernorm_before"), attention),
+      residual(norm("layernorm_after"), mlp("", ["intermediate.dense", "output.dense"], feedForward)),
+    );
+    const stack = layers(config, "encoder.layer", () => layer);
+    const whole = sequence(embeddings(patch, config.size("hidden_size")), stack, norm("layernorm"));
+    return { input: pixels, hidden: whole(body, pixels) };
+  },
+  heads: {
+    bare: heads.pooled(({ config }) =>
+      sequence(
+        heads.firstToken,
+        dense("pooler.dense", config.optional("pooler_output_size", Size) ?? config.size("hidden_size")),
+        activation(config, "pooler_act"),
+      ),
+    ),
+    classifier: heads.classifier((model) => sequence(heads.firstToken, heads.toLabels(model, "classifier"))),
+  },
+};

@@ -1,0 +1,79 @@
+/** Hugging Face folders: a config.json, safetensors, and perhaps a LoRA adapter (docs/huggingface.md). */
+import * as t from "io-ts";
+import { quoted } from "../../wording.js";
+import { Draft } from "../draft.js";
+import type { Entry, Imported, Importer, Request } from "../importer.js";
+import type { Source } from "../source.js";
+import { Config, readFields } from "./config.js";
+import { isOff, reviewKeys } from "./config-keys.js";
+import type { Family, HeadKind } from "./families/family.js";
+import { familyOf, headKindOf, TO_ONNX } from "./families/index.js";
+import { filesOf, kindOf, openRelease, type Release } from "./files/release.js";
+import { Inputs } from "./network/inputs.js";
+import { Module } from "./network/module.js";
+import { AdapterConfig } from "./weights/adapter-config.js";
+import { openWeights } from "./weights/index.js";
+
+function readConfig(source: Source): { family: Family; config: Config } {
+  const fields = readFields(source);
+  const family = familyOf(new Config(source.name, fields));
+  const config = new Config(source.name, fields, family);
+  const quantisation = config.fieldsOf("quantization_config");
+  if (!isOff(quantisation)) {
+    const method = typeof quantisation.quant_method === "string" ? ` by ${quoted(quantisation.quant_method)}` : "";
+    const complaint = `says that the weights are quantised${method}, and packed weights are not read. Certify the unquantised model.`;
+    config.refuse("quantization_config", complaint);
+  }
+  return { family, config };
+}
+
+/** An adapter's task or class comes before its base's own. */
+function headOf(family: Family, config: Config, adapter: AdapterConfig | undefined): HeadKind {
+  const [className] = [adapter?.baseClass ?? [], config.optional("architectures", t.array(t.string)) ?? []].flat();
+  const kind = adapter?.head ?? (className === undefined ? "bare" : headKindOf(family, className));
+  if (kind && family.heads[kind]) return kind;
+  const complaint = adapter?.head
+    ? "has no head for the adapter's task_type."
+    : `names ${quoted(className!)}, which is not a supported class of this model_type.`;
+  return config.refuse("architectures", `${complaint} ${TO_ONNX}`);
+}
+
+function notesOn({ model, adapter }: Release, config: Config): string[] {
+  const type = quoted(config.get("model_type", t.string));
+  const isClassless = !adapter && !config.optional("architectures", t.UnknownArray)?.length;
+  const wayOut = model.folder ? "The folder holds none." : "Name the model's folder to bind them.";
+  return [
+    !model.weights && `Only the architecture is certified: no weights are bound. ${wayOut}`,
+    isClassless && `The config names no class in "architectures", so the model is read with no head.`,
+    !isOff(config.fieldsOf("auto_map")) &&
+      `The config names remote code (auto_map), which is not read. The certificate is for transformers' own ${type} model.`,
+  ].filter((note) => note !== false);
+}
+
+function read(entry: Entry, request: Request): Imported {
+  const release = openRelease(entry, request.base);
+  const adapter = release.adapter && new AdapterConfig(release.adapter.config);
+  const { family, config } = readConfig(release.model.config);
+  const kind = headOf(family, config, adapter);
+  const draft = new Draft(request);
+  for (const note of notesOn(release, config)) draft.notes.add(note);
+
+  const weights = openWeights(draft, { release, family, config, kind, adapter });
+  const [inputs, root] = [new Inputs(draft), new Module(weights)];
+  const model = { family, config, inputs, root, body: kind === "bare" ? root : root.at(family.prefixes[0]) };
+  const { outputs, declared } = family.heads[kind]!(model, family.encode(model));
+  const ignored = reviewKeys(config, family.ignored);
+  if (ignored) draft.notes.add(ignored);
+  weights.close();
+
+  const files = filesOf(release);
+  const prepare: Imported["prepare"] = (feeds) => inputs.prepare(feeds);
+  return { draft, outputs, declared, files, weights: release.model.weights !== undefined, prepare };
+}
+
+export const huggingface: Importer = {
+  format: "huggingface",
+  version: "1",
+  matches: (entry) => kindOf(entry) !== undefined,
+  read,
+};

@@ -1,0 +1,12 @@
+import type { Encoded, Model } from "../families/family.js";
+
+/** Each token's vector. With a table of `positions`, the vector of its place is added, and the table limits the length. */
+export function embedTokens({ family, config, inputs, body }: Model, positions?: string): Encoded {
+  const [vocabulary, width] = [config.size("vocab_size"), config.size("hidden_size")];
+  const longest = config.size("max_position_embeddings");
+  const ids = inputs.ids(vocabulary, longest, positions !== undefined);
+  const words = body.at(family.vocabulary!.embedding).embed(ids, vocabulary, width);
+  if (positions === undefined) return { input: ids, hidden: words };
+  const places = body.at(positions).embed(ids.builder.iota(ids.dim(1)), longest, width);
+  return { input: ids, hidden: ids.builder.labelled(body.nameOf(positions), () => words.add(places)) };
+}

@@ -1,0 +1,41 @@
+import type { Shape } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
+import type { Draft } from "../../draft.js";
+import type { Checkpoint } from "./checkpoint.js";
+
+/** What LoRA adds to a weight: scale · up · down. */
+export interface LowRank {
+  /** [rank, inputs] */
+  down: Tensor;
+  /** [outputs, rank] */
+  up: Tensor;
+  scale: Tensor;
+  bias?: Tensor;
+  /** DoRA's length for each row of the updated weight. */
+  magnitude?: Tensor;
+}
+
+/** Where a network gets its tensors, by their names in transformers. */
+export interface Weights {
+  tensor(name: string, shape: Shape): Tensor;
+  /** Tensors of one shape, stacked along a new first axis. */
+  stack(names: readonly string[], shape: Shape): Tensor;
+  /** Whether there are files, and they don't hold this tensor. */
+  lacks(name: string): boolean;
+  lowRank?(module: string, kind: "linear" | "embedding", inputs: number, outputs: number): LowRank | undefined;
+  /** The number of labels of a classifier that the config doesn't describe. */
+  labels?(module: string): number | undefined;
+  /** Refuses unless every stored tensor is accounted for. */
+  close(): void;
+}
+
+/** A model on its own, all of which is trainable. */
+export function ownWeights(draft: Draft, checkpoint: Checkpoint): Weights {
+  const why = "it is a weight of the model";
+  return {
+    tensor: (name, shape) => draft.weight(checkpoint.take(name, shape), why),
+    stack: (names, shape) => draft.weight(checkpoint.stack(names, shape), why),
+    lacks: (name) => checkpoint.lacks(name),
+    close: () => checkpoint.close(),
+  };
+}
