@@ -1,5 +1,6 @@
 import { divide, power } from "../../layers/arithmetic.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
+import { quoted } from "../../wording.js";
 import type { Call } from "./gate.js";
 import type { Place } from "./place.js";
 import type { Site } from "./site.js";
@@ -8,6 +9,8 @@ import type { Operator, Syntax } from "./syntax.js";
 export interface Expression {
   place: Place;
   syntax: Syntax<Call>;
+  /** Differences such as h-1, which must not also be a node's name. */
+  hyphenated: readonly string[];
 }
 
 const OPERATIONS: Record<Operator, (u: Tensor, v: Operand) => Tensor> = {
@@ -18,8 +21,10 @@ const OPERATIONS: Record<Operator, (u: Tensor, v: Operand) => Tensor> = {
 };
 
 /** Names are read from the site's scope. Calls are numbered from 0 as they finish, to name their parameters. */
-export function evaluate(site: Site, { syntax, place }: Expression): Tensor {
+export function evaluate(site: Site, { syntax, place, hyphenated }: Expression): Tensor {
   const { builder, scope } = site;
+  const ambiguous = hyphenated.find((word) => scope.has(word));
+  if (ambiguous) place.fail(`would read ${quoted(ambiguous)} as a subtraction. Name that node with _ in place of -.`);
   let calls = 0;
   const tensor = (term: Syntax<Call>): Tensor => builder.lift(operand(term));
 

@@ -65,7 +65,7 @@ export function record<F extends Fields>(fields: F): Kind<unknown, Values<F>> {
   return { expects: "an object", schema: schemaOf(fields), is: isRecord, read };
 }
 
-/** An object whose keys are the user's names. */
+/** An object whose keys are the user's names. They are sorted, so that their order never changes the program. */
 export function named<W, R>(key: Kind<string>, item: Kind<W, R>): Kind<Readonly<Record<string, W>>, Map<string, R>> {
   return {
     expects: "an object",
@@ -77,7 +77,8 @@ export function named<W, R>(key: Kind<string>, item: Kind<W, R>): Kind<Readonly<
         if (!key.is(name)) place.fail(`is not ${key.expects}.`);
         return [name, item.read(place.check(item, value), place, reader)];
       };
-      return new Map(mapAll(Object.entries(written), entry));
+      const sorted = Object.entries(written).sort(([a], [b]) => (a < b ? -1 : 1));
+      return new Map(mapAll(sorted, entry));
     },
   };
 }

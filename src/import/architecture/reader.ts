@@ -17,6 +17,9 @@ const builtIn = Object.entries<Gate>(gates).flatMap(([title, gate]) =>
   [title, ...gate.aliases].map((name) => [name, { title, gate }] as const),
 );
 
+/** In an expression a hyphen is a minus, except in a call of a gate such as leaky-relu. */
+const HYPHENATED = /(?<![\w.]|\w-)[A-Za-z_][\w.]*(?:-[\w.]+)+/g;
+
 function demandArity({ title, gate }: Titled, count: number, place: Place): void {
   const [least, most] = gate.arity;
   if (count >= least && count <= most) return;
@@ -49,12 +52,16 @@ export class FileReader implements Reader {
   }
 
   expression(text: string, place: Place): Expression {
-    const syntax = parse(text, place, (spelled, options, inputs): Call => {
+    const words = text.match(HYPHENATED) ?? [];
+    const joined = text.replace(HYPHENATED, (word, at: number) =>
+      text[at + word.length] === "(" && this.gates.has(keyOf(word)) ? word.replaceAll("-", "_") : word,
+    );
+    const syntax = parse(joined, place, (spelled, options, inputs): Call => {
       const titled = this.gate(spelled, place);
       demandArity(titled, inputs, place);
       return { ...titled, spelled, place, values: readFields(titled.gate.fields, options, place.at(spelled), this) };
     });
-    return { syntax, place };
+    return { syntax, place, hyphenated: words };
   }
 
   private gate(name: string, place: Place): Titled {
