@@ -6,9 +6,10 @@ import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Certificate } from "../checker/index.js";
 import { derivePredicate } from "./derive/index.js";
+import type { Architecture } from "./import/architecture/types.js";
 import { phase, withOptions } from "./library/boundary.js";
 import { certifying, checked, finish } from "./library/certify.js";
-import { load, publish } from "./library/model.js";
+import { architectureBytes, load, publish } from "./library/model.js";
 import { certifyOptions, deriveOptions, goalOf, importOptions, signingKeyOf, signOptions } from "./library/options.js";
 import type * as Library from "./library/types.js";
 
@@ -25,6 +26,7 @@ export type {
 } from "../checker/index.js";
 export { verify } from "../checker/index.js";
 export type { Signer } from "./certificate/keys.js";
+export type { Architecture, ArchitectureNode } from "./import/architecture/types.js";
 export type { LedgerEntry } from "./import/ledger.js";
 export type * from "./library/types.js";
 
@@ -34,6 +36,21 @@ export function importModel(
   options?: Library.ImportOptions,
 ): Promise<Library.Result<Library.Model>> {
   return withOptions(importOptions, options, (valid) => phase(valid, () => publish(load(model, valid))));
+}
+
+/**
+ * Lowers an architecture to the same program as its file would give. A certificate's subject is then
+ * `JSON.stringify(architecture)`, named `architecture.json`.
+ */
+export function build<const Own extends string = never>(
+  architecture: Architecture<Own>,
+  options?: Library.ImportOptions,
+): Promise<Library.Result<Library.Model>> {
+  return withOptions(importOptions, options, (valid) =>
+    phase(valid, () =>
+      publish(load(architectureBytes(architecture), { ...valid, name: valid.name ?? "architecture.json" })),
+    ),
+  );
 }
 
 /** Proves a model definable and finds its bounds, without hashing its files or signing. */

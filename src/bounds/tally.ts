@@ -51,6 +51,7 @@ const emptyLevel = (): Level => ({
 });
 
 function addTests(level: Level, { tests = 0, testDegree }: Cost): void {
+  if (tests === 0) return;
   level.tests += tests;
   level.lgTestDegree = Math.max(level.lgTestDegree, lgDegree(testDegree));
 }

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
-import { describeSummary, printable, printableJson } from "../../checker/engine.js";
+import { describeSummary, printable, printableJson, showProgress } from "../../checker/engine.js";
 import { Refusal, refuse, toFailure } from "../errors.js";
 import { loadModel } from "../import/index.js";
 import { type CertifyOptions, certify } from "../index.js";
@@ -69,7 +69,7 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
   if (key !== undefined && goals.unsigned) refuse("usage", "Give --key or --unsigned, not both.", "--unsigned");
   certifyOptions({ ...goals, ...importOptionsOf(flags) });
   const signing = goals.unsigned ? {} : keyOf(key, ", or use --unsigned");
-  const options = { ...goals, ...signing };
+  const options = { ...goals, ...signing, onProgress: process.stderr.isTTY ? showProgress : undefined };
   let status = 0;
   for (const model of models) {
     const named = json || models.length > 1 ? model : undefined;

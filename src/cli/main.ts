@@ -4,6 +4,7 @@ import { Refusal, toFailure } from "../errors.js";
 import { addCertify } from "./certify.js";
 import { addExport } from "./export.js";
 import { examples } from "./flags.js";
+import { gatesJson, gatesText } from "./gates.js";
 import { addInspect } from "./inspect.js";
 import { addKeygen } from "./keygen.js";
 import { addRun } from "./run.js";
@@ -14,6 +15,15 @@ import { addVerify } from "./verify.js";
 const EXIT_STATUSES = `
 Exit status: 0 certified or valid; 1 not supported, not provable, or rejected;
 2 wrong usage or unreadable input; 3 a bug of ours.`;
+
+function addGates(program: Command): void {
+  program
+    .command("gates")
+    .description("list the gate library, with each gate's structure and cost")
+    .option("--json", "print it as JSON")
+    .addHelpText("after", examples("gates"))
+    .action(({ json }) => console.log(json ? JSON.stringify(gatesJson()) : gatesText()));
+}
 
 function commandLine(): Command {
   const program = new Command("tamecert")
@@ -30,7 +40,7 @@ function commandLine(): Command {
       ),
     )
     .addHelpText("after", EXIT_STATUSES);
-  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExport, addRun]) add(program);
+  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExport, addRun, addGates]) add(program);
   return program;
 }
 

@@ -1,5 +1,6 @@
 import { Refusal, refuse } from "../errors.js";
 import { type LoadedModel, loadModel } from "../import/index.js";
+import { isRecord } from "../import/json.js";
 import { importOptionIn, requestOf } from "./options.js";
 import type { ImportOptions, Model, ModelSource } from "./types.js";
 
@@ -34,4 +35,26 @@ export function load(source: ModelSource, options: ImportOptions): LoadedModel {
   const late = importOptionIn(options);
   if (late) refuse("usage", `The model is already imported, so \`${late}\` must go to importModel or build.`, late);
   return loaded;
+}
+
+function finiteOnly(key: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value))
+    throw new Error(`${key} is ${value}; for no bound, write null`);
+  return value;
+}
+
+/** `build` reads the file that its argument spells, so the two can't differ. */
+export function architectureBytes(architecture: unknown): Uint8Array {
+  if (!isRecord(architecture) || !("tamecert" in architecture)) {
+    refuse("usage", 'An architecture is an object with tamecert: "architecture/1", inputs and nodes.', "architecture");
+  }
+  try {
+    return new TextEncoder().encode(JSON.stringify(architecture, finiteOnly));
+  } catch (error) {
+    return refuse(
+      "usage",
+      `The architecture is not plain JSON: ${(error as Error).message.split("\n")[0]}.`,
+      "architecture",
+    );
+  }
 }
