@@ -7,7 +7,6 @@ import type { Draft } from "../../draft.js";
 import { storedData } from "../../encodings.js";
 import type { Stored } from "../../ledger.js";
 import type { FileTensor } from "../files/safetensors.js";
-import { whyUnused } from "./unused.js";
 
 const MOST_PROBLEMS = 40;
 
@@ -20,6 +19,8 @@ export interface Contents {
   type: ElementType;
   /** Gives all the spellings of one tensor's name the same key. */
   keyOf(name: string): string;
+  /** Why a tensor that nothing takes is harmless; undefined if it is not known to be. */
+  whyUnused(key: string): string | undefined;
 }
 
 export function areEqual(a: FileTensor, b: FileTensor): boolean {
@@ -112,7 +113,7 @@ export class Checkpoint {
     for (const [key, tensor] of this.tensors) {
       if (this.placed.has(tensor)) continue;
       const { name, shape, encoding } = tensor;
-      const why = this.spare.get(tensor) ?? whyUnused(key);
+      const why = this.spare.get(tensor) ?? this.contents.whyUnused(key);
       if (!why) this.complain(name, `is stored, but has no place in ${this.contents.what} that the config describes.`);
       if (!this.spare.has(tensor)) unused.push(quoted(name));
       this.draft.ledger.list({ name, shape, type: encoding.type }, "unused", why);

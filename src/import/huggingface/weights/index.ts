@@ -9,6 +9,7 @@ import type { Release } from "../files/release.js";
 import { AdaptedWeights, unwrapped } from "./adapted.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { Checkpoint } from "./checkpoint.js";
+import { whyUnusedInAdapter, whyUnusedInModel } from "./unused.js";
 import { ownWeights, type Weights } from "./weights.js";
 
 export interface Plan {
@@ -45,13 +46,14 @@ export function openWeights(draft: Draft, plan: Plan): Weights {
   const tensors = release.model.weights?.tensors;
   const type = tensors ? "float32" : declaredType(config);
   const what = adapter ? "the base model" : "the model";
-  const base = new Checkpoint(draft, { what, tensors, type, keyOf: (name) => keyOf(family, name) });
+  const base = new Checkpoint(draft, { what, tensors, type, whyUnused: whyUnusedInModel, keyOf: (name) => keyOf(family, name) });
   const vocabulary = tieVocabulary(base, plan);
   if (!adapter) return ownWeights(draft, base);
   const own = new Checkpoint(draft, {
     what: "the adapter",
     tensors: release.adapter!.weights.tensors,
     type,
+    whyUnused: whyUnusedInAdapter,
     keyOf: (name) => keyOf(family, unwrapped(name)),
   });
   return new AdaptedWeights(draft, { config: adapter, adapter: own, base, vocabulary });

@@ -1,27 +1,45 @@
-/** Tensors that checkpoints hold and transformers passes over. Names are without the body's prefix. */
-const UNUSED: readonly (readonly [RegExp, string])[] = [
+/** Tensors that checkpoints hold and their loaders pass over. Names are without the body's prefix. */
+
+const BUFFERS: readonly (readonly [RegExp, string])[] = [
   [/^embeddings\.(position_ids|token_type_ids)$/, "it is a buffer of indices"],
   [/^(h\.\d+\.attn|layers\.\d+\.attention)\.(masked_)?bias$/, "it is a buffer for the causal mask"],
   [/^(layers\.\d+\.(self_attn|attention)\.)?rotary_emb\.inv_freq$/, "it is a buffer of rotary frequencies"],
-  [/^embeddings\.mask_token$/, "it is used only for masked-image training"],
-  [
-    new RegExp(
-      `^(${[
-        "pooler.dense",
-        "cls.predictions(.decoder|.transform.dense|.transform.LayerNorm)?",
-        "cls.seq_relationship",
-        "lm_head(.dense|.layer_norm|.decoder)?",
-        "embed_out",
-        "vocab_(transform|layer_norm|projector)",
-        "(pre_)?classifier(.dense|.out_proj)?",
-        "score",
-        "qa_outputs",
-        "(multiple_choice|v)_head.summary",
-      ].join("|")}).(weight|bias)$`.replaceAll(".", "\\."),
-    ),
-    "it belongs to a head that this class doesn't have",
-  ],
+  [/^embeddings\.mask_token$/, "it is used only in masked-image training"],
 ];
 
-/** Undefined for a tensor that is not known to be idle. */
-export const whyUnused = (key: string): string | undefined => UNUSED.find(([pattern]) => pattern.test(key))?.[1];
+const HEAD_LAYERS = new Set([
+  "classifier",
+  "classifier.dense",
+  "classifier.out_proj",
+  "cls.predictions",
+  "cls.predictions.decoder",
+  "cls.predictions.transform.LayerNorm",
+  "cls.predictions.transform.dense",
+  "cls.seq_relationship",
+  "embed_out",
+  "lm_head",
+  "lm_head.decoder",
+  "lm_head.dense",
+  "lm_head.layer_norm",
+  "multiple_choice_head.summary",
+  "pooler.dense",
+  "pre_classifier",
+  "qa_outputs",
+  "score",
+  "v_head.summary",
+  "vocab_layer_norm",
+  "vocab_projector",
+  "vocab_transform",
+]);
+
+export function whyUnusedInModel(key: string): string | undefined {
+  const layer = /^(.*)\.(weight|bias)$/.exec(key)?.[1];
+  if (layer && HEAD_LAYERS.has(layer)) return "it belongs to a head that this class doesn't have";
+  return BUFFERS.find(([pattern]) => pattern.test(key))?.[1];
+}
+
+/** An adapter was trained with all that it holds, so a head with no place is an error there. */
+export function whyUnusedInAdapter(key: string): string | undefined {
+  const isStray = /\.(modules_to_save|original_module)\.(\w+\.)*bias$/.test(key);
+  return isStray ? "it is a spare copy of a saved module's bias" : undefined;
+}
