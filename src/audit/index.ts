@@ -1,6 +1,7 @@
 /** Imports a certificate's model again, and compares the two programs. */
 import { dirname, join } from "node:path";
 import type { Audited, Examined, Predicate, RecordedOptions, Subject, VerifyOptions } from "../../checker/engine.js";
+import { digestOf } from "../certificate/statement.js";
 import { splitsOf } from "../derive/rules.js";
 import { planTask } from "../derive/task.js";
 import { Refusal, refuse } from "../errors.js";
@@ -38,12 +39,8 @@ function compareFiles(
   const sizes = new Map(subjects.slice(1).map(({ name, annotations }) => [name, annotations.size]));
   const [main, ...others] = files;
   const unlisted = others.filter(({ name, size }) => sizes.get(name) !== String(size));
-  if (
-    String(main!.size) !== subjects[0]!.annotations.size ||
-    (stated.format === "huggingface" && main!.name !== subjects[0]!.name && others.length > 0)
-  ) {
-    unlisted.unshift(main!);
-  }
+  // The checker matched the main file under any name, and in a folder the importer picks its own.
+  if (record.format === "huggingface" && digestOf(main!) !== subjects[0]!.digest.sha256) unlisted.unshift(main!);
   if (unlisted.length > 0)
     throw new Mismatch(
       `the model reads ${listed(unlisted.map(({ name }) => quoted(name)))}, which the certificate doesn't cover`,

@@ -4,6 +4,9 @@ import { refuse } from "../errors.js";
 import type { Source } from "../import/source.js";
 import { quoted } from "../wording.js";
 
+/** For a file that is small, or already in memory. */
+export const digestOf = (file: Source): string => createHash("sha256").update(file.read(0, file.size)).digest("hex");
+
 export async function subjectsOf(
   files: readonly Source[],
   watch: Pick<VerifyOptions, "onProgress" | "signal">,
@@ -16,7 +19,7 @@ export async function subjectsOf(
   return files.map((file) => {
     if (!file.isUnchanged())
       refuse("unreadable", `${quoted(file.name)} changed while it was being read. Try again.`, file.name);
-    const sha256 = digests[onDisk.indexOf(file)] ?? createHash("sha256").update(file.read(0, file.size)).digest("hex");
+    const sha256 = digests[onDisk.indexOf(file)] ?? digestOf(file);
     return { name: file.name, digest: { sha256 }, annotations: { size: String(file.size) } };
   });
 }
