@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { Refusal, toFailure } from "../errors.js";
 import { addCertify } from "./certify.js";
+import { addExplain } from "./explain.js";
 import { addExport } from "./export.js";
 import { examples } from "./flags.js";
 import { gatesJson, gatesText } from "./gates.js";
@@ -40,7 +41,8 @@ function commandLine(): Command {
       ),
     )
     .addHelpText("after", EXIT_STATUSES);
-  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExport, addRun, addGates]) add(program);
+  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExplain, addExport, addRun, addGates])
+    add(program);
   return program;
 }
 

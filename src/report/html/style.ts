@@ -1,0 +1,99 @@
+import { html } from "./markup.js";
+
+export const STYLE = html`
+:root {
+  color-scheme: light dark;
+  --page: #fff; --panel: #f4f5f7; --text: #1b1f24; --muted: #565f6b; --line: #dde1e6; --stored: #1a56c4; --real: #9a2fae;
+  --good: #11632f; --good-panel: #e8f6ec; --warning: #7d5200; --warning-panel: #fdf3dc;
+  --code: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
+}
+@media (prefers-color-scheme: dark) {
+  :root {
+    --page: #14171b; --panel: #1e2329; --text: #e7eaee; --muted: #a2abb7; --line: #333b45; --stored: #7fadff; --real: #e79bf5;
+    --good: #86e0a4; --good-panel: #15291c; --warning: #f0c36a; --warning-panel: #2c2515;
+  }
+}
+* { box-sizing: border-box; }
+body { margin: 0; background: var(--page); color: var(--text); font: 16px/1.55 system-ui, sans-serif; overflow-wrap: anywhere; }
+main { max-width: 58rem; margin: 0 auto; padding: 2rem 1rem 3rem; }
+h1 { margin: 0 0 1rem; font-size: clamp(1.4rem, 5vw, 2rem); line-height: 1.2; }
+h2 { margin: 2.25rem 0 0.75rem; padding-bottom: 0.3rem; border-bottom: 1px solid var(--line); font-size: 1.15rem; }
+p { margin: 0.5rem 0; }
+code, .name { font: 0.85rem/1.5 var(--code); }
+pre { padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--panel); white-space: pre-wrap; }
+footer { margin-top: 3rem; padding-top: 0.75rem; border-top: 1px solid var(--line); }
+.aside, .detail, .facts, .axis, .meaning, cite, dt, th, footer { color: var(--muted); font-size: 0.85rem; font-weight: 400; }
+.kicker { margin: 0 0 0.25rem; color: var(--muted); font-size: 0.8rem; font-weight: 600; letter-spacing: 0.08em; text-transform: uppercase; }
+
+.verdict, .caveat { padding: 0.5rem 1rem; border-left: 4px solid var(--good); border-radius: 0.4rem; background: var(--good-panel); }
+.verdict strong { color: var(--good); font-size: 1.1rem; }
+.caveat { margin: 0.75rem 0; padding-block: 0.75rem; border-color: var(--warning); background: var(--warning-panel); }
+.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: 0.75rem; margin: 0.75rem 0; }
+.tiles div { display: grid; align-content: space-between; padding: 0.65rem 0.85rem; border-radius: 0.4rem; background: var(--panel); }
+dd { margin: 0; font-size: clamp(0.9rem, 3.9vw, 1.2rem); font-weight: 600; }
+sup { line-height: 0; }
+
+.row { display: grid; grid-template-columns: 11rem 1fr; gap: 0 1rem; margin: 0.45rem 0; white-space: pre-line; }
+.row b { font-weight: 600; }
+.row[data-label="yes"] b { color: var(--good); }
+.row[data-label="NOT CHECKED"] b { color: var(--warning); }
+summary { cursor: pointer; }
+.more > summary { padding: 0.5rem 0; color: var(--stored); font-size: 0.9rem; }
+
+figure { margin: 1.5rem 0 0; break-inside: avoid; }
+.frame { height: clamp(17rem, 50vw, 24rem); padding: 1.6rem 0.9rem 1.7rem 2.7rem; }
+.frame > svg { display: block; width: 100%; height: 100%; overflow: visible; outline: 1px solid var(--line); }
+.axis.below { text-align: center; }
+text { fill: var(--muted); font-size: 12px; }
+text.note { fill: var(--text); font-weight: 600; }
+text.warning { fill: var(--warning); }
+rect.vacuous { fill: var(--warning-panel); }
+line.grid { stroke: var(--line); }
+line.target { stroke: var(--muted); stroke-dasharray: 2 3; }
+line.sample { stroke: var(--text); stroke-width: 1.5; }
+.stored { color: var(--stored); }
+.real { color: var(--real); }
+polyline { fill: none; stroke: currentColor; stroke-width: 2.5; vector-effect: non-scaling-stroke; }
+polyline.real { stroke-dasharray: 8 4; }
+circle { fill: currentColor; stroke: var(--page); stroke-width: 1.5; }
+circle.hollow { fill: var(--page); stroke: currentColor; stroke-width: 2; }
+.legend { margin: 0.75rem 0 0; padding: 0; font-size: 0.9rem; list-style: none; }
+.legend li { display: flex; gap: 0.6rem; margin: 0.2rem 0; }
+.key { flex: none; width: 1.6rem; margin-top: 0.6em; }
+.key.stored { border-top: 3px solid; }
+.key.real { border-top: 3px dashed; }
+.key.sample { width: 2px; height: 1.1em; margin: 0.2em calc(0.8rem - 1px) 0; background: var(--text); }
+.key.vacuous { height: 1em; margin-top: 0.25em; border: 1px solid var(--line); background: var(--warning-panel); }
+
+table { width: 100%; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.35rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
+.count, .share { padding-left: 1rem; text-align: right; overflow-wrap: normal; }
+td.count { white-space: nowrap; }
+.share { width: 8rem; }
+.bar { display: block; height: 4px; border-radius: 2px; background: var(--panel); }
+.bar i { display: block; height: 100%; border-radius: 2px; background: currentColor; }
+.part .bar i { opacity: 0.55; }
+.times { padding: 0.05rem 0.4rem; border-radius: 1rem; background: var(--good-panel); color: var(--good); font-size: 0.8rem; white-space: nowrap; }
+
+.tree { padding: 0.4rem; border: 1px solid var(--line); border-radius: 0.5rem; }
+.line { position: relative; display: flex; flex-wrap: wrap; gap: 0 1rem; align-items: baseline; justify-content: space-between; padding: 0.2rem 0.4rem 0.2rem 1.25rem; border-radius: 0.3rem; list-style: none; }
+.line::-webkit-details-marker { display: none; }
+.line:hover { background: var(--panel); }
+summary.line .name { font-weight: 600; }
+summary.line::before { position: absolute; top: 0.8em; left: 0.4rem; border: 0.28em solid transparent; border-right: 0; border-left: 0.42em solid var(--muted); content: ""; }
+[open] > summary.line::before { rotate: 90deg; }
+.facts { font-size: 0.78rem; }
+.inner { margin-left: 0.6rem; padding-left: 0.3rem; border-left: 1px solid var(--line); }
+.meaning { margin: 0.1rem 0 0.1rem 1.25rem; font-style: italic; }
+
+@media (max-width: 42rem) {
+  main { padding-top: 1.25rem; }
+  .tiles { grid-template-columns: 1fr 1fr; gap: 0.5rem; }
+  .row { grid-template-columns: 1fr; }
+  .wide { display: none; }
+  .share { width: 4.6rem; padding-left: 0.6rem; }
+  .line { flex-direction: column; }
+  .inner { padding-left: 0; }
+  td .detail { display: block; }
+}
+`;

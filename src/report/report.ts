@@ -1,0 +1,68 @@
+/** What the three formats share. */
+import { clipped, type Examined, plural, type Summary } from "../../checker/engine.js";
+import { listed } from "../wording.js";
+
+/** A certificate that passed, with the names under which the user gave its files. */
+export interface Report extends Examined {
+  given: {
+    /** The certificate's file name, without its folder. */
+    certificate: string;
+    keys: readonly string[];
+    ignore: readonly string[];
+  };
+}
+
+/** A folder's main file is always config.json, so the certificate's own name usually says more. */
+export function modelName({ given, summary }: Report): string {
+  const main = summary.subjects[0]!.name;
+  const stem = /^(.+)\.tamecert\.json$/s.exec(given.certificate)?.[1];
+  return clipped(main.endsWith("config.json") ? (stem ?? main) : main);
+}
+
+export const HEADLINE = "The proof holds: this architecture's capacity is finite.";
+
+/** What was left unchecked, so that a reader can't take a replayed proof for more than it is. */
+export function caveatOf({ checked }: Summary): string {
+  const skipped = [
+    ...(checked.signature ? [] : [{ what: "signature", so: "anyone could have written this certificate" }]),
+    ...(checked.files ? [] : [{ what: "model's files", so: "it may be about another model" }]),
+  ];
+  if (skipped.length === 0) return "";
+  const subject = listed(skipped.map(({ what }) => `the ${what}`));
+  const consequences = skipped.map(({ so }) => so).join(", and ");
+  return `The proof was replayed, but ${subject} ${checked.files ? "was" : "were"} not checked: ${consequences}.`;
+}
+
+function sufficient({ samples: { real, stored }, epsilon }: Summary): string {
+  const fewest = real !== null && BigInt(real) < BigInt(stored) ? real : stored;
+  const which = fewest === stored ? "For the model as stored" : "For weights of any precision, in exact arithmetic";
+  return `${which}, ${plural(fewest, "independent example")} are enough for the loss measured on them to be within ${epsilon} of the expected loss on new ones.`;
+}
+
+function atSample({ gap }: Summary): string[] {
+  if (!gap) return [];
+  const at = `At ${plural(gap.samples, "example")}`;
+  if (gap.stored < 1) return [`${at}, the two differ by at most ${gap.stored} for the model as stored.`];
+  if (gap.real !== null && gap.real < 1) return [`${at}, the two differ by at most ${gap.real} in exact arithmetic.`];
+  return [`${at} the bounds are vacuous: they guarantee nothing at that size.`];
+}
+
+function heldOut({ holdout }: Summary): string[] {
+  if (!holdout || holdout.bound >= 1) return [];
+  return [`If the signer's held-out test is as they say, the expected loss is at most ${holdout.bound}.`];
+}
+
+function assumed(summary: Summary): string[] {
+  const kinds = kindsToAllow(summary);
+  return kinds.length === 0 ? [] : [`This rests on conditions that nothing here proves: ${listed(kinds)}.`];
+}
+
+/** The kinds of condition that verifying refuses unless told otherwise. */
+export const kindsToAllow = ({ conditions }: Summary): string[] =>
+  [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
+
+/** The verdict in a few plain sentences. */
+export function gistOf(summary: Summary): string {
+  const chance = `Such a bound fails with probability at most ${summary.delta}.`;
+  return [sufficient(summary), chance, ...atSample(summary), ...heldOut(summary), ...assumed(summary)].join(" ");
+}

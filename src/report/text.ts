@@ -1,0 +1,65 @@
+/** The report for a terminal. */
+import { checkedSection, layOut, plural, type Row, showCount, summarySections } from "../../checker/engine.js";
+import { structureName } from "../derive/facts.js";
+import { showShape } from "../program/shape.js";
+import { closureRules } from "../program/standard.js";
+import { ledgerOf } from "./ledger.js";
+import { caveatOf, gistOf, HEADLINE, modelName, type Report } from "./report.js";
+import { driversOf, showShare } from "./tree/drivers.js";
+import { type Derivation, derivationOf } from "./tree/index.js";
+import { detailOf, type Line, outline, timesOf, titleOf } from "./tree/outline.js";
+import { SHARES_METHOD } from "./tree/shares.js";
+
+const ROOM = { lines: 120, siblings: 60, repeatsGates: false };
+const WIDEST_NAME = 64;
+
+/** Columns after the first are a space apart, and one long name doesn't widen every row. */
+function columns(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0]!.map((_, at) => Math.min(WIDEST_NAME, Math.max(...rows.map((row) => row[at]!.length))));
+  return rows.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at]!)).join("  ")}`.trimEnd());
+}
+
+function treeRows(lines: readonly Line[], margin?: string): string[][] {
+  return lines.flatMap(({ branch, children }, index) => {
+    const [twig, below] = index === lines.length - 1 ? ["└─ ", "   "] : ["├─ ", "│  "];
+    const isShut = children.length === 0 && branch.children.length > 0 && branch.kind !== "gate";
+    const words = [titleOf(branch), timesOf(branch), detailOf(branch), isShut && `(${plural(branch.steps, "step")})`];
+    const name = (margin === undefined ? "" : margin + twig) + words.filter(Boolean).join("  ");
+    const row = [name, branch.rule, structureName(branch.structure), showShape(branch.shape)];
+    return [row, ...treeRows(children, margin === undefined ? "" : margin + below)];
+  });
+}
+
+function tree({ roots }: Derivation): string {
+  const note =
+    "Equal layers are shown once, with their count and the names of the first. Names that start with std: are " +
+    "standard gates, and the rest are the signer's labels. --format html unfolds further.";
+  const rows = columns([["step", "rule", "structure", "shape"], ...treeRows(outline(roots, ROOM))]);
+  return [layOut([{ title: "Derivation", rows: [["", note]] }]), "", ...rows].join("\n");
+}
+
+function rules(derivation: Derivation): string {
+  const used = [...closureRules].filter(([name]) => derivation.rules.has(name));
+  const rows = used.map(([name, { statement }]) => [name, showCount(derivation.rules.get(name)!), statement]);
+  return ["Rules, and how often each is applied", ...columns(rows)].join("\n");
+}
+
+function drivers({ roots, hasRealShares }: Derivation): string {
+  const rows = driversOf(roots).map(({ depth, title, detail, stored, real }) => [
+    showShare(stored).padStart(9),
+    (hasRealShares ? showShare(real) : "-").padStart(13),
+    `${"  ".repeat(depth)}${title}  ${detail}`,
+  ]);
+  const table = columns([["as stored", "any precision", "layer"], ...rows]);
+  return [layOut([{ title: "Which layers drive the bound", rows: [["", SHARES_METHOD]] }]), "", ...table].join("\n");
+}
+
+export function textReport(report: Report): string {
+  const { summary, analysis } = report;
+  const { predicate } = report.certificate.statement;
+  const derivation = derivationOf(predicate, ledgerOf(predicate, analysis));
+  const lead = [HEADLINE, gistOf(summary), caveatOf(summary)].filter(Boolean).map((text): Row => ["", text]);
+  const verdict = { title: `Certificate for ${modelName(report)}`, rows: lead };
+  const sections = layOut([verdict, checkedSection(summary), ...summarySections(summary)]);
+  return `${[sections, tree(derivation), rules(derivation), drivers(derivation)].join("\n\n")}\n`;
+}
