@@ -101,9 +101,6 @@ export const elementType = matching<ElementType>(
   /^(float(4|8|16|32|64)|bfloat16|u?int(2|4|8|16|32|64)|bool|choice:[1-9]\d{0,14})$/,
 );
 
-/** A fixed number, or a parameter. */
-export const coefficient = either(real, choice("trainable"));
-
 export const writtenSize = { ...either(whole(1), word), expects: "a whole number, 1 or more, or a dimension's name" };
 
 export const size: Kind<number | string, number> = {

@@ -122,9 +122,9 @@ export class Site {
     return this.with({ owner: dotted(this.setting.owner, index) });
   }
 
-  /** A part that may hold no parameter. */
+  /** Where a loss is applied. It may hold no parameter. */
   loss(name: string): Site {
-    return this.part(name).with({ isLoss: true });
+    return this.part("loss").part(name).with({ isLoss: true });
   }
 
   /** One of several rounds that all have the same parameters. */

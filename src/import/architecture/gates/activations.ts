@@ -2,13 +2,18 @@
 import { clip, divide, greater } from "../../../layers/arithmetic.js";
 import { onAxis, split } from "../../../layers/shaping.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { defaulted, optional } from "../fields.js";
+import { defaulted, type Field, optional } from "../fields.js";
 import { gate } from "../gate.js";
-import { coefficient, integer, real, shape, whole } from "../kinds.js";
+import { choice, either, integer, real, shape, whole } from "../kinds.js";
 import { demandDivides, scalar, simple } from "./parts.js";
 
 /** As Klambauer et al. (2017) derive them, in binary64. */
 const SELU = { alpha: 1.6732632423543772, scale: 1.0507009873554805 };
+
+type Coefficient = number | "trainable";
+
+const coefficient = (fallback: Coefficient, what: string): Field<Coefficient, Coefficient, false> =>
+  defaulted(either(real, choice("trainable")), fallback, `${what}: a number, or "trainable".`);
 
 const hardSigmoid = (u: Tensor): Tensor => clip(divide(u.add(3), 6), 0, 1);
 const axis = defaulted(integer, -1, "The axis.");
@@ -21,7 +26,7 @@ export const activations = {
   "leaky-relu": gate({
     summary: "u if u > 0, else slope·u",
     inline: true,
-    fields: { slope: defaulted(coefficient, 0.01, "The slope below 0.") },
+    fields: { slope: coefficient(0.01, "The slope below 0") },
     build: (site, [u], { slope }) => u.gate("leaky-relu", scalar(site, "slope", slope)),
   }),
   prelu: gate({
@@ -40,7 +45,7 @@ export const activations = {
     summary: "1 if u > threshold, else 0",
     aliases: ["hard-threshold", "threshold", "binary", "heaviside"],
     inline: true,
-    fields: { threshold: defaulted(coefficient, 0, "The threshold.") },
+    fields: { threshold: coefficient(0, "The threshold") },
     build: (site, [u], { threshold }) => greater(u, scalar(site, "threshold", threshold)),
   }),
   clip: gate({
@@ -65,7 +70,7 @@ export const activations = {
   elu: gate({
     summary: "u if u > 0, else α·(eᵘ − 1)",
     inline: true,
-    fields: { alpha: defaulted(coefficient, 1, "α.") },
+    fields: { alpha: coefficient(1, "α") },
     build: (site, [u], { alpha }) => u.gate("elu", scalar(site, "alpha", alpha)),
   }),
   selu: gate({
@@ -78,13 +83,13 @@ export const activations = {
   swish: gate({
     summary: "u·sigmoid(β·u)",
     inline: true,
-    fields: { beta: defaulted(coefficient, "trainable", "β.") },
+    fields: { beta: coefficient("trainable", "β") },
     build: (site, [u], { beta }) => u.gate("swish", scalar(site, "beta", beta)),
   }),
   swiglu: gate({
     summary: "u·swish(v), of two inputs or of the halves of one input's last axis",
     arity: [1, 2],
-    fields: { beta: defaulted(coefficient, 1, "β.") },
+    fields: { beta: coefficient(1, "β") },
     build(site, inputs, { beta }) {
       const [whole] = inputs;
       if (inputs.length < 2) demandDivides(site, 2, "halves", whole.dim(-1));

@@ -72,8 +72,11 @@ export const encodings = {
     summary: "sin and cos of 2π·⟨ω, t⟩ + φ for each frequency ω, where t is the last axis",
     aliases: ["fourier-encoding", "fourier-features"],
     fields: {
-      frequencies: required(either(size, rows), "A row for each fixed frequency, or the number of trainable ones."),
-      phases: optional(either(list(real), choice("trainable")), "φ for each frequency. By default 0."),
+      frequencies: required(
+        either(size, rows),
+        "A row for each fixed frequency, or the number of trainable ones, which need a `range`.",
+      ),
+      phases: optional(either(list(real), choice("trainable")), 'φ for each frequency, or "trainable". By default 0.'),
     },
     build(site, [t], { frequencies, phases }) {
       const { builder } = site;

@@ -18,7 +18,7 @@ const kernel = required(sizes, "The window's size: one for all the spatial axes,
 const padding = defaulted(
   either(margins, choice("same", "valid")),
   0,
-  "The entries added at both ends of each spatial axis.",
+  'The entries added at both ends of each spatial axis, or "same".',
 );
 
 const poolFields = {
