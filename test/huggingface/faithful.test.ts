@@ -18,12 +18,15 @@ describe("against transformers and PEFT", () => {
     if (!base) expect(countOf(load(join(folder, "config.json")))).toBe(example.parameters);
   });
 
-  it.each(cases.filter(({ name, folder }) => name === folder))("$name is certified", async ({ name, base, parameters }) => {
-    const { summary } = await certified(fixture(name), { base: base && fixture(base) });
-    const expected = [...(base ? ["frozen"] : []), "literal", ...(name.startsWith("dora") ? ["partial"] : [])];
-    expect([...new Set(summary.conditions.map(({ kind }) => kind))].sort()).toEqual(expected);
-    expect(summary.parameters).toBe(String(parameters));
-  });
+  it.each(cases.filter(({ name, folder }) => name === folder))(
+    "$name is certified",
+    async ({ name, base, parameters }) => {
+      const { summary } = await certified(fixture(name), { base: base && fixture(base) });
+      const expected = [...(base ? ["frozen"] : []), "literal", ...(name.startsWith("dora") ? ["partial"] : [])];
+      expect([...new Set(summary.conditions.map(({ kind }) => kind))].sort()).toEqual(expected);
+      expect(summary.parameters).toBe(String(parameters));
+    },
+  );
 });
 
 describeShared("the exported Hugging Face folders", () => {

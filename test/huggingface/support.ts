@@ -38,10 +38,16 @@ export function readTensors(path) {
   const start = 8 + Number(file.readBigUInt64LE());
   const { __metadata__, ...header } = JSON.parse(file.toString("utf8", 8, start));
   return new Map(
-    Object.entries(header).map(([name, { dtype, shape, data_offsets: [from, to] }]) => [
-      name,
-      { dtype, shape, bytes: Buffer.from(file.subarray(start + from, start + to)) },
-    ]),
+    Object.entries(header).map(
+      ([
+        name,
+        {
+          dtype,
+          shape,
+          data_offsets: [from, to],
+        },
+      ]) => [name, { dtype, shape, bytes: Buffer.from(file.subarray(start + from, start + to)) }],
+    ),
   );
 }
 
@@ -87,7 +93,8 @@ export function sharded(name) {
   return folder;
 }
 
-export const load = (path, { base, ...options } = {}) => loadModel(path, { base, options: { ...NO_OPTIONS, ...options } });
+export const load = (path, { base, ...options } = {}) =>
+  loadModel(path, { base, options: { ...NO_OPTIONS, ...options } });
 export const notesOf = (model) => [...model.draft.notes].join("\n");
 export const withRole = (model, role) => model.ledger.filter((entry) => entry.role === role);
 export const countOf = (model) => withRole(model, "parameter").reduce((total, { size }) => total + Number(size), 0);

@@ -4,6 +4,7 @@ import { listed, quoted } from "../../wording.js";
 import type { Config } from "./config.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
+const anyOf = (patterns: string): RegExp => new RegExp(words(patterns).join("|"), "i");
 
 /** Records, and settings for training, generation, speed or other heads. None changes a forward pass in eval mode. */
 const HARMLESS = new Set(
@@ -13,7 +14,7 @@ const HARMLESS = new Set(
     diversity_penalty do_sample early_stopping encoder_no_repeat_ngram_size encoder_stride experts_implementation
     exponential_decay_length_penalty finetuning_task gradient_checkpointing id2label initializer_range is_llama_config
     label2id length_penalty max_length max_new_tokens max_seq_len max_seq_length max_sequence_length min_length
-    model_max_length n_ctx n_special name_or_path no_repeat_ngram_size num_beam_groups num_beams num_labels
+    model_max_length model_type n_ctx n_special name_or_path no_repeat_ngram_size num_beam_groups num_beams num_labels
     num_return_sequences predict_special_tokens prefix pretraining_tp problem_type remove_invalid_values
     reorder_and_upcast_attn repetition_penalty router_aux_loss_coef router_jitter_noise sentence_transformers
     seq_length sinusoidal_pos_embds suppress_tokens task_specific_params temperature tf_legacy_loss tie_weights_
@@ -21,8 +22,10 @@ const HARMLESS = new Set(
     typical_p use_bfloat16 use_cache
   `),
 );
-const HARMLESS_SHAPES =
-  /^_|^(output|return|summary|pooler|sbert|unsloth)_|dropout|pdrop|layerdrop|flash_att|_token(_ids?)?$|(^|_)(version|dtype)$/;
+const HARMLESS_SHAPES = anyOf(`
+  ^_ ^(return|summary|pooler|sbert|unsloth)_ ^output_(attentions|hidden_states|past|scores|router_logits)$ dropout pdrop
+  layerdrop flash_att _token(_ids?)?$ (^|_)(version|dtype)$ (^|_)loss(_|$) class_weight weight_decay
+`);
 
 /** Values at which a key that some families read changes nothing. */
 const NEUTRAL = new Map<string, unknown>([
@@ -34,15 +37,12 @@ const NEUTRAL = new Map<string, unknown>([
 ]);
 
 /** A key that holds one of these words names some part of the computation. */
-const COMPUTATION = new RegExp(
-  words(`
-    (^|_)act(_|$) activation adapter alibi attention attn bias causal (^|_)(soft)?cap clamp clip compress
-    configuration_files conv(_|$) decoder (^|_)dim embd embed encoder eps expert ffn fusion gate gating glu head hidden
-    kernel (^|_)(qk|kv) layer logit lora mask mlp moe multipl mup norm parallel pool position proj quant recurr residual
-    rope rotary rout scal shar shift sink softmax spars (^|_)tied?_ weight window
-  `).join("|"),
-  "i",
-);
+const COMPUTATION = anyOf(`
+  (^|_)act(_|$) activation adapter alibi attention attn bias causal (^|_)(soft)?cap clamp clip compress
+  configuration_files conv(_|$) decoder (^|_)dim embd embed encoder eps expert ffn fusion gate gating glu head hidden
+  kernel (^|_)(qk|kv) layer logit lora mask mlp moe multipl mup norm parallel pool position proj quant recurr residual
+  rope rotary rout scal shar shift sink softmax spars (^|_)tied?_ weight window
+`);
 
 /** Absent, switched off or empty. */
 export const isOff = (value: unknown): boolean =>

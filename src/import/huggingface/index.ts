@@ -9,6 +9,7 @@ import { isOff, reviewKeys } from "./config-keys.js";
 import type { Family, HeadKind } from "./families/family.js";
 import { familyOf, headKindOf, TO_ONNX } from "./families/index.js";
 import { filesOf, kindOf, openRelease, type Release } from "./files/release.js";
+import { noteOnUnlisted } from "./files/unlisted.js";
 import { Inputs } from "./network/inputs.js";
 import { Module } from "./network/module.js";
 import { AdapterConfig } from "./weights/adapter-config.js";
@@ -29,7 +30,8 @@ function readConfig(source: Source): { family: Family; config: Config } {
 
 /** An adapter's task or class comes before its base's own. */
 function headOf(family: Family, config: Config, adapter: AdapterConfig | undefined): HeadKind {
-  const [className] = [adapter?.baseClass ?? [], config.optional("architectures", t.array(t.string)) ?? []].flat();
+  const classes = config.optional("architectures", t.array(t.string));
+  const className = adapter?.baseClass ?? classes?.[0];
   const kind = adapter?.head ?? (className === undefined ? "bare" : headKindOf(family, className));
   if (kind && family.heads[kind]) return kind;
   const complaint = adapter?.head
@@ -56,17 +58,16 @@ function read(entry: Entry, request: Request): Imported {
   const { family, config } = readConfig(release.model.config);
   const kind = headOf(family, config, adapter);
   const draft = new Draft(request);
-  for (const note of notesOn(release, config)) draft.notes.add(note);
-
   const weights = openWeights(draft, { release, family, config, kind, adapter });
   const [inputs, root] = [new Inputs(draft), new Module(weights)];
   const model = { family, config, inputs, root, body: kind === "bare" ? root : root.at(family.prefixes[0]) };
   const { outputs, declared } = family.heads[kind]!(model, family.encode(model));
   const ignored = reviewKeys(config, family.ignored);
-  if (ignored) draft.notes.add(ignored);
   weights.close();
 
   const files = filesOf(release);
+  const notes = [...notesOn(release, config), ignored, noteOnUnlisted(release, files)];
+  for (const note of notes) if (note) draft.notes.add(note);
   const prepare: Imported["prepare"] = (feeds) => inputs.prepare(feeds);
   return { draft, outputs, declared, files, weights: release.model.weights !== undefined, prepare };
 }

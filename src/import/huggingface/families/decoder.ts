@@ -144,6 +144,7 @@ export function decoder(table: Table, departures: (config: Config) => Departures
   return {
     ...table,
     defaults: { ...DEFAULTS, ...table.defaults },
+    ignored: ["is_decoder", ...(table.ignored ?? [])],
     prefixes: ["model", "transformer"],
     vocabulary: { embedding: "embed_tokens", output: "lm_head" },
     encode: (model) => encode(model, departures(model.config)),

@@ -1,6 +1,7 @@
 import * as t from "io-ts";
 import { listed, quoted } from "../../../wording.js";
 import type { Config } from "../config.js";
+import { isOff } from "../config-keys.js";
 import { bert, multilingualRoberta, roberta } from "./bert.js";
 import { distilbert } from "./distilbert.js";
 import type { Family, HeadKind } from "./family.js";
@@ -48,8 +49,7 @@ export function familyOf(config: Config): Family {
   const type = config.get("model_type", t.string);
   const family = FAMILIES.get(type);
   if (family) return family;
-  const what =
-    "auto_map" in Object.fromEntries(config.unasked()) ? "remote code (auto_map), which is never run" : "not supported";
+  const what = isOff(config.fieldsOf("auto_map")) ? "not supported" : "remote code (auto_map), which is never run";
   const known = listed([...FAMILIES.keys()], FAMILIES.size);
   return config.refuse("model_type", `${quoted(type)} is ${what}. The families that are read are ${known}. ${TO_ONNX}`);
 }
@@ -59,7 +59,7 @@ export function headKindOf(family: Family, className: string): HeadKind | undefi
   return family.classes.test(className) ? HEAD_KINDS.get(className.replace(family.classes, "")) : undefined;
 }
 
-const LEGACY_NORMS: Family["renames"] = [
+const LEGACY_NORMS: NonNullable<Family["renames"]> = [
   [/LayerNorm\.gamma$/, "LayerNorm.weight"],
   [/LayerNorm\.beta$/, "LayerNorm.bias"],
 ];
@@ -68,5 +68,5 @@ const LEGACY_NORMS: Family["renames"] = [
 export function keyOf({ prefixes, renames = [] }: Family, name: string): string {
   const prefix = prefixes.find((candidate) => name.startsWith(`${candidate}.`));
   const inner = prefix ? name.slice(prefix.length + 1) : name;
-  return [...LEGACY_NORMS!, ...renames].reduce((key, [pattern, to]) => key.replace(pattern, to), inner);
+  return [...LEGACY_NORMS, ...renames].reduce((key, [pattern, to]) => key.replace(pattern, to), inner);
 }

@@ -85,7 +85,7 @@ function qwenSliding(config: Config): Sliding {
   return { window: isOn ? windowOf(config) : undefined, at: (layer) => layer >= first };
 }
 
-export const qwen2: Family = decoder({ classes: /^Qwen2/, defaults: QWEN }, (config) => ({
+export const qwen2: Family = decoder({ classes: /^Qwen2/, defaults: QWEN, ignored: ["attention_bias"] }, (config) => ({
   bias: { input: true, output: false },
   sliding: qwenSliding(config),
 }));

@@ -46,7 +46,13 @@ export function openWeights(draft: Draft, plan: Plan): Weights {
   const tensors = release.model.weights?.tensors;
   const type = tensors ? "float32" : declaredType(config);
   const what = adapter ? "the base model" : "the model";
-  const base = new Checkpoint(draft, { what, tensors, type, whyUnused: whyUnusedInModel, keyOf: (name) => keyOf(family, name) });
+  const base = new Checkpoint(draft, {
+    what,
+    tensors,
+    type,
+    whyUnused: whyUnusedInModel,
+    keyOf: (name) => keyOf(family, name),
+  });
   const vocabulary = tieVocabulary(base, plan);
   if (!adapter) return ownWeights(draft, base);
   const own = new Checkpoint(draft, {
