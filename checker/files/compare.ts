@@ -37,9 +37,10 @@ export function demandWeightsListed({ subject, predicate }: Statement): void {
 /** Everything that differs. Nothing is hashed unless all names and sizes agree. */
 export async function compareFiles<File extends { size: number }>(
   statement: Statement,
-  model: Model<File>,
+  given: Model<File>,
 ): Promise<Problem[]> {
   const { subject } = statement;
+  const model = namesCheckpoint(subject, given.main?.name) ? { ...given, main: undefined } : given;
   const folder = withBase(model);
   const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
   const evident = [
@@ -60,6 +61,10 @@ export async function compareFiles<File extends { size: number }>(
     return [mismatch(name, `${file}: its SHA-256 is ${digests[index]}, and the certificate says ${digest.sha256}.`)];
   });
 }
+
+/** Naming a certified checkpoint's weights, in place of its configuration, names their folder. */
+const namesCheckpoint = ([first, ...rest]: readonly Subject[], given: string | undefined): boolean =>
+  isFolderConfig(first!.name) && rest.some(({ name }) => name === given);
 
 const called = (name: string, given = name): string =>
   given === name ? `"${name}" is not the certified file` : `"${given}" is not the certified main file "${name}"`;

@@ -65,6 +65,14 @@ describe("--model FOLDER", () => {
     expect(await against(certificate, folder, { ignore: [name] })).toBe("valid");
   });
 
+  it("is also named by its file of weights", async () => {
+    const byWeights = (present) => against(certificate, join(folderOf(present), "model.safetensors"));
+    expect(await byWeights(files)).toBe("valid");
+    expect(await byWeights({ ...files, "config.json": "[]" })).toBe("digest config.json");
+    expect(await byWeights({ ...files, "model.safetensors": "Weights" })).toBe("digest model.safetensors");
+    expect(await byWeights({ ...files, "x.py": "" })).toBe("digest x.py");
+  });
+
   it("never ignores a listed file, nor takes a glob that matches nothing", async () => {
     const folder = folderOf({ ...files, "model.safetensors": "Weights" });
     expect(await against(certificate, folder, { ignore: ["*"] })).toBe("digest model.safetensors");
