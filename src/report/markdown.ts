@@ -8,7 +8,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 const escaped = (text: string): string =>
   text.replace(/[&<>`]|[\\*[\]|~#${}!]|(?<![a-z\d])_|_(?![a-z\d])/gi, (mark) => ENTITIES[mark] ?? `\\${mark}`);
 
-const QUOTED_NAME = /"[^"&<>`|[\]\\]+"/;
+const QUOTED_NAME = /(?<!\()"[^"&<>`|[\]\\]+"/;
 /** Renderers make links of addresses, and pictures of :words:, whatever is escaped. Only a code span stops them. */
 const LINKED_WORD = /(?<![^\s"&<>`|[\]\\])(?=[^\s"&<>`|[\]\\]*(?:@|www\.|:[^\s"&<>`|[\]\\]))[^\s"&<>`|[\]\\]+/;
 const CODE = new RegExp(`((?:${QUOTED_NAME.source}|${LINKED_WORD.source})+)`, "i");

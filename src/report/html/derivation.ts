@@ -51,7 +51,7 @@ export function tree(derivation: Derivation): Markup {
   const lines = outline(derivation.roots, ROOM);
   return html`<section><h2>Derivation</h2>
 <p class="aside">Each step is definable because its premises are, by the rule beside it. Equal layers are shown once, with their count and
-the names of the first. Names that start with <code>std:</code> are standard gates, and the rest are the signer's labels.</p>
+the names of the first; step counts cover them all. Names that start with <code>std:</code> are standard gates, and the rest are the signer's labels.</p>
 <div class="tree">${lines.map((line) => node(line, lines.length))}</div>${rules(derivation)}</section>`;
 }
 

@@ -52,7 +52,7 @@ export function conditionList({ conditions }: Summary): Markup {
 }
 
 export function fileList({ subjects }: Summary): Markup {
-  return foldedList(`SHA-256 of the ${plural(subjects.length, "file")}`, subjects, (listed) =>
+  return foldedList(`SHA-256 digests (${plural(subjects.length, "file")})`, subjects, (listed) =>
     listed.map(
       ({ name, size, sha256 }) =>
         html`<p><bdi class="name">${clipped(name)}</bdi> <span class="detail">${showBytes(BigInt(size))}</span><br><code>${sha256}</code></p>\n`,

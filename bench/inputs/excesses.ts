@@ -1,0 +1,121 @@
+/** For each of the checker's limits, a certificate just past it. */
+import type { limits } from "../../checker/engine.js";
+import type { inputLimits } from "../../checker/input/limits.js";
+import { halfPlanes, unbounded } from "../../scripts/vectors/sample.js";
+import { ruleOf } from "../../src/program/standard.js";
+
+type Limit = keyof typeof limits | keyof typeof inputLimits;
+type Op = Parameters<typeof ruleOf>[0];
+
+const list = <T>(length: number, item: (index: number) => T): T[] => Array.from({ length }, (_, index) => item(index));
+
+const step = (id: string, op: Op, premises: string[], fields: object = {}): object => ({
+  id,
+  rule: ruleOf(op),
+  op,
+  premises,
+  ...fields,
+});
+
+const stated = (id: string, op: Op, premises: string[], fields: object, shape = [1]): object =>
+  step(id, op, premises, {
+    ...fields,
+    conclusions: [{ ...unbounded(shape, "0")[0], structure: "P(R_an)", degree: null }],
+  });
+
+const leaf = (op: Op, shape = [1], type = "float32"): object => stated("u", op, [], { name: "u", type, shape }, shape);
+
+function certificate(predicate: object, statement: object = {}, signatures: object[] = []): string {
+  const valid = halfPlanes();
+  return JSON.stringify({
+    statement: { ...valid, predicate: { ...valid.predicate, ...predicate }, ...statement },
+    signatures,
+  });
+}
+
+const withSteps = (steps: object[], definitions: object[] = []): string =>
+  certificate({ definitions, derivation: [...halfPlanes().predicate.derivation, ...steps] });
+
+const withClaims = (claims: object): string => certificate({ claims: { ...halfPlanes().predicate.claims, ...claims } });
+
+/** Definitions that each call the one before `calls` times, around a step that negates. */
+function nestedCalls(depth: number, calls: number, shape = [1]): string {
+  const body = (level: number): object[] =>
+    level === 0
+      ? [step("s1", "negate", ["s0"])]
+      : list(calls, (n) => step(`s${n + 1}`, "call", [`s${n}`], { definition: `d${level - 1}` }));
+  const definitions = list(depth, (level) => {
+    const steps = body(level);
+    return { name: `d${level}`, premises: ["s0"], steps, results: [`s${steps.length}`] };
+  });
+  return withSteps(
+    [leaf("input", shape), stated("v", "call", ["u"], { definition: `d${depth - 1}` }, shape)],
+    definitions,
+  );
+}
+
+function withRoutings(count: number, fields: object): string {
+  const plain = { numeric: 1, categories: [], comparison: "<", threshold: "float32", trees: 1, depth: 1 };
+  const routings = list(count, (n) => stated(`r${n}`, "route", ["u"], { name: `r${n}`, ...plain, ...fields }));
+  return withSteps([leaf("input"), ...routings]);
+}
+
+function withPowers(count: number): string {
+  const powers = list(count, (n) => stated(`p${n}`, "power", [n === 0 ? "u" : `p${n - 1}`], { exponent: 64 }));
+  return withSteps([leaf("parameter"), ...powers]);
+}
+
+function withTrap(length: number): string {
+  const link = { name: "f", form: "trapped", a: [], p: list(length, () => "0"), between: ["0", "2"], initial: "1" };
+  return withSteps([leaf("input"), stated("v", "chain", ["u"], { reals: [], links: [link], result: [] })]);
+}
+
+/** Each is given its limit's figure. Where there is a choice, it is the dearest way past that we know. */
+export const EXCESSES: Record<Limit, (most: number) => string> = {
+  bytes: (most) => certificate({}).padEnd(most + 1),
+  nesting: (most) => `{"statement":${"[".repeat(most)}${"]".repeat(most)},"signatures":[]}`,
+  values: (most) => withSteps(list(most, () => ({}))),
+  keysInObject: (most) => certificate(Object.fromEntries(list(most, (n) => [`key${n}`, 0]))),
+  text: (most) => withSteps([{ ...leaf("input"), label: "x".repeat(most + 1) }]),
+  digits: (most) => withClaims({ bits: "9".repeat(most + 1) }),
+  exponent: (most) => withClaims({ delta: `1e-${most + 1}` }),
+  signatures: (most) =>
+    certificate(
+      {},
+      {},
+      list(most + 1, () => ({ keyid: "0".repeat(64), sig: `${"A".repeat(86)}==` })),
+    ),
+  subjects: (most) =>
+    certificate({}, { subject: list(most + 1, (n) => ({ ...halfPlanes().subject[0], name: `${n}` })) }),
+  expandedSteps: (most) => nestedCalls(Math.ceil(Math.log2(most)), 2),
+  // Steps of the highest rank, whose work shows only as they are replayed.
+  work: (most) =>
+    nestedCalls(
+      3,
+      Math.ceil(Math.sqrt(most / 32)),
+      list(32, () => 1),
+    ),
+  callDepth: (most) => nestedCalls(most + 1, 1),
+  rank: (most) =>
+    withSteps([
+      leaf(
+        "input",
+        list(most + 1, () => 1),
+      ),
+    ]),
+  tensorSize: (most) =>
+    withSteps([
+      leaf(
+        "input",
+        list(2, () => Math.round(2 * Math.sqrt(most))),
+      ),
+    ]),
+  degreeBits: (most) => withPowers(Math.ceil(most / 6) + 1),
+  numberLength: (most) => withSteps([leaf("input", [1], `choice:${"9".repeat(most + 1)}`)]),
+  decimalExponent: (most) => withClaims({ delta: `1e-${most + 1}` }),
+  trapLength: (most) => withTrap(most + 1),
+  routings: (most) => withRoutings(most + 1, {}),
+  treeDepth: (most) => withRoutings(1, { depth: most + 1 }),
+  categories: (most) => withRoutings(1, { numeric: 0, categories: [most + 1] }),
+  stages: (most) => withClaims({ dimension: { kind: "vc", bound: "15", stages: list(most + 1, (n) => n + 1) } }),
+};
