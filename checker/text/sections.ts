@@ -26,7 +26,7 @@ const STRUCTURES: Record<StructureName, string> = {
 
 const DIMENSIONS: Record<DimensionKind, string> = {
   vc: "VC dimension",
-  graph: "graph dimension",
+  graph: "graph dimension, and so the Natarajan dimension,",
   pseudo: "pseudo-dimension",
 };
 
@@ -55,15 +55,15 @@ function describeLoss({ loss, scale }: Summary): string {
     : `the ${clipped(loss)} loss, which reaches 1 at an error of ${scale}`;
 }
 
+/** Both sizes are always given, whatever the signer says of weights, so that gross undercounting shows. */
 function describeSize({ bits, subjects, weights }: Summary): string {
-  const counted = showBytes((BigInt(bits) + 7n) / 8n);
-  if (!weights) return `${counted} as stored. No weights are bound: the files describe only an architecture`;
   const total = subjects.reduce((sum, { size }) => sum + BigInt(size), 0n);
-  return `${counted} as stored, of ${showBytes(total)} in the files`;
+  const sizes = `the parameters take ${showBytes((BigInt(bits) + 7n) / 8n)}, and the files ${showBytes(total)}`;
+  return weights ? sizes : `${sizes}. No weights are bound: the files describe only an architecture`;
 }
 
 function model(summary: Summary): Section {
-  const { structure, subjects, task, output, parameters } = summary;
+  const { structure, subjects, task, output, parameters, fixedScalars } = summary;
   const inputs = some(Object.entries(summary.inputs), ([name, shape]) => `${quoted(name)} [${shape.join(", ")}]`);
   return {
     title: "Model",
@@ -71,7 +71,8 @@ function model(summary: Summary): Section {
       ["Files", some(subjects, ({ name }) => quoted(name)).join(", ")],
       ["One example", inputs.join(", ") || "has no inputs"],
       ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],
-      ["Parameters", `${showCount(parameters)} trainable, taking ${describeSize(summary)}`],
+      ["Parameters", `${showCount(parameters)} trainable, with ${plural(fixedScalars, "value")} held fixed`],
+      ["Size", describeSize(summary)],
       [
         "Structure",
         `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`,

@@ -18,7 +18,7 @@ describe("the summary", () => {
     const text = await described(subjects({ "m.onnx": "x".repeat(2500) }));
     expect(text).toContain("As stored N = 14,047");
     expect(text).toContain("Any precision N = 14,737");
-    expect(text).toContain("12 bytes as stored, of 2.5 kB in the files");
+    expect(text).toContain("the parameters take 12 bytes, and the files 2.5 kB");
     expect(text).toContain("There are no other conditions");
     expect(text).toContain("nothing of safety, fairness");
   });
@@ -36,7 +36,9 @@ describe("the summary", () => {
   });
 
   it("says when no weights are bound", async () => {
-    expect(await described(subjects({ "config.json": "{}" }, "huggingface", false))).toContain("No weights are bound");
+    expect(await described(subjects({ "config.json": "{}" }, "huggingface", false))).toContain(
+      "the files 2 bytes. No weights are bound",
+    );
   });
 
   it("groups many conditions, and leaves out no kind", async () => {
