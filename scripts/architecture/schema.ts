@@ -7,14 +7,12 @@ import { gates } from "../../src/import/architecture/gates/index.js";
 
 const table = Object.entries<Gate>(gates);
 const namesOf = ([name, { aliases }]: [string, Gate]): string[] => [name, ...aliases];
-const commonKeys = Object.fromEntries(Object.keys(nodeFields).map((key) => [key, true]));
+const patternProperties = { [`^(${Object.keys(nodeFields).join("|")})$`]: true };
 
 function caseOf(entry: [string, Gate]): Schema {
-  const { properties, ...rest } = schemaOf(entry[1].fields);
-  const condition = { properties: { gate: { enum: namesOf(entry) } } };
-  const fields = { ...rest, properties: { ...commonKeys, ...(properties as object) } };
+  const condition = { properties: { gate: { enum: namesOf(entry) } }, required: ["gate"] };
   // biome-ignore lint/suspicious/noThenProperty: `then` is JSON Schema's keyword.
-  return { if: { ...condition, required: ["gate"] }, then: fields };
+  return { if: condition, then: { ...schemaOf(entry[1].fields), patternProperties } };
 }
 
 function nodeSchema(): Schema {

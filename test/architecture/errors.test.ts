@@ -69,6 +69,11 @@ describe("a mistake is named, with its path", () => {
     expect(errors.map(({ at }) => at)).toEqual(["nodes[0].gate", "nodes[2].units"]);
   });
 
+  it("as is a comment, which JSON lacks", async () => {
+    const [error] = await errorsOf(`// mine\n${JSON.stringify(one(linear(2)))}`);
+    expect(error.message).toContain("is not valid JSON");
+  });
+
   it("but a later version of the format is only not supported", async () => {
     expect((await errorsOf(one(linear(2), { tamecert: "architecture/2", novel: 1 })))[0].code).toBe("unsupported");
   });
@@ -88,6 +93,13 @@ describe("a file that would never end meets a limit", () => {
 
   it.each([
     ["a repeat of nothing", one({ gate: "repeat", times: 2 ** 50, nodes: [{ gate: "identity" }] })],
+    ["a long recurrence", shaped([1e9, 4], { gate: "lstm", units: 4 })],
+    ["a crowd of experts", one({ gate: "moe", experts: 1e9, nodes: [linear(2)] })],
+    ["the monomials of a long input", shaped([1e9], { gate: "monomials" })],
+    [
+      "a tower of powers",
+      network([linear(4), { gate: "repeat", times: 9e4, nodes: [{ gate: "power", exponent: 64 }] }]),
+    ],
     ["gates that each call the next four times", tower(20, (g) => `${g}(${g}(${g}(${g}(x))))`)],
     ["gates nested deep", tower(500, (g) => `${g}(x)`)],
     ["blocks nested deep", one(nested(200))],

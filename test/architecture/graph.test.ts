@@ -74,6 +74,12 @@ describe("dimensions", () => {
     });
   });
 
+  it("bring a note if one is a batch", async () => {
+    expect((await certifiedFile(file, { dims: { n: 5 } })).notes).toContainEqual(
+      expect.stringContaining('"batch" axis'),
+    );
+  });
+
   it("must all be pinned, and known", async () => {
     expect((await errorsOf(file))[0].message).toContain("--dim n=N");
     expect((await errorsOf(file, { dims: { n: 5, wdth: 2 } }))[0].message).toContain('"width"');

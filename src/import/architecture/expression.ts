@@ -20,6 +20,14 @@ const OPERATIONS: Record<Operator, (u: Tensor, v: Operand) => Tensor> = {
   "/": divide,
 };
 
+function isNumeric(term: Syntax<Call>): boolean {
+  if (term.is === "negation") return isNumeric(term.of);
+  if (term.is === "power") return isNumeric(term.base) && isNumeric(term.exponent);
+  return term.is === "series"
+    ? isNumeric(term.first) && term.rest.every(([, v]) => isNumeric(v))
+    : term.is === "number";
+}
+
 /** Names are read from the site's scope. Calls are numbered from 0 as they finish, to name their parameters. */
 export function evaluate(site: Site, { syntax, place, hyphenated }: Expression): Tensor {
   const { builder, scope } = site;
@@ -28,11 +36,9 @@ export function evaluate(site: Site, { syntax, place, hyphenated }: Expression):
   let calls = 0;
   const tensor = (term: Syntax<Call>): Tensor => builder.lift(operand(term));
 
-  // A fixed exponent stays a number, so that x^(1/2) is a root and not an exponential.
-  const exponent = (term: Syntax<Call>): Operand => {
-    const value = tensor(term);
-    return value.isStatic && value.rank === 0 ? builder.evaluate(value).data[0]! : value;
-  };
+  // An exponent that is written in numbers stays one, so that x^(1/2) is a root and not an exponential.
+  const exponent = (term: Syntax<Call>): Operand =>
+    isNumeric(term) ? builder.evaluate(tensor(term)).data[0]! : tensor(term);
 
   const operand = (term: Syntax<Call>): Operand => {
     switch (term.is) {

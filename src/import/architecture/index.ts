@@ -5,7 +5,7 @@ import { listed, quoted } from "../../wording.js";
 import type { Dimension } from "../dimensions.js";
 import { Draft } from "../draft.js";
 import type { Entry, Imported, Importer, Output, Request } from "../importer.js";
-import { isRecord, readText } from "../json.js";
+import { decodeText, isRecord, parseJson, readText } from "../json.js";
 import { readFields, type Values } from "./fields.js";
 import { fileFields, VERSION } from "./file.js";
 import type { Body, Gate } from "./gate.js";
@@ -23,14 +23,22 @@ type File = Values<typeof fileFields>;
 
 const MOST_BYTES = 4 * 2 ** 20;
 
+/** Ours, but for a comment or a code fence at the top. Claiming it gets the user the line of the mistake. */
+const COMMENTED = /^\s*[/#`].*"tamecert"\s*:/s;
+
+const BATCH_NOTE =
+  'The "batch" axis is part of one example here, and a gate that takes channels first reads it as the channels. Leave it out unless you mean that.';
+
 function readFile(entry: Entry, root: Place): File {
   if (entry.file!.size > MOST_BYTES) root.fail("is over 4 MiB. Write equal layers once, with repeat.", "limit");
-  demandUnambiguous(readText(entry.file!), root);
-  const { tamecert } = entry.json() as Record<string, unknown>;
+  const text = readText(entry.file!);
+  const json = parseJson(text, entry.file!.name);
+  demandUnambiguous(text, root);
+  const { tamecert } = json as Record<string, unknown>;
   if (typeof tamecert === "string" && tamecert !== VERSION && /^architecture\/\d{1,6}$/.test(tamecert)) {
     root.at("tamecert").fail(`is ${quoted(tamecert)}, and this release reads only ${quoted(VERSION)}.`, "unsupported");
   }
-  return readFields(fileFields, entry.json(), root, new FileReader());
+  return readFields(fileFields, json, root, new FileReader());
 }
 
 /** Pins every named dimension, and makes the inputs. */
@@ -47,6 +55,7 @@ function makeInputs({ inputs, dimensions }: File, draft: Draft, root: Place): Ma
     [...(dimensions?.keys() ?? [])].map((name) => dimensionOf(name)),
   );
   const shapes = draft.dimensions.resolve(wanted);
+  if ([...inputs.values()].some(({ shape }) => shape[0] === "batch")) draft.notes.add(BATCH_NOTE);
   const entries = [...inputs].map(([name, { shape, type, range }]) => {
     const axes = shape.map((size) => (typeof size === "string" ? size : null));
     return [name, draft.input(name, type, shapes.get(name)!, { axes, range })] as const;
@@ -107,6 +116,7 @@ export const importer: Importer = {
   version: "1",
   matches(entry) {
     const json = entry.json();
+    if (json === undefined) return COMMENTED.test(decodeText(entry.head));
     return isRecord(json) && ("tamecert" in json || ("nodes" in json && "inputs" in json));
   },
   read,

@@ -1,4 +1,5 @@
 /** Turns nodes into tensors: finds what each reads, names its parameters, and ties those that are shared. */
+import { limits } from "../../../checker/engine.js";
 import type { Builder } from "../../program/builder.js";
 import type { ElementType } from "../../program/element-type.js";
 import { type Shape, ShapeError, sameShape, showShape } from "../../program/shape.js";
@@ -14,6 +15,7 @@ import { Scope } from "./scope.js";
 
 const MOST_APPLICATIONS = 100_000;
 const MOST_DEPTH = 24;
+const MOST_DEGREE = 1n << BigInt(limits.degreeBits);
 
 /** What all the sites of one file have in common. */
 interface Network {
@@ -152,8 +154,9 @@ export class Site {
   apply(call: Call, inputs: readonly Tensor[]): Tensor {
     const { gate, title, place, values } = call;
     const site = this.with({ place, calls: [...this.setting.calls, call] });
-    site.demandRoom();
-    const build = (): Tensor => gate.build(site, inputs as Inputs, values);
+    if (site.setting.calls.length > MOST_DEPTH) place.fail(`stands inside more than ${MOST_DEPTH} gates.`, "limit");
+    site.spend(1);
+    const build = (): Tensor => site.withinDegree(gate.build(site, inputs as Inputs, values));
     try {
       return gate.inline ? this.builder.labelled(this.label, build) : this.builder.compose(title, this.label, build);
     } catch (error) {
@@ -161,6 +164,34 @@ export class Site {
       const shapes = inputs.map((input) => showShape(input.shape)).join(", ");
       return site.fail(`doesn't fit${shapes && ` its input ${shapes}`}: ${error.message}.`);
     }
+  }
+
+  /** Counts gates against the file's limit. A gate that unrolls calls this first, so that it fails before the work. */
+  spend(gates: number): void {
+    this.demandRoom(gates);
+    this.setting.network.applications += gates;
+  }
+
+  /** Makes `count` like parts in turn, and fails after the first if the rest can't fit. */
+  each(count: number, make: (index: number) => void): void {
+    const { network } = this.setting;
+    const before = network.applications;
+    make(0);
+    this.demandRoom((count - 1) * (network.applications - before));
+    for (let index = 1; index < count; index++) make(index);
+  }
+
+  private demandRoom(gates: number): void {
+    if (this.setting.network.applications + gates <= MOST_APPLICATIONS) return;
+    this.place.fail(`unrolls the network to over ${grouped(MOST_APPLICATIONS)} gates. Use smaller sizes.`, "limit");
+  }
+
+  private withinDegree(result: Tensor): Tensor {
+    if ((result.facts.degree ?? 0n) <= MOST_DEGREE) return result;
+    return this.place.fail(
+      `has a degree in the parameters above 2^${limits.degreeBits}, the checker's limit.`,
+      "limit",
+    );
   }
 
   private node(node: GraphNode, previous?: Tensor): Tensor {
@@ -183,14 +214,6 @@ export class Site {
     return [
       previous ?? place.at("inputs").fail("is missing. A first node must name its inputs unless there is just one."),
     ];
-  }
-
-  private demandRoom(): void {
-    const { network, calls } = this.setting;
-    if (++network.applications > MOST_APPLICATIONS) {
-      this.place.fail(`takes the network past ${grouped(MOST_APPLICATIONS)} gates. Repeat fewer times.`, "limit");
-    }
-    if (calls.length > MOST_DEPTH) this.place.fail(`stands inside more than ${MOST_DEPTH} gates.`, "limit");
   }
 
   private with(changes: Partial<Setting>): Site {

@@ -99,6 +99,9 @@ export const affine = {
     summary: "every product of 1 to `degree` entries of the last axis",
     aliases: ["polynomial-features"],
     fields: { degree: defaulted(whole(1, MOST_DEGREE), 2, "The highest degree.") },
-    build: (_, [x], { degree }) => monomials(x, degree),
+    build(site, [x], { degree }) {
+      site.spend(x.dim(-1) * (degree - 1));
+      return monomials(x, degree);
+    },
   }),
 };

@@ -42,10 +42,10 @@ export const blocks = {
     },
     build(site, [x], { times, nodes, shared, state }) {
       let value = x;
-      for (let index = 0; index < times; index++) {
+      site.each(times, (index) => {
         const round = shared ? site.round(index) : site.part(index);
         value = site.builder.compose("block", round.label, () => around(round, nodes, state, value));
-      }
+      });
       return value;
     },
   }),

@@ -18,14 +18,14 @@ function mixAffine(site: Site, x: Tensor, weights: Tensor, units: number, hasBia
 
 function mixBlocks(site: Site, x: Tensor, weights: Tensor, nodes: Body): Tensor {
   let sum: Tensor | undefined;
-  for (let index = 0; index < weights.dim(-1); index++) {
+  site.each(weights.dim(-1), (index) => {
     const expert = site.part("experts").part(index);
     const result = site.builder.compose("expert", expert.label, () => expert.block(nodes, x));
     if (result.rank !== x.rank)
       site.fail(`has experts that give ${showShape(result.shape)}, and may change only the last axis.`);
     const share = result.mul(weights.slice(-1, index, 1));
     sum = sum?.add(share) ?? share;
-  }
+  });
   return sum!;
 }
 

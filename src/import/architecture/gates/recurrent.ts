@@ -8,6 +8,9 @@ import { choice, flag } from "../kinds.js";
 import type { Site } from "../site.js";
 import { demandAxes } from "./parts.js";
 
+/** About what one step of a cell would take, written as nodes. */
+const GATES_A_STEP = 10;
+
 const fields = {
   units,
   bias: defaulted(flag, true, "Whether there are biases: two for each gate, as in PyTorch."),
@@ -24,6 +27,7 @@ function recur(
   cellOf: (weights: CellWeights) => Cell,
 ): Tensor {
   demandAxes(site, x, "positions", "width");
+  site.spend(x.dim(-2) * GATES_A_STEP);
   const { units, bias, result, reverse } = options;
   const own = (part: string, ...columns: number[]): Tensor => site.weight(part, [gates * units, ...columns]);
   const cell = cellOf({
