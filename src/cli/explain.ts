@@ -1,11 +1,11 @@
-import { basename } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { examine, readArguments, type VerifyOptions } from "../../checker/engine.js";
 import { Refusal } from "../errors.js";
 import { htmlReport } from "../report/html/page.js";
 import { markdownReport } from "../report/markdown.js";
 import { textReport } from "../report/text.js";
-import { demandWritable, emit } from "./files.js";
+import { demandWritable, emit, isFolder } from "./files.js";
 import { examples } from "./flags.js";
 
 const WRITERS = { text: textReport, markdown: markdownReport, html: htmlReport };
@@ -44,7 +44,9 @@ async function explain(path: string, flags: Flags): Promise<void> {
   const examined = await examine(path, checksOf(path, flags));
   if (!examined.ok) throw new Refusal(examined.errors);
   const given = { certificate: basename(path), keys: key.map((file) => basename(file)), ignore };
-  emit(WRITERS[formatOf(flags)]({ ...examined, given }), out, inputs);
+  const folder = model !== undefined && isFolder(model) ? model : dirname(model ?? path);
+  const subjects = examined.summary.subjects.map(({ name }) => join(folder, name));
+  emit(WRITERS[formatOf(flags)]({ ...examined, given }), out, [...inputs, ...subjects]);
 }
 
 const another = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -45,11 +45,9 @@ function repeatAt(keys: readonly number[], start: number): Repeat {
 }
 
 function folded(run: readonly Branch[], { period, times }: Repeat, likeness: Likeness): Branch {
-  const parts = run.slice(0, period).map((_, offset) => {
-    return merged(Array.from({ length: times }, (_, turn) => run[turn * period + offset]!));
-  });
-  const one = period === 1 ? parts[0]! : gather("block", "", foldRuns(parts, likeness));
-  return { ...one, label: spanOf(run), times };
+  const turns = Array.from({ length: times }, (_, turn) => run.slice(turn * period, (turn + 1) * period));
+  const equals = period === 1 ? run : turns.map((turn) => gather("block", "", foldRuns(turn, likeness)));
+  return { ...merged(equals), label: spanOf(run), times };
 }
 
 /** A fold hides names, so it must spare the reader at least this many steps. */

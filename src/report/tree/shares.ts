@@ -33,13 +33,14 @@ function ratesByLevel(levels: readonly Level[], cuts: readonly number[], m: numb
   return rates;
 }
 
-/** A parameter joins the count at the level of the step that first reads it. */
+/** A step joins the count at its own level or, if it reads no input, where it first meets one. */
 function entryLevels(steps: readonly Facts[]): Map<Facts, number> {
   const entries = new Map<Facts, number>();
-  for (const step of steps) {
-    const level = step.level - (step.cost.tests ? 1 : 0);
-    for (const premise of step.premises)
-      if (premise.cost.parameters) entries.set(premise, Math.min(level, entries.get(premise) ?? level));
+  for (const step of steps.toReversed()) {
+    const own = step.level - (step.cost.tests ? 1 : 0);
+    const level = step.readsInput || step.cost.tests ? own : (entries.get(step) ?? own);
+    entries.set(step, level);
+    for (const premise of step.premises) entries.set(premise, Math.min(level, entries.get(premise) ?? level));
   }
   return entries;
 }
@@ -55,7 +56,7 @@ export function realShares(loss: LossTests, { samples }: Claims): Map<Facts, num
   const bitsOf = (step: Facts): number => {
     const { operation, cost } = step;
     if (operation.op === "route") return discreteBits({ ...tally, choiceBits: 0, routings: [operation] }, m);
-    const rate = Object.entries(rates[entries.get(step) ?? step.level] ?? {});
+    const rate = Object.entries(rates[entries.get(step)!] ?? {});
     return rate.reduce((sum, [measure, each]) => sum + each * (cost[measure as Measure] ?? 0), cost.choiceBits ?? 0);
   };
   const bits = steps.map(bitsOf);
