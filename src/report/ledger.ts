@@ -1,5 +1,5 @@
 /** What a certificate counts and what it holds fixed, tensor by tensor. */
-import { type Analysis, type Predicate, type Step, valueType } from "../../checker/engine.js";
+import { type Analysis, type Predicate, plural, type Step, valueType } from "../../checker/engine.js";
 import { splitsOf } from "../derive/rules.js";
 import { exactSizeOf, showShape } from "../program/shape.js";
 
@@ -36,8 +36,8 @@ function routingRows(routings: readonly Step<"route">[], bits: bigint): LedgerRo
   const rows = routings.map((routing) => ({
     name: routing.name,
     tensors: 1,
-    type: "tree splits",
-    shape: showShape([routing.trees]),
+    type: "splits",
+    shape: `in ${plural(routing.trees, "tree")}`,
     scalars: splitsOf(routing) + BigInt(routing.scaler?.size ?? 0),
     bits: 0n,
   }));

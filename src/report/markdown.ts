@@ -33,7 +33,7 @@ export function markdownReport(report: Report): string {
   const caveat = caveatOf(summary);
   const blocks = [
     "## Capacity certificate",
-    `**${HEADLINE}** ${inline(gistOf(summary))}`,
+    `**${HEADLINE}** ${inline(gistOf(summary).join(" "))}`,
     ...(caveat ? [`> ${caveat}`] : []),
     ...summarySections(summary).map(section),
     section({ ...checkedSection(summary), title: "What was checked when this was written" }),

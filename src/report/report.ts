@@ -33,16 +33,17 @@ export function caveatOf({ checked }: Summary): string {
   return `The proof was replayed, but ${subject} ${checked.files ? "was" : "were"} not checked: ${consequences}.`;
 }
 
-function sufficient({ samples: { real, stored }, epsilon }: Summary): string {
-  const fewest = real !== null && BigInt(real) < BigInt(stored) ? real : stored;
-  const which = fewest === stored ? "For the model as stored" : "For weights of any precision, in exact arithmetic";
-  return `${which}, ${plural(fewest, "independent example")} are enough for the loss measured on them to be within ${epsilon} of the expected loss on new ones.`;
+function sufficient({ samples, epsilon, delta }: Summary): string {
+  return (
+    `For the model as stored, ${plural(samples.stored, "independent example")} are enough for the loss measured on ` +
+    `them to be within ${epsilon} of the expected loss on new ones, except with probability ${delta}.`
+  );
 }
 
 function atSample({ gap }: Summary): string[] {
   if (!gap) return [];
   const at = `At ${plural(gap.samples, "example")}`;
-  if (gap.stored < 1) return [`${at}, the two differ by at most ${gap.stored} for the model as stored.`];
+  if (gap.stored < 1) return [`${at}, the two differ by at most ${gap.stored}.`];
   if (gap.real !== null && gap.real < 1) return [`${at}, the two differ by at most ${gap.real} in exact arithmetic.`];
   return [`${at} the bounds are vacuous: they guarantee nothing at that size.`];
 }
@@ -54,7 +55,9 @@ function heldOut({ holdout }: Summary): string[] {
 
 function assumed(summary: Summary): string[] {
   const kinds = kindsToAllow(summary);
-  return kinds.length === 0 ? [] : [`This rests on conditions that nothing here proves: ${listed(kinds)}.`];
+  return kinds.length === 0
+    ? []
+    : [`This rests on conditions that are assumed and not proved, listed below under ${listed(kinds)}.`];
 }
 
 /** The kinds of condition that verifying refuses unless told otherwise. */
@@ -62,7 +65,9 @@ export const kindsToAllow = ({ conditions }: Summary): string[] =>
   [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
 
 /** The verdict in a few plain sentences. */
-export function gistOf(summary: Summary): string {
-  const chance = `Such a bound fails with probability at most ${summary.delta}.`;
-  return [sufficient(summary), chance, ...atSample(summary), ...heldOut(summary), ...assumed(summary)].join(" ");
-}
+export const gistOf = (summary: Summary): string[] => [
+  sufficient(summary),
+  ...atSample(summary),
+  ...heldOut(summary),
+  ...assumed(summary),
+];

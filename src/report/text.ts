@@ -58,7 +58,7 @@ export function textReport(report: Report): string {
   const { summary, analysis } = report;
   const { predicate } = report.certificate.statement;
   const derivation = derivationOf(predicate, ledgerOf(predicate, analysis));
-  const lead = [HEADLINE, gistOf(summary), caveatOf(summary)].filter(Boolean).map((text): Row => ["", text]);
+  const lead = [HEADLINE, ...gistOf(summary), caveatOf(summary)].filter(Boolean).map((text): Row => ["", text]);
   const verdict = { title: `Certificate for ${modelName(report)}`, rows: lead };
   const sections = layOut([verdict, checkedSection(summary), ...summarySections(summary)]);
   return `${[sections, tree(derivation), rules(derivation), drivers(derivation)].join("\n\n")}\n`;

@@ -50,7 +50,7 @@ describe.each(NAMES)("the name %j", (name) => {
   });
 
   it("adds no element or attribute to the page", async () => {
-    const [page, plain] = [WRITERS.html(await reportNamed(name)), WRITERS.html(await reportNamed("a/b"))];
+    const [page, plain] = [WRITERS.html(await reportNamed(name)), WRITERS.html(await reportNamed("a/b.c"))];
     expect([...tagsOf(page)].filter((tag) => !tagsOf(plain).has(tag))).toEqual([]);
     if (!/\p{C}/u.test(name)) expect(wordsOf(page)).toContain(name);
   });

@@ -91,6 +91,13 @@ describe("folding", () => {
     expect(everyBranch(widening.roots).every(({ times }) => times === 1)).toBe(true);
   });
 
+  it("keeps a trainable layer apart from frozen ones", async () => {
+    const options = { name: "config.json", frozen: ["*"], trainable: ["model.layers.5.*"] };
+    const tree = treeOf(await reportOf({ ...LLAMA_405B, num_hidden_layers: 6 }, options));
+    expect(labelled(tree, "layers.0 … layers.4").stored).toBe(0);
+    expect(labelled(tree, "layers.5").stored).toBeCloseTo(1, 12);
+  });
+
   it("cuts thousands of unlike steps into spans, and loses none", async () => {
     const letters = (n) => [...String(n)].map((digit) => "abcdefghij"[digit]).join("");
     const report = await flatReport(range(4000).map(letters));

@@ -9,13 +9,15 @@ import { driversOf } from "../tree/drivers.js";
 import type { Derivation } from "../tree/index.js";
 import { detailOf, type Line, outline, timesOf, titleOf } from "../tree/outline.js";
 import { SHARES_METHOD } from "../tree/shares.js";
-import { html, type Markup } from "./markup.js";
+import { html, type Markup, nameTag } from "./markup.js";
 import { shareCell } from "./tables.js";
 
 const ROOM = { lines: 8000, siblings: 120, repeatsGates: true };
 
 function factsOf(branch: Branch): string {
-  const range = showRange(branch.range).replace(/\d\.\d{7,}/g, (digits) => `${digits.slice(0, 6)}…`);
+  const range = showRange(branch.range)
+    .replace(/[\d.]{9,}/g, (digits) => `≈${Number(Number(digits).toPrecision(5))}`)
+    .replace(/-≈/g, "≈-");
   const isBounded = (branch.kind === "step" || branch.kind === "gate") && range !== "(-inf, inf)";
   const size = branch.kind === "step" ? branch.rule : branch.kind !== "gate" && plural(branch.steps, "step");
   const facts = [size, structureName(branch.structure), showShape(branch.shape) + (isBounded ? ` in ${range}` : "")];
@@ -24,8 +26,8 @@ function factsOf(branch: Branch): string {
 
 function heading(branch: Branch): Markup {
   const [times, detail] = [timesOf(branch), detailOf(branch)];
-  return html`<span class="what"><bdi class="name">${titleOf(branch)}</bdi>${times && html` <b class="times">${times}</b>`}${
-    detail && html` <bdi class="detail">${detail}</bdi>`
+  return html`<span class="what">${nameTag(titleOf(branch))}${times && html` <b class="times">${times}</b>`}${
+    detail && html` ${nameTag(detail, "detail")}`
   }</span><span class="facts">${factsOf(branch)}</span>`;
 }
 
@@ -58,7 +60,7 @@ the names of the first; step counts cover them all. Names that start with <code>
 export function drivers({ roots, hasRealShares }: Derivation): Markup | false {
   const rows = driversOf(roots).map(
     ({ depth, title, detail, stored, real }) =>
-      html`<tr class="${depth > 0 && "part"}"><td style="padding-left:${depth * 0.9}em"><bdi class="name">${title}</bdi> <bdi class="detail">${detail}</bdi></td>${shareCell(stored, "stored")}${hasRealShares && shareCell(real, "real")}</tr>\n`,
+      html`<tr class="${depth > 0 && "part"}"><td style="padding-left:${depth * 0.9}em">${nameTag(title)} ${nameTag(detail, "detail")}</td>${shareCell(stored, "stored")}${hasRealShares && shareCell(real, "real")}</tr>\n`,
   );
   const real = hasRealShares && html`<th class="share">Any precision</th>`;
   return (

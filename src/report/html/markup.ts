@@ -17,3 +17,16 @@ export const html = (fixed: TemplateStringsArray, ...contents: Content[]): Marku
   new Markup(fixed.map((piece, index) => piece + written(contents[index])).join(""));
 
 export const percent = (fraction: number): string => `${(100 * fraction).toFixed(2)}%`;
+
+/** Lets a long name break after its dots and slashes, sooner than within a word. */
+export const breakable = (text: string): Markup =>
+  new Markup(
+    text
+      .split(/(?<=[./])(?=[a-z])/i)
+      .map(written)
+      .join("<wbr>"),
+  );
+
+/** A name from the certificate, kept apart so that its direction can't reorder the text around it. */
+export const nameTag = (text: string, style: "name" | "detail" = "name"): Markup =>
+  html`<bdi class="${style}">${breakable(text)}</bdi>`;

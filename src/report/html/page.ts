@@ -13,7 +13,7 @@ import { ledgerOf } from "../ledger.js";
 import { caveatOf, gistOf, HEADLINE, modelName, type Report } from "../report.js";
 import { derivationOf } from "../tree/index.js";
 import { drivers, tree } from "./derivation.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { breakable, type Content, html, type Markup } from "./markup.js";
 import { plot } from "./plot.js";
 import { STYLE } from "./style.js";
 import { conditionList, fileList, ledger } from "./tables.js";
@@ -21,10 +21,13 @@ import { conditionList, fileList, ledger } from "./tables.js";
 /** The verdict names a few conditions of each kind. With more than this, all are listed below them. */
 const FEW_CONDITIONS = 4;
 
-const row = ([label, text]: Row): Markup =>
-  label === ""
-    ? html`<p>${text}</p>`
-    : html`<div class="row" data-label="${label}"><b>${label}</b><span>${text}</span></div>`;
+/** The lines after a row's first are a list. */
+function row([label, text]: Row): Markup {
+  if (label === "") return html`<p>${text}</p>`;
+  const [first, ...rest] = text.split("\n");
+  const items = rest.map((line) => html`<li>${breakable(line.replace(/^- /, ""))}</li>`);
+  return html`<div class="row" data-label="${label}"><b>${label}</b><div>${first}${rest.length > 0 && html`<ul>${items}</ul>`}</div></div>`;
+}
 
 const section = ({ title, rows }: Section, more?: Content): Markup =>
   html`<section><h2>${title}</h2>${rows.map(row)}${more}</section>\n`;
@@ -50,7 +53,7 @@ function tiles({ structure, parameters, samples }: Summary): Markup {
 function header(report: Report): Markup {
   const caveat = caveatOf(report.summary);
   return html`<header><p class="kicker">Capacity certificate</p><h1><bdi>${modelName(report)}</bdi></h1>
-<div class="verdict"><p><strong>${HEADLINE}</strong></p><p>${gistOf(report.summary)}</p></div>
+<div class="verdict"><p><strong>${HEADLINE}</strong></p>${gistOf(report.summary).map((sentence) => html`<p>${sentence}</p>`)}</div>
 ${caveat && html`<p class="caveat">${caveat}</p>`}${tiles(report.summary)}</header>`;
 }
 
@@ -66,12 +69,22 @@ function claimSections(report: Report): Markup[] {
   );
 }
 
+function verifying(report: Report): Markup {
+  // A line may not break within a flag.
+  const words = verifyingCommand(report)
+    .split(/(--[a-z-]+)/)
+    .map((piece, index) => (index % 2 ? html`<span>${piece}</span>` : piece));
+  return section(
+    { title: "Verify it yourself", rows: [["", verifyingAdvice(report)]] },
+    html`<pre><code>${words}</code></pre>`,
+  );
+}
+
 export function htmlReport(report: Report): string {
   const { summary, analysis } = report;
   const { predicate } = report.certificate.statement;
   const tensors = ledgerOf(predicate, analysis);
   const derivation = derivationOf(predicate, tensors);
-  const command = html`<p>${verifyingAdvice(report)}</p><pre><code>${verifyingCommand(report)}</code></pre>`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -79,7 +92,7 @@ export function htmlReport(report: Report): string {
 <title>${modelName(report)}: capacity certificate</title>
 <style>${STYLE}</style></head>
 <body><main>${header(report)}
-${claimSections(report)}${section(checkedSection(summary), command)}
+${claimSections(report)}${section(checkedSection(summary))}${verifying(report)}
 ${drivers(derivation)}
 ${tree(derivation)}
 ${ledger(tensors, summary)}

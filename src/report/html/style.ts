@@ -21,6 +21,7 @@ h2 { margin: 2.25rem 0 0.75rem; padding-bottom: 0.3rem; border-bottom: 1px solid
 p { margin: 0.5rem 0; }
 code, .name { font: 0.85rem/1.5 var(--code); }
 pre { padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--panel); white-space: pre-wrap; }
+pre span { white-space: nowrap; }
 footer { margin-top: 3rem; padding-top: 0.75rem; border-top: 1px solid var(--line); }
 .aside, .detail, .facts, .axis, .meaning, cite, dt, th, footer { color: var(--muted); font-size: 0.85rem; font-weight: 400; }
 .kicker { margin: 0 0 0.25rem; color: var(--muted); font-size: 0.8rem; font-weight: 600; letter-spacing: 0.08em; text-transform: uppercase; }
@@ -33,7 +34,8 @@ footer { margin-top: 3rem; padding-top: 0.75rem; border-top: 1px solid var(--lin
 dd { margin: 0; font-size: clamp(0.9rem, 3.9vw, 1.2rem); font-weight: 600; }
 sup { line-height: 0; }
 
-.row { display: grid; grid-template-columns: 11rem 1fr; gap: 0 1rem; margin: 0.45rem 0; white-space: pre-line; }
+.row { display: grid; grid-template-columns: 11rem 1fr; gap: 0 1rem; margin: 0.45rem 0; }
+.row ul { margin: 0.2rem 0; padding-left: 1.1rem; color: var(--muted); font-size: 0.9rem; }
 .row b { font-weight: 600; }
 .row[data-label="yes"] b { color: var(--good); }
 .row[data-label="NOT CHECKED"] b { color: var(--warning); }
@@ -45,8 +47,8 @@ figure { margin: 1.5rem 0 0; break-inside: avoid; }
 .frame > svg { display: block; width: 100%; height: 100%; overflow: visible; outline: 1px solid var(--line); }
 .axis.below { text-align: center; }
 text { fill: var(--muted); font-size: 12px; }
-text.note { fill: var(--text); font-weight: 600; }
-text.warning { fill: var(--warning); }
+text.note { fill: var(--text); stroke: var(--page); stroke-width: 4; paint-order: stroke; font-weight: 600; }
+text.warning { fill: var(--warning); stroke: var(--warning-panel); }
 rect.vacuous { fill: var(--warning-panel); }
 line.grid { stroke: var(--line); }
 line.target { stroke: var(--muted); stroke-dasharray: 2 3; }
@@ -82,11 +84,13 @@ td.count { white-space: nowrap; }
 summary.line .name { font-weight: 600; }
 summary.line::before { position: absolute; top: 0.8em; left: 0.4rem; border: 0.28em solid transparent; border-right: 0; border-left: 0.42em solid var(--muted); content: ""; }
 [open] > summary.line::before { rotate: 90deg; }
+.what { line-height: 1.3; }
 .facts { font-size: 0.78rem; }
 .inner { margin-left: 0.6rem; padding-left: 0.3rem; border-left: 1px solid var(--line); }
 .meaning { margin: 0.1rem 0 0.1rem 1.25rem; font-style: italic; }
 
 @media (max-width: 42rem) {
+  body { font-size: 15px; }
   main { padding-top: 1.25rem; }
   .tiles { grid-template-columns: 1fr 1fr; gap: 0.5rem; }
   .row { grid-template-columns: 1fr; }

@@ -2,7 +2,7 @@
 import { clipped, plural, type Summary, showBytes, showCount } from "../../../checker/engine.js";
 import { type Ledger, type LedgerRow, shareOf, totalOf } from "../ledger.js";
 import { showShare } from "../tree/drivers.js";
-import { type Content, html, type Markup, percent } from "./markup.js";
+import { type Content, html, type Markup, nameTag, percent } from "./markup.js";
 
 /** Rows past the first are behind a fold, and those past the second are only counted. */
 const ROWS = { open: 20, listed: 2000 };
@@ -24,7 +24,7 @@ function ledgerTable(rows: readonly LedgerRow[], allBits?: bigint): Markup {
     const stored =
       allBits !== undefined &&
       html`<td class="count wide">${bytesOf(bits)}</td>${shareCell(shareOf(bits, allBits), "stored")}`;
-    return html`<tr><td><bdi class="name">${clipped(name)}</bdi>${times} <span class="detail">${clipped(type)} ${shape}</span></td><td class="count">${showCount(String(scalars))}</td>${stored}</tr>\n`;
+    return html`<tr><td>${nameTag(clipped(name))}${times} <span class="detail">${clipped(type)} ${shape}</span></td><td class="count">${showCount(String(scalars))}</td>${stored}</tr>\n`;
   };
   const stored = allBits !== undefined && html`<th class="count wide">Stored</th><th class="share">Share of bits</th>`;
   return html`<table><thead><tr><th>Tensor</th><th class="count">Scalars</th>${stored}</tr></thead><tbody>${rows.map(row)}</tbody></table>`;
@@ -46,7 +46,7 @@ export function conditionList({ conditions }: Summary): Markup {
   return foldedList(`List all ${plural(conditions.length, "place")}`, conditions, (listed) =>
     listed.map(
       ({ kind, at, detail }) =>
-        html`<div class="row"><b>${kind}</b><span><bdi class="name">${clipped(at)}</bdi>: ${clipped(detail)}</span></div>\n`,
+        html`<div class="row"><b>${kind}</b><span>${nameTag(clipped(at))}: ${clipped(detail)}</span></div>\n`,
     ),
   );
 }
@@ -55,7 +55,7 @@ export function fileList({ subjects }: Summary): Markup {
   return foldedList(`SHA-256 digests (${plural(subjects.length, "file")})`, subjects, (listed) =>
     listed.map(
       ({ name, size, sha256 }) =>
-        html`<p><bdi class="name">${clipped(name)}</bdi> <span class="detail">${showBytes(BigInt(size))}</span><br><code>${sha256}</code></p>\n`,
+        html`<p>${nameTag(clipped(name))} <span class="detail">${showBytes(BigInt(size))}</span><br><code>${sha256}</code></p>\n`,
     ),
   );
 }

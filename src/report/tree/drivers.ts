@@ -23,11 +23,15 @@ function isWorthOpening(branch: Branch): boolean {
   return heavy.length > 1 || heavy.some(isWorthOpening);
 }
 
-/** A step with no label is best known by the tensor that it reads. */
+const firstRead = ({ reads, children }: Branch): string | undefined =>
+  reads[0] ?? children.map(firstRead).find(Boolean);
+
+/** A step or a block with no label is best known by the first tensor that it reads. */
 function named(branch: Branch): Pick<Driver, "title" | "detail"> {
-  const [tensor] = branch.reads;
-  if (branch.label === "" && tensor !== undefined) return { title: clipped(tensor), detail: "" };
-  return { title: `${titleOf(branch)} ${timesOf(branch)}`.trim(), detail: detailOf(branch) };
+  const { label, kind } = branch;
+  const tensor = label === "" && (kind === "step" || kind === "block") ? firstRead(branch) : undefined;
+  const title = `${tensor === undefined ? titleOf(branch) : clipped(tensor)} ${timesOf(branch)}`.trim();
+  return { title, detail: tensor === undefined ? detailOf(branch) : "" };
 }
 
 export function driversOf(siblings: readonly Branch[], depth = 0): Driver[] {

@@ -55,7 +55,7 @@ export const timesOf = ({ times }: Branch): string => (times > 1 ? `×${showCoun
 
 /** What a branch does, where its title doesn't say, and what it reads. */
 export function detailOf({ kind, label, action, reads, children }: Branch): string {
-  const does = kind === "block" ? `a block of ${plural(children.length, "part")}` : label && label !== action && action;
+  const does = kind === "block" ? `(${plural(children.length, "part")} in turn)` : label && label !== action && action;
   const names = reads.slice(0, 2).map((name) => `"${clipped(name)}"`);
   return [does && clipped(does), names.join(", ") + (reads.length > 2 ? ", …" : "")].filter(Boolean).join(" ");
 }

@@ -4,15 +4,16 @@ import { type Branch, gather, spanOf, stemOf, sumOf, totalsOf } from "./branch.j
 
 const LONGEST_BLOCK = 400;
 
-/** Numbers branches, so that those which do the same to the same shapes have the same number. */
+/** Numbers branches, so that those which do the same to the same shapes, and train as many bits, have the same number. */
 class Likeness {
   private readonly numbers = new Map<string, number>();
   private readonly known = new Map<Branch, number>();
 
   of(branch: Branch): number {
     if (!this.known.has(branch)) {
-      const { kind, label, action, shape, times, children } = branch;
-      const key = JSON.stringify([kind, stemOf(label), action, shape, times, children.map((child) => this.of(child))]);
+      const { kind, label, action, shape, stored, times, children } = branch;
+      const inner = children.map((child) => this.of(child));
+      const key = JSON.stringify([kind, stemOf(label), action, shape, stored, times, inner]);
       if (!this.numbers.has(key)) this.numbers.set(key, this.numbers.size);
       this.known.set(branch, this.numbers.get(key)!);
     }
