@@ -1,8 +1,9 @@
 import { importer as architecture } from "./architecture/index.js";
 import { huggingface } from "./huggingface/index.js";
 import type { Importer } from "./importer.js";
+import { onnx } from "./onnx/index.js";
 import { lightgbm } from "./trees/lightgbm/index.js";
 import { xgboost } from "./trees/xgboost/index.js";
 
 /** In the order in which they are tried. ONNX has no magic number, so it comes last. */
-export const importers: readonly Importer[] = [huggingface, architecture, xgboost, lightgbm];
+export const importers: readonly Importer[] = [huggingface, architecture, xgboost, lightgbm, onnx];

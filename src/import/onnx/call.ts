@@ -1,0 +1,227 @@
+/** What a lowering is given: one node, with its inputs by role (docs/onnx.md, "Adding an operator"). */
+import type { Builder } from "../../program/builder.js";
+import { type Shape, showShape, sizeOf } from "../../program/shape.js";
+import type { Operand, Tensor } from "../../program/tensor.js";
+import { quoted } from "../../wording.js";
+import type { Draft } from "../draft.js";
+import type { Declared } from "../importer.js";
+import type { Stored } from "../ledger.js";
+import { Attributes } from "./attributes.js";
+import { roleOfOperand } from "./roles/operands.js";
+import { heldAs, INDEX, MASK, ORDINARY, type Role, WEIGHT } from "./roles/role.js";
+import { BOUNDED, meeting, NON_NEGATIVE, NON_ZERO, POSITIVE, withVarianceClipped } from "./roles/side-conditions.js";
+import { isCounted } from "./selection.js";
+import type { Session } from "./session.js";
+import { isEmpty, type Masked, type Part, type Site, type Term, withInfinities } from "./term.js";
+import type { DataType } from "./types.js";
+
+export interface Mode {
+  /** The role in which the node's result is read, if that is a constant. */
+  role?: Role;
+  /** Present while folding: it collects the inputs that are computed with. */
+  parts?: Part[];
+  /** For a node that only moves its data: which half of a masked input to give it. */
+  half?: (masked: Masked) => Tensor;
+}
+
+const MOST_NUMBERS = 2 ** 22;
+
+export class Call extends Attributes {
+  constructor(
+    readonly session: Session,
+    readonly site: Site,
+    private readonly mode: Mode = {},
+  ) {
+    super(site.node, site.name, site.attributes);
+  }
+
+  /** The opset of the node's domain. */
+  get version(): number {
+    return this.site.version;
+  }
+  get builder(): Builder {
+    return this.mode.parts ? this.session.folding.builder : this.draft.builder;
+  }
+  get draft(): Draft {
+    return this.session.draft;
+  }
+  get inputCount(): number {
+    return this.site.inputs.length;
+  }
+  get outputCount(): number {
+    return this.node.outputs.length;
+  }
+
+  /** Whether anything reads this output. */
+  wants(output: number): boolean {
+    return this.site.usages[output] !== undefined;
+  }
+
+  input(index: number): Term {
+    return this.site.inputs[index] ?? this.invalid(`it has no input ${index + 1}`);
+  }
+  /** Whether the input is given, and is not empty. */
+  has(index: number): boolean {
+    return this.site.inputs[index] !== undefined && !this.isEmpty(index);
+  }
+  isEmpty(index: number): boolean {
+    const term = this.site.inputs[index];
+    return term !== undefined && isEmpty(term);
+  }
+  isConstant(index: number): boolean {
+    return this.site.inputs[index]?.constant !== undefined;
+  }
+  shape(index: number): Shape {
+    return this.input(index).shape;
+  }
+  type(index: number): DataType {
+    return this.input(index).type;
+  }
+
+  tensor(index: number): Tensor {
+    return (this.mode.half ?? withInfinities)(this.masked(index));
+  }
+  /** Scores or an additive mask, which may hold −∞. */
+  masked(index: number): Masked {
+    return this.view(index, ORDINARY);
+  }
+  /** A layer's weight or bias slot. What fills it is never held fixed. */
+  weight(index: number): Tensor {
+    return withInfinities(this.view(index, WEIGHT));
+  }
+  index(index: number): Tensor {
+    return withInfinities(this.view(index, INDEX));
+  }
+  mask(index: number): Tensor {
+    return withInfinities(this.view(index, MASK));
+  }
+  /** Held fixed by its role. `why` names that for the ledger: "a clip bound". */
+  fixed(index: number, why: string): Tensor {
+    return withInfinities(this.view(index, heldAs(why)));
+  }
+  optional(index: number, role: "tensor" | "weight" | "index" | "mask" = "tensor"): Tensor | undefined {
+    return this.has(index) ? this[role](index) : undefined;
+  }
+
+  /** Like `fixed`, but a plain number where it is one. */
+  scalar(index: number, why: string): Operand {
+    return (sizeOf(this.shape(index)) === 1 ? this.fixedValues(index, why)?.[0] : undefined) ?? this.fixed(index, why);
+  }
+
+  /** The input's numbers, if it is a constant and this role holds all of it fixed. */
+  fixedValues(index: number, why: string): Float64Array | undefined {
+    const term = this.input(index);
+    if (!term.constant || isCounted(term)) return undefined;
+    this.mode.parts?.push({ index, asked: heldAs(why) });
+    return this.session.views.fixedValues(term.constant, heldAs(why));
+  }
+
+  /** An input that must be known at import. */
+  numbers(index: number, why?: string): number[] {
+    return isCounted(this.input(index)) ? this.needsData(index) : this.lengths(index, why);
+  }
+
+  number(index: number, why?: string): number {
+    const numbers = this.numbers(index, why);
+    return numbers.length === 1 ? numbers[0]! : this.invalid(`its input ${index + 1} must be one number`);
+  }
+
+  /** Like `numbers`, but a length may be the count of a selection (selection.ts). */
+  lengths(index: number, why = "a shape or an index"): number[] {
+    const term = this.input(index);
+    if (isEmpty(term)) return [];
+    if (sizeOf(term.shape) > MOST_NUMBERS)
+      this.unsupported(`its input ${index + 1} has the shape ${showShape(term.shape)}`);
+    if (!term.constant) {
+      const isStatic = term.tensor?.isStatic && !term.selection;
+      return isStatic ? Array.from(this.draft.builder.evaluate(term.tensor!).data) : this.needsData(index);
+    }
+    this.session.leaves.holdBehind(term.constant, why);
+    return Array.from(term.constant.values());
+  }
+
+  /** u, with the single numbers held fixed that make it positive, or else at least not negative. */
+  positive(u: Tensor): Tensor {
+    const { leaves } = this.session;
+    return meeting(POSITIVE, u, leaves) ?? withVarianceClipped(u, leaves) ?? meeting(NON_NEGATIVE, u, leaves) ?? u;
+  }
+  divisor(u: Tensor): Tensor {
+    return meeting(NON_ZERO, u, this.session.leaves) ?? u;
+  }
+  /** The numbers are held even if that is not enough, so that the refusal names only what needs a --range. */
+  bounded(u: Tensor): Tensor {
+    return u.facts.finite ? u : meeting(BOUNDED, u, this.session.leaves, true)!;
+  }
+
+  /** Weights that are held in an attribute, for `draft.weight`. */
+  stored(name: string, shape?: Shape): Stored {
+    const attribute = this.attribute(name);
+    const { catalogue } = this.session;
+    if (shape && sizeOf(shape) !== sizeOf(catalogue.contentsOf(attribute).shape)) {
+      this.invalid(`its attribute ${quoted(name)} doesn't fill the shape ${showShape(shape)}`);
+    }
+    return catalogue.ofAttribute(this.node, attribute, shape).stored;
+  }
+
+  attributeWeight(name: string, shape?: Shape): Tensor {
+    const stored = this.stored(name, shape);
+    if (!this.mode.parts) return this.draft.weight(stored, WEIGHT.why);
+    // A result with weights of its own is no constant to fold.
+    throw new Unfoldable();
+  }
+
+  typed(tensor: Tensor, type: DataType): Term {
+    return { type, shape: tensor.shape, tensor };
+  }
+  empty(shape: Shape, type = this.type(0)): Term {
+    return shape.includes(0) && shape.every((n) => n >= 0)
+      ? { type, shape }
+      : this.invalid(`nothing fills ${showShape(shape)}`);
+  }
+  /** A classifier's scores, which are preferred when the user names no output. */
+  scores(tensor: Tensor, type: DataType = "float32"): Term {
+    return { ...this.typed(tensor, type), scores: true };
+  }
+
+  intern(text: string): number {
+    return this.session.vocabulary.intern(text);
+  }
+  declare(declared: Declared): void {
+    Object.assign(this.session.declared, declared);
+  }
+  producer(index: number): Call | undefined {
+    const { producer } = this.input(index);
+    return producer && new Call(this.session, producer);
+  }
+  /** Which entries are missing, if the input is one of the graph's own. */
+  missing(index: number): Tensor | undefined {
+    const { input } = this.input(index);
+    return input === undefined ? undefined : this.session.inputs.missing(input);
+  }
+
+  /** The same node over other inputs, such as the results of its subgraph. */
+  over(inputs: readonly Term[]): Call {
+    return new Call(this.session, { ...this.site, inputs });
+  }
+
+  private needsData(index: number): never {
+    this.session.inputs.demandFeedsOf(this.input(index));
+    return this.unsupported(`its input ${index + 1} decides a shape or a count, and depends on the data`);
+  }
+
+  private view(index: number, asked: Role): Masked {
+    const term = this.input(index);
+    if (term.items) this.invalid(`its input ${index + 1} is a sequence`);
+    if (isEmpty(term)) this.unsupported(`its input ${index + 1} is empty, of shape ${showShape(term.shape)}`);
+    if (this.mode.parts) {
+      this.mode.parts.push({ index, asked });
+      return { tensor: this.session.folding.standIn(term) };
+    }
+    if (term.tensor) return { tensor: term.tensor, live: term.live };
+    if (isCounted(term)) this.needsData(index);
+    return this.session.views.of(term, roleOfOperand(this.site, index, asked, this.mode.role ?? ORDINARY));
+  }
+}
+
+/** Thrown while folding, to have the node lowered in the program after all. */
+export class Unfoldable extends Error {}

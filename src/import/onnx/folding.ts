@@ -1,0 +1,82 @@
+/** Nodes that read no input. Their values are computed as a runtime would, for use as shapes, indices and masks. */
+import { rangeOfType, showRange } from "../../derive/range.js";
+import { refuse } from "../../errors.js";
+import { Builder } from "../../program/builder.js";
+import { elementwise } from "../../program/evaluate/arithmetic.js";
+import { sizeOf } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
+import { dataOf } from "../../program/value.js";
+import { Constant, type Derivation, MOST_EAGER, type Origin, type Part, type Site, type Term } from "./term.js";
+import { type DataType, elementTypeOf, isFloat, isInteger } from "./types.js";
+
+/** The program's own steps for these give a fixed value where a runtime gives ∞ or NaN, which a later node may discard. */
+const PARTIAL = new Map<string, (u: number, v: number) => number>([
+  ["Div", (u, v) => u / v],
+  ["Reciprocal", (u) => 1 / u],
+  ["Sqrt", Math.sqrt],
+  ["Log", Math.log],
+  ["IsNaN", (u) => Number(Number.isNaN(u))],
+  ["Pow", (u, v) => u ** v],
+]);
+
+const MOST_DEPTH = 200;
+
+function asStoredIn(type: DataType, values: Float64Array): Float64Array {
+  if (type === "float32") return values.map(Math.fround);
+  return isFloat(type) ? values : values.map((value) => (Number.isFinite(value) ? value : 0));
+}
+
+/** Keeps a recursion through a chain of constants off the end of the stack. */
+export class Depth {
+  private depth = 0;
+
+  deeper<T>(work: () => T): T {
+    if (this.depth >= MOST_DEPTH) refuse("unsupported", `it reads a chain of more than ${MOST_DEPTH} constant nodes`);
+    this.depth++;
+    try {
+      return work();
+    } finally {
+      this.depth--;
+    }
+  }
+}
+
+export class Folding {
+  /** Its steps are no part of the program. */
+  readonly builder = new Builder();
+  private readonly standIns = new WeakMap<Constant, Tensor>();
+  private readonly depth = new Depth();
+
+  standIn({ constant, type, shape }: Term): Tensor {
+    if (!this.standIns.has(constant!)) {
+      const leaf = { op: "frozen", name: "", shape, range: showRange(rangeOfType(elementTypeOf(type))) } as const;
+      this.standIns.set(constant!, this.builder.emit(leaf, [], { data: dataOf(() => constant!.values()) }));
+    }
+    return this.standIns.get(constant!)!;
+  }
+
+  /** The constant for a result that was built over stand-ins. */
+  fold(site: Site, output: number, parts: readonly Part[], { tensor, type, shape }: Term): Term {
+    const derivation: Derivation = { site, output, parts };
+    const origins = (terms: readonly (Term | undefined)[]): (Origin | undefined)[] =>
+      terms.map((term) => term?.constant?.origin);
+    const carried = origins(parts.map(({ index }) => site.inputs[index]));
+    const origin = {
+      derivation,
+      isPositional: site.node.op === "Range" || carried.some((each) => each?.isPositional),
+      followsInput: origins(site.inputs).some((each) => each?.followsInput),
+    };
+    const compute = (): Float64Array => this.depth.deeper(() => asStoredIn(type, this.evaluate(site, tensor!, type)));
+    const constant = new Constant(shape, origin, compute);
+    // Short chains keep the recursion shallow, as a loop's counter needs.
+    if (sizeOf(shape) <= MOST_EAGER && constant.parts.every((part) => part.known)) constant.values();
+    return { type, shape, constant };
+  }
+
+  private evaluate({ node, inputs, version }: Site, tensor: Tensor, type: DataType): Float64Array {
+    const exact = node.domain === "" && !isInteger(type) && version >= 7 ? PARTIAL.get(node.op) : undefined;
+    if (!exact) return this.builder.evaluate(tensor).data;
+    const operands = inputs.flatMap((input) => (input ? { shape: input.shape, data: input.constant!.values() } : []));
+    return elementwise(operands, tensor.shape, exact);
+  }
+}

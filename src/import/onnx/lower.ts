@@ -1,0 +1,107 @@
+/** Applies an operator's lowering to one node. */
+import { Refusal } from "../../errors.js";
+import { ShapeError } from "../../program/shape.js";
+import { Tensor } from "../../program/tensor.js";
+import { NodeRefusal } from "./attributes.js";
+import { Call, type Mode, Unfoldable } from "./call.js";
+import { loweringOf } from "./operators/index.js";
+import { MOST_RANK } from "./proto/tensor.js";
+import type { Role } from "./roles/role.js";
+import { isScatter, keepsCounts, refuseSelection, selectionAfter } from "./selection.js";
+import type { Session } from "./session.js";
+import type { Result } from "./table.js";
+import { type Derivation, isEmpty, type Masked, type Part, type Site, type Term } from "./term.js";
+import { oneOf, onlyMoves, readsValues } from "./traits.js";
+
+type Outputs = (Term | undefined)[];
+
+/** These hand terms on, or make constants of their own. */
+const handlesTerms =
+  oneOf(`Constant ConstantOfShape Shape Size If Loop Scan SequenceEmpty SequenceConstruct SequenceInsert
+  SequenceErase SequenceAt SequenceLength SplitToSequence ConcatFromSequence`);
+
+/** Names the node in a failure that doesn't yet. */
+function rethrow(node: Call, error: unknown): never {
+  if (error instanceof ShapeError) {
+    const hasNames = node.draft.dimensions.pinned.size > 0;
+    node.invalid(
+      `${error.message.replace(/\.$/, "")}${hasNames ? ". Check the lengths of the model's dimensions (--dim)" : ""}`,
+    );
+  }
+  if (error instanceof RangeError) node.invalid("a length or an axis is out of range");
+  if (error instanceof Refusal && !(error instanceof NodeRefusal)) {
+    const { code, message, at } = error.problems[0]!;
+    if (code === "unsupported" && at === "") node.unsupported(message);
+  }
+  throw error;
+}
+
+function apply(session: Session, site: Site, mode: Mode): Outputs {
+  const node = new Call(session, site, mode);
+  try {
+    const lowering = loweringOf(site.node, site.version)!;
+    const results = [node.builder.labelled(site.name, () => lowering(node))].flat() as (Result | undefined)[];
+    node.demandAllRead();
+    const terms = results.map((result) => (result instanceof Tensor ? node.typed(result, node.type(0)) : result));
+    if (terms.some((term) => term && term.shape.length > MOST_RANK))
+      node.unsupported(`its result has over ${MOST_RANK} axes`);
+    return terms;
+  } catch (error) {
+    return rethrow(node, error);
+  }
+}
+
+/** A node that only moves its data moves the places of −∞ in the same way. */
+function applyToMasked(session: Session, site: Site, role?: Role): Outputs {
+  if (!onlyMoves(site.node)) return apply(session, site, { role });
+  let isMasked = false;
+  const finiteHalf = ({ tensor, live }: Masked): Tensor => {
+    isMasked ||= live !== undefined;
+    return tensor;
+  };
+  const terms = apply(session, site, { role, half: finiteHalf });
+  if (!isMasked) return terms;
+  const liveHalf = ({ tensor, live }: Masked): Tensor => tensor.builder.lift(live ?? 1).broadcast(tensor.shape);
+  const lives = apply(session, site, { role, half: liveHalf });
+  return terms.map((term, output) => term && { ...term, live: lives[output]!.tensor });
+}
+
+function isFoldable(site: Site): boolean {
+  const { node, inputs } = site;
+  const isKnown = (input: Term | undefined, index: number): boolean =>
+    !input || input.constant !== undefined || isEmpty(input) || !readsValues(node, index);
+  return node.domain !== "ai.onnx.ml" && !handlesTerms(node) && inputs.every(isKnown) && keepsCounts(site);
+}
+
+function folded(session: Session, site: Site): Outputs | undefined {
+  const parts: Part[] = [];
+  try {
+    const terms = apply(session, site, { parts });
+    return terms.map((term, output) => (term?.tensor ? session.folding.fold(site, output, parts, term) : term));
+  } catch (error) {
+    if (error instanceof Unfoldable) return undefined;
+    return rethrow(new Call(session, site), error);
+  }
+}
+
+function withSelections(session: Session, site: Site, terms: Outputs): Outputs {
+  const { node, inputs } = site;
+  const isSelected = inputs.some((input, index) => input?.selection && readsValues(node, index));
+  if (!isSelected || isScatter(node)) return terms;
+  const call = new Call(session, site);
+  if (handlesTerms(node)) refuseSelection(call);
+  return terms.map((term) => term && { ...term, selection: selectionAfter(call, term) });
+}
+
+export function lower(session: Session, site: Site): Outputs {
+  const terms =
+    (isFoldable(site) && folded(session, site)) || withSelections(session, site, applyToMasked(session, site));
+  const isHandedOn = (term: Term): boolean => term.producer !== undefined || term.input !== undefined;
+  return terms.map((term) => (!term || isHandedOn(term) ? term : { ...term, producer: site }));
+}
+
+/** The steps of a constant that was folded. */
+export function lowerInRole(session: Session, { site, output }: Derivation, role: Role): Masked {
+  const { tensor, live } = applyToMasked(session, site, role)[output]!;
+  return { tensor: tensor!, live };
+}

@@ -1,0 +1,146 @@
+/** Subgraphs. A branch on data is a select between both branches, and a loop is unrolled, one composition a trip. */
+import { flipped } from "../../../layers/indexing.js";
+import { pick, stack } from "../../../layers/shaping.js";
+import { indices, sameShape } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
+import { grouped } from "../../../wording.js";
+import type { Call } from "../call.js";
+import type { Graph } from "../proto/model.js";
+import type { OperatorTable } from "../table.js";
+import { isEmpty, knownTerm, type Term } from "../term.js";
+import { maskedTerm } from "./elementwise.js";
+import { chosen } from "./logic.js";
+
+/** For a loop whose condition decides, at import, when it ends. */
+const MOST_OPEN_TRIPS = 1024;
+
+function run(node: Call, graph: Graph, inputs: readonly Term[]): Term[] {
+  if (graph.inputs.length < inputs.length) node.invalid("its subgraph has too few inputs");
+  const { scope } = node.site;
+  return node.session.interpreter.run(graph, inputs, { ...scope, parent: scope });
+}
+
+function trip(node: Call, body: Graph, count: number, inputs: readonly Term[]): Term[] {
+  return node.builder.compose(`${node.op.toLowerCase()}-body`, `${node.name}[${count}]`, () => run(node, body, inputs));
+}
+
+/** A condition's value if the data doesn't decide it, or else its steps. */
+function decided(node: Call, condition: Term): boolean | Tensor {
+  const asked = node.over([condition]);
+  const known = condition.tensor?.isStatic ? asked.numbers(0) : asked.fixedValues(0, "a condition");
+  return known ? known[0] !== 0 : asked.mask(0).reshape([]);
+}
+
+/** Undefined if the two can't be told apart by a select, as when their shapes differ. */
+function either(node: Call, condition: Tensor, a: Term, b: Term): Term | undefined {
+  if (a === b) return a;
+  if (!sameShape(a.shape, b.shape) || [a, b].some(({ items, selection }) => items || selection)) return undefined;
+  const pair = node.over([a, b]);
+  return isEmpty(a) ? a : maskedTerm(pair, chosen(condition, pair.masked(0), pair.masked(1)));
+}
+
+function needsData(node: Call, condition: Term): never {
+  node.session.inputs.demandFeedsOf(condition);
+  return node.unsupported("its condition depends on the data, and decides the shape of a result or when to stop");
+}
+
+function branch(node: Call): Term[] {
+  const [then, otherwise, condition] = [
+    node.graph("then_branch"),
+    node.graph("else_branch"),
+    decided(node, node.input(0)),
+  ];
+  if (typeof condition === "boolean") return run(node, condition ? then : otherwise, []);
+  const [a, b] = [run(node, then, []), run(node, otherwise, [])];
+  if (a.length !== b.length) node.invalid("its branches differ in their number of outputs");
+  return a.map((term, at) => either(node, condition, term, b[at]!) ?? needsData(node, node.input(0)));
+}
+
+/** One output of every trip, along a new axis. */
+function stacked(node: Call, trips: readonly Term[][], output: number, axis = 0): Term {
+  if (trips.length === 0) node.unsupported("it makes no trip, so the shape of what it collects is unknown");
+  const each = node.over(trips.map((results) => results[output] ?? node.invalid("its body has too few outputs")));
+  if (each.site.inputs.some((term) => term!.selection))
+    node.unsupported("it collects tensors whose shapes depend on the data");
+  return node.typed(
+    stack(
+      trips.map((_, at) => each.tensor(at)),
+      axis,
+    ),
+    each.type(0),
+  );
+}
+
+function loop(node: Call): Term[] {
+  const body = node.graph("body");
+  const most = node.has(0) ? node.number(0, "a trip count") : Infinity;
+  let condition = node.site.inputs[1] ?? knownTerm([1], [], "bool");
+  let states = indices(node.inputCount)
+    .slice(2)
+    .map((index) => node.input(index));
+  if (body.outputs.length <= states.length) node.invalid("its body has too few outputs");
+  const collects = node.site.usages.some((usage, output) => usage && output >= states.length);
+  const trips: Term[][] = [];
+  let running: Tensor | undefined;
+  while (trips.length < most) {
+    const goesOn = decided(node, condition);
+    if (goesOn !== true && !node.has(1))
+      node.unsupported("it has no condition, and runtimes differ on whether its body's ends it");
+    if (goesOn === false) break;
+    if (goesOn !== true && (collects || most > MOST_OPEN_TRIPS)) needsData(node, condition);
+    if (goesOn !== true) running = running?.mul(goesOn) ?? goesOn;
+    const counter = knownTerm([trips.length], [], "int64", { isPositional: true });
+    const [next, ...results] = trip(node, body, trips.length, [counter, condition, ...states]);
+    const kept = (state: Term, at: number): Term =>
+      running
+        ? (either(node, running, results[at]!, state) ?? needsData(node, node.typed(running, "bool")))
+        : results[at]!;
+    states = states.map(kept);
+    trips.push(results);
+    demandEnd(
+      node,
+      body,
+      trips.length,
+      next!.constant === condition.constant || next!.constant?.origin.leaf ? most : undefined,
+      next!,
+    );
+    condition = next!;
+  }
+  return indices(node.outputCount).map((at) => states[at] ?? (node.wants(at) ? stacked(node, trips, at) : condition));
+}
+
+/** `most` is the trip count, if the condition will never change. */
+function demandEnd(node: Call, body: Graph, done: number, most: number | undefined, condition: Term): void {
+  if (condition.constant?.known?.[0] === 0) return;
+  if (most !== undefined) node.session.interpreter.demandRoom(body, most - done);
+  else if (done > MOST_OPEN_TRIPS) node.refuse("limit", `has not ended after ${grouped(MOST_OPEN_TRIPS)} trips`);
+}
+
+function scan(node: Call): Term[] {
+  const [body, scanned] = [node.graph("body"), node.int("num_scan_inputs")];
+  const carried = node.inputCount - scanned;
+  if (scanned < 1 || carried < 0 || body.outputs.length < carried)
+    node.invalid("its num_scan_inputs doesn't fit its inputs");
+  const [inAxes, inTurns] = [node.ints("scan_input_axes", []), node.ints("scan_input_directions", [])];
+  const [outAxes, outTurns] = [node.ints("scan_output_axes", []), node.ints("scan_output_directions", [])];
+  const series = indices(scanned).map((at) => {
+    const [u, axis] = [node.tensor(carried + at), inAxes[at] ?? 0];
+    return { u: inTurns[at] ? flipped(u, axis) : u, axis, type: node.type(carried + at) };
+  });
+  const length = series[0]!.u.dim(series[0]!.axis);
+  if (series.some(({ u, axis }) => u.dim(axis) !== length))
+    node.invalid("the sequences that it scans differ in length");
+  node.session.interpreter.demandRoom(body, length);
+  let states = indices(carried).map((index) => node.input(index));
+  const trips = indices(length).map((count) => {
+    const items = series.map(({ u, axis, type }) => node.typed(pick(u, axis, count), type));
+    const results = trip(node, body, count, [...states, ...items]);
+    states = results.slice(0, carried);
+    return results;
+  });
+  const collected = (at: number): Term =>
+    stacked(node, outTurns[at] ? trips.toReversed() : trips, carried + at, outAxes[at]);
+  return [...states, ...indices(Math.max(node.outputCount - carried, 0)).map(collected)];
+}
+
+export const control: OperatorTable = { If: branch, Loop: loop, Scan: { 9: scan } };

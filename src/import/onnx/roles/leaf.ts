@@ -1,0 +1,106 @@
+/** One stored tensor, and whether a role holds it fixed. */
+import { type Shape, sizeOf } from "../../../program/shape.js";
+import type { TensorData } from "../../../program/value.js";
+import type { Stored } from "../../ledger.js";
+import { type Pattern, patternOf } from "../patterns.js";
+import type { StoredTensor } from "../proto/tensor.js";
+import { type DataType, elementTypeOf, isFloat } from "../types.js";
+import { isMaskValue, type Role } from "./role.js";
+
+const HEAD = 64;
+const MOST_SCANNED = 2 ** 24;
+
+const INDEX_TYPES: readonly DataType[] = ["int32", "int64", "bool", "string"];
+
+export class Leaf {
+  readonly stored: Stored & { data: TensorData };
+  /** Set once it has filled a layer's slot. */
+  isWeight = false;
+  private survey?: { pattern?: Pattern["kind"]; isMask: boolean; hasMinusInfinity: boolean };
+
+  constructor(
+    readonly source: StoredTensor,
+    name: string,
+    aliases: readonly string[],
+  ) {
+    this.stored = { name, aliases, type: elementTypeOf(source.dataType), shape: source.shape, data: source.data };
+  }
+
+  get shape(): Shape {
+    return this.source.shape;
+  }
+  get size(): number {
+    return sizeOf(this.shape);
+  }
+  /** At most one of its axes is longer than 1. */
+  get isVector(): boolean {
+    return this.shape.filter((length) => length > 1).length <= 1;
+  }
+
+  /** Whether it is part mask: an additive bias with −∞ in it. */
+  get hasMinusInfinity(): boolean {
+    return this.looksRegular() && this.surveyed().hasMinusInfinity;
+  }
+
+  /** Why the role holds it fixed; undefined if it is a parameter. */
+  heldIn({ kind, why }: Role): string | undefined {
+    const type = this.source.dataType;
+    if (kind === "weight") return undefined;
+    if (kind === "direct" || kind === "all") return why;
+    if (type === "string") return "text, which is only compared or printed";
+    if (kind === "structure" && (this.size === 1 || INDEX_TYPES.includes(type))) return why;
+    if (kind === "offset" && this.size === 1 && !isFloat(type)) return why;
+    if (!this.looksRegular()) return undefined;
+    const { pattern, isMask, hasMinusInfinity } = this.surveyed();
+    if (isMask && (hasMinusInfinity || pattern === "banded")) return "a mask";
+    if (pattern === "progression" && (kind === "structure" || type === "int64")) return "positions";
+    if (pattern === "angles" && kind === "structure") return "positions times frequencies";
+    return pattern && kind === "offset" && !isFloat(type) ? why : undefined;
+  }
+
+  /** A look at the first values rules out nearly every weight without reading it. */
+  private looksRegular(): boolean {
+    if (this.survey || this.size > MOST_SCANNED) return this.survey !== undefined;
+    const head = this.source.head(HEAD);
+    return head[0] === 0 || head.includes(-Infinity) || head.every(Number.isInteger);
+  }
+
+  private surveyed(): NonNullable<Leaf["survey"]> {
+    if (!this.survey) {
+      const values = this.source.data.values();
+      const pattern = patternOf(values, this.shape)?.kind;
+      this.survey = { pattern, isMask: values.every(isMaskValue), hasMinusInfinity: values.includes(-Infinity) };
+    }
+    return this.survey;
+  }
+}
+
+/** What ConstantOfShape makes. A file without weights writes each of them so. */
+export class Fill extends Leaf {
+  constructor(
+    whole: StoredTensor,
+    /** The one number that is stored. */
+    readonly single: Leaf,
+    private readonly hasStoredShape: boolean,
+  ) {
+    super(whole, single.stored.name, single.stored.aliases ?? []);
+  }
+
+  override get hasMinusInfinity(): boolean {
+    return false;
+  }
+
+  /** Whether each entry is counted, and not just the one number. */
+  isCountedWhole({ kind }: Role): boolean {
+    if (kind === "weight") return true;
+    const [value] = this.single.source.head(1);
+    const couldBeLearned = this.hasStoredShape && isFloat(this.source.dataType) && Number.isFinite(value);
+    return (kind === "ordinary" || kind === "offset") && couldBeLearned && (this.isVector || !isMaskValue(value!));
+  }
+
+  override heldIn(role: Role): string | undefined {
+    if (this.isCountedWhole(role)) return undefined;
+    const isBlank = isMaskValue(this.single.source.head(1)[0]!);
+    return this.single.heldIn(role) ?? (isBlank ? "it fills a mask, or a tensor of zeros or ones" : undefined);
+  }
+}

@@ -1,0 +1,85 @@
+/** The role of a node's constant operand, from what the node asked for, what the node is for, and its other operands. */
+import { sizeOf } from "../../../program/shape.js";
+import { type Constant, leavesBehind, type Site, type Term } from "../term.js";
+import { isCast, isComparison, isProduct, isSine, oneOf, onlyMoves } from "../traits.js";
+import { isFloat } from "../types.js";
+import { isMaskFill, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
+
+const FREQUENCY: Role = { kind: "all", why: "a frequency that multiplies only positions" };
+const POSITIONS: Role = { kind: "structure", why: "a part of an angle that is computed from positions alone" };
+const OFFSET: Role = { kind: "offset", why: "a part of an index, a position or a mask" };
+
+const isLayer = oneOf("MatMul Conv ConvTranspose Gemm Einsum");
+
+/** Made by a Range or a Shape, or stored as a progression, with at most single numbers beside. */
+function isFixedPositions(constant: Constant): boolean {
+  const leaves = leavesBehind(constant);
+  const tables = leaves.filter((leaf) => leaf.size > 1);
+  const isPositional = constant.origin.isPositional === true || tables.length > 0;
+  return isPositional && tables.every((leaf) => leaf.heldIn(POSITIONS) !== undefined);
+}
+
+/** Trained weights are all but never positive and in order. A table may repeat its frequencies. */
+function isLadder(values: Float64Array): boolean {
+  const rungs = [...new Set(values)];
+  const runs = (direction: number): boolean =>
+    rungs.every((rung, at) => at === 0 || direction * (rung - rungs[at - 1]!) > 0);
+  return rungs.length > 1 && rungs.every((rung) => rung >= 0) && (runs(1) || runs(-1));
+}
+
+function isFrequency(site: Site, own: Constant, other: Term): boolean {
+  const isOuter = site.node.op !== "MatMul" || site.inputs[0]!.shape.at(-1) === 1;
+  if (!isOuter || !leavesBehind(own).every((leaf) => leaf.isVector)) return false;
+  if (other.constant) return isFixedPositions(other.constant);
+  const facts = other.tensor?.facts;
+  return facts?.finite === true && !facts.readsParameter && isLadder(own.values());
+}
+
+/** In a product that goes only into sines. */
+function inAngle(site: Site, own: Term, other: Term | undefined): Role | undefined {
+  if (!other || site.usages[0] !== "angle" || site.inputs.length !== 2) return undefined;
+  if (!isProduct(site.node) && site.node.op !== "Div") return undefined;
+  if (other.constant && isFrequency(site, other.constant, own)) return POSITIONS;
+  return isFrequency(site, own.constant!, other) ? FREQUENCY : undefined;
+}
+
+/** The 0 and −∞ of Where(mask, 0, −∞), and the 1 and −10000 of (1 − mask)·−10000. */
+function isMaskNumber({ node }: Site, index: number, own: Term, other: Term | undefined): boolean {
+  const value = sizeOf(own.shape) === 1 ? own.constant!.known?.[0] : undefined;
+  if (value === undefined) return false;
+  if (node.op === "Where") return value === 0 || isMaskFill(value);
+  const isOnMask = other?.tensor ? other.tensor.facts.finite : other?.constant && isFixedPositions(other.constant);
+  if (isOnMask !== true) return false;
+  return node.op === "Mul" ? isMaskFill(value) : node.op === "Sub" && index === 0 && value === 1;
+}
+
+/** Integer arithmetic on the way to an index or a mask, or on positions, or a test for one token. */
+function isOffset({ node, usages }: Site, own: Term, other: Term | undefined): boolean {
+  if (isFloat(own.type)) return false;
+  if (node.op === "Equal" || other?.constant?.origin.isPositional) return true;
+  const isThreshold = isComparison(node) && other?.tensor?.facts.readsParameter === true;
+  return usages[0] !== "value" && !isThreshold;
+}
+
+function byContext(site: Site, index: number, own: Term, other: Term | undefined): Role {
+  if (site.node.domain !== "") return ORDINARY;
+  if (isSine(site.node)) return POSITIONS;
+  if (site.node.op === "Add" && other?.producer && isLayer(other.producer.node) && sizeOf(own.shape) === 1) {
+    // Exporters write a layer's bias as a separate Add.
+    if (other.producer.inputs.some((input) => input?.constant)) return WEIGHT;
+  }
+  if (isMaskNumber(site, index, own, other)) return MASK;
+  return isOffset(site, own, other) ? OFFSET : ORDINARY;
+}
+
+/** `inherited` is the role of the node's own result, if that is a constant. */
+export function roleOfOperand(site: Site, index: number, asked: Role, inherited: Role): Role {
+  if (asked.kind !== "ordinary" && asked.kind !== "weight") return asked;
+  if (inherited.kind === "all") return inherited;
+  const [own, other] = [site.inputs[index]!, site.inputs[index === 0 ? 1 : 0]];
+  const angular = inAngle(site, own, other);
+  if (angular || asked.kind === "weight") return angular ?? asked;
+  if (inherited.kind !== "ordinary" && (onlyMoves(site.node) || isCast(site.node))) return inherited;
+  if (inherited.kind === "direct" || inherited.kind === "structure") return { ...inherited, kind: "structure" };
+  return inherited.kind === "offset" && !isFloat(own.type) ? inherited : byContext(site, index, own, other);
+}

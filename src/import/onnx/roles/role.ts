@@ -1,0 +1,26 @@
+/** The roles in which a node reads a constant (docs/onnx.md, "What counts as a parameter"). */
+export interface Role {
+  /**
+   * Which stored tensors behind the constant are held fixed:
+   * - `weight`: none, and no side condition may hold them later.
+   * - `ordinary`: only masks and positions that are told by their values.
+   * - `offset`: also single integers and regular integer tables.
+   * - `structure`: also any single number, and tables of indices.
+   * - `direct`: any that gets here by being moved, and otherwise as `structure`.
+   * - `all`: all.
+   */
+  readonly kind: "weight" | "ordinary" | "offset" | "structure" | "direct" | "all";
+  /** For the ledger. */
+  readonly why: string;
+}
+
+export const heldAs = (why: string): Role => ({ kind: "direct", why });
+
+export const WEIGHT: Role = { kind: "weight", why: "it fills a layer's weight or bias slot" };
+export const ORDINARY: Role = { kind: "ordinary", why: "it reaches arithmetic" };
+export const INDEX = heldAs("an index");
+export const MASK = heldAs("a mask");
+
+/** A number that is added to a score to rule it out. */
+export const isMaskFill = (value: number): boolean => value <= -1e4 + 16;
+export const isMaskValue = (value: number): boolean => value === 0 || value === 1 || isMaskFill(value);
