@@ -42,8 +42,8 @@ const distilbert = (title: string, parameters: number, trainable: readonly strin
 
 const RUNS: readonly Run[] = [
   distilbert("DistilBERT SST-2", 66_955_010),
-  distilbert("the same, last transformer layer and head", 7_680_002, ["*.layer.5.*", "*classifier.*"]),
-  distilbert("the same, last layer alone", 768 * 2 + 2, ["classifier.*"]),
+  distilbert("DistilBERT, only the last transformer layer and the head", 7_680_002, ["*.layer.5.*", "*classifier.*"]),
+  distilbert("DistilBERT, only the last layer", 768 * 2 + 2, ["classifier.*"]),
   { title: "GPT-2", repository: "openai-community/gpt2", parameters: 124_439_808 },
   { title: "ViT base", repository: "google/vit-base-patch16-224", parameters: 86_567_656 },
   {
@@ -129,15 +129,19 @@ function print(results: readonly Result[]): void {
   );
 }
 
+/** One model that fails doesn't hide the others' results. */
+function fail(error: Error): Result[] {
+  console.error(error.message);
+  process.exitCode = 1;
+  return [];
+}
+
 const folder = mkdtempSync(join(tmpdir(), "tamecert-released-"));
 try {
   tamecert("keygen", join(folder, "release"));
   const results: Result[] = [];
-  for (const run of RUNS) results.push(await certifyAndAudit(run, folder));
+  for (const run of RUNS) results.push(...(await certifyAndAudit(run, folder).then((result) => [result], fail)));
   print(results);
-} catch (error) {
-  console.error((error as Error).message);
-  process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

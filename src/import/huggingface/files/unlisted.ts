@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { isLoadable } from "../../../../checker/files/loadable.js";
+import { isLoadable } from "../../../../checker/engine.js";
 import { listed, quoted } from "../../../wording.js";
 import type { Source } from "../../source.js";
 import type { Release } from "./release.js";
