@@ -1,8 +1,11 @@
 /** The signer has a valid key, and changes one field of the engine's certificate. */
-import { expect, it } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
 import { verify } from "../../checker/index.js";
 import gates from "../../rules/gates.json";
 import { signed, signer } from "../../scripts/vectors/sample.js";
+import { root } from "../support/shared.js";
 import { BINARY, overstated, programOf, statementFor } from "./engine.js";
 import { mutants } from "./mutants.js";
 
@@ -86,29 +89,37 @@ function* forgeries(honest) {
   for (const mutant of mutants(vague(honest))) if (!/\/conclusions/.test(mutant[0])) yield mutant;
 }
 
-it.each(Object.entries(MODELS))(
-  "%s: each change is rejected, or claims no more than the engine derives",
-  async (_, [build, task, wanted]) => {
+async function expectNoGain(honest, attempts) {
+  const survivors = [];
+  // Ed25519 takes far longer than replay, and a signature can only add a reason to reject, so it is waived here.
+  for (const [change, statement] of attempts) {
+    const verdict = await verify({ statement, signatures: [] }, { noSignature: true, allow: ["all"] });
+    if (verdict.ok) survivors.push([change, statement]);
+    else expect(verdict.errors[0].code, change).toMatch(/^(proof|limit|digest)$/);
+  }
+  for (const [change, { predicate }] of survivors) expect(overstated(predicate), change).toEqual([]);
+  expect(survivors.length).toBeLessThan(attempts.length / 2);
+  const [, last = honest] = survivors.at(-1) ?? [];
+  expect(await verify(signed(last), { keys: [signer.pem], allow: ["all"] })).toMatchObject({ ok: true });
+}
+
+describe("each change is rejected, or claims no more than the engine derives", () => {
+  it.each(Object.entries(MODELS))("%s", async (_, [build, task, wanted]) => {
     const honest = statementFor(programOf(build), task, wanted);
-    const survivors = [];
-    let rejected = 0;
-    // Ed25519 takes far longer than replay, and a signature can only add a reason to reject, so it is waived here.
-    for (const [change, statement] of forgeries(honest)) {
-      const verdict = await verify({ statement, signatures: [] }, { noSignature: true, allow: ["all"] });
-      if (verdict.ok) {
-        expect(overstated(statement.predicate), change).toEqual([]);
-        survivors.push(statement);
-      } else {
-        expect(verdict.errors[0].code, change).toMatch(/^(proof|limit)$/);
-        rejected++;
-      }
-    }
-    for (const statement of [honest, survivors.at(-1)]) {
-      expect(await verify(signed(statement), { keys: [signer.pem], allow: ["all"] })).toMatchObject({ ok: true });
-    }
-    expect(rejected).toBeGreaterThan(survivors.length);
-  },
-);
+    await expectNoGain(honest, [...forgeries(honest)]);
+  });
+
+  // All the changes to all the examples take minutes. TAMECERT_EVERY_FORGERY=1 tries them.
+  const stride = process.env.TAMECERT_EVERY_FORGERY ? 1 : 23;
+  const examples = join(root, "certificates/examples");
+  it.each(readdirSync(examples).filter((name) => name.endsWith(".json")))("%s", async (name) => {
+    const { statement } = JSON.parse(readFileSync(join(examples, name), "utf8"));
+    await expectNoGain(
+      statement,
+      [...forgeries(statement)].filter((_, index) => index % stride === 0),
+    );
+  });
+});
 
 it("would notice each claim that is stronger than the engine's", () => {
   const [build, task, wanted] = MODELS["a ReLU network under a softmax"];

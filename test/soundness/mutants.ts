@@ -66,6 +66,6 @@ export function* mutants(parent, path = "", scope = []) {
 function idsAt(parent, key, scope) {
   const steps = parent.derivation ?? parent.steps;
   if (key === "id") return [];
-  if (steps) return [...(parent.premises ?? []), ...steps.map(({ id }) => id)];
+  if (Array.isArray(steps)) return [...(parent.premises ?? []), ...steps.map(({ id }) => id)];
   return scope;
 }
