@@ -18,7 +18,10 @@ function gemm(node: Call): Tensor {
   return wrapped(node.has(2) ? product.add(node.weight(2).mul(beta)).reshape(product.shape) : product, node.type(0));
 }
 
-function normalised(node: Call, gate: "layer-norm" | "rms-norm"): { result: Tensor; axes: number[]; epsilon: number } {
+export function normalised(
+  node: Call,
+  gate: "layer-norm" | "rms-norm",
+): { result: Tensor; axes: number[]; epsilon: number } {
   node.ignore("stash_type");
   const [x, epsilon] = [node.tensor(0), node.float("epsilon", Math.fround(1e-5))];
   const first = axisOf(x.shape, node.int("axis", -1));

@@ -5,17 +5,34 @@ import type { GraphNode, Model } from "../proto/model.js";
 import { atVersion, type Lowering, type OperatorTable } from "../table.js";
 import { activations } from "./activations.js";
 import { arithmetic } from "./arithmetic.js";
+import { attending } from "./attention.js";
 import { casts } from "./casts.js";
+import { channelNorms } from "./channel-norms.js";
 import { constants } from "./constants.js";
 import { control } from "./control.js";
+import { convolution } from "./convolution.js";
 import { dense } from "./dense.js";
+import { einsteinSum } from "./einsum.js";
+import { experimental } from "./experimental.js";
 import { gathers } from "./gathers.js";
 import { logic } from "./logic.js";
+import { losses } from "./losses.js";
+import { fusedAttention } from "./microsoft/attention.js";
+import { fused, simplified } from "./microsoft/fused.js";
+import { packed } from "./microsoft/packed.js";
+import { quantised } from "./microsoft/quantised.js";
 import { orderings } from "./orderings.js";
+import { padding } from "./padding.js";
+import { pooling } from "./pooling.js";
+import { quantisation } from "./quantisation.js";
+import { recurrent } from "./recurrent.js";
 import { reductions } from "./reductions.js";
+import { resizing } from "./resize.js";
+import { sampling } from "./sampling.js";
 import { scatters } from "./scatters.js";
 import { sequences } from "./sequences.js";
 import { shapes } from "./shapes.js";
+import { signals } from "./signals.js";
 import { slices } from "./slices.js";
 import { transcendental } from "./transcendental.js";
 
@@ -23,22 +40,36 @@ const domains: Readonly<Record<string, readonly OperatorTable[]>> = {
   "": [
     activations,
     arithmetic,
+    attending,
     casts,
+    channelNorms,
     constants,
     control,
+    convolution,
     dense,
+    einsteinSum,
+    experimental,
     gathers,
     logic,
+    losses,
     orderings,
+    padding,
+    pooling,
+    quantisation,
+    recurrent,
     reductions,
+    resizing,
+    sampling,
     scatters,
     sequences,
     shapes,
+    signals,
+    simplified,
     slices,
     transcendental,
   ],
   "ai.onnx.ml": [],
-  "com.microsoft": [],
+  "com.microsoft": [fused, fusedAttention, packed, quantised],
 };
 
 /** A later opset may change what an operator means. */

@@ -1,0 +1,65 @@
+import {
+  atPooledMaxima,
+  averagePool,
+  globalAveragePool,
+  globalMaxPool,
+  lpNorm,
+  lpPool,
+  maxPool,
+  type PoolingOptions,
+  spatialAxes,
+  unpool,
+} from "../../../layers/pooling.js";
+import { indices } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
+import type { Call } from "../call.js";
+import type { OperatorTable } from "../table.js";
+import { slidingOf } from "./window.js";
+
+export function poolingOf(node: Call): PoolingOptions {
+  const kernel = node.ints("kernel_shape");
+  if (kernel.length !== node.shape(0).length - 2) node.invalid("kernel_shape needs a length for each spatial axis");
+  return { ...slidingOf(node), kernel, ceil: node.flag("ceil_mode") };
+}
+
+export function averaged(node: Call, x: Tensor): Tensor {
+  return averagePool(x, { ...poolingOf(node), countPadding: node.flag("count_include_pad") });
+}
+
+/** Each entry's place in the flattened tensor. Column-major order reverses only the spatial axes. */
+function flatPlaces(x: Tensor, isColumnMajor: boolean): Tensor {
+  const order = isColumnMajor ? [0, 1, ...spatialAxes(x).reverse()] : indices(x.rank);
+  return x.builder
+    .iota(x.size)
+    .reshape(order.map((axis) => x.dim(axis)))
+    .transpose(order);
+}
+
+function maxUnpool(node: Call): Tensor {
+  const x = node.tensor(0);
+  const { kernel, strides, pads } = poolingOf(node);
+  const sizes = kernel.map((length, axis) => {
+    const [before, after] = Array.isArray(pads) ? (pads[axis] ?? [0, 0]) : [0, 0];
+    return (x.dim(axis + 2) - 1) * (strides?.[axis] ?? 1) + length - before - after;
+  });
+  return unpool(x, node.index(1), node.has(2) ? node.numbers(2) : [x.dim(0), x.dim(1), ...sizes]);
+}
+
+function orderOf(node: Call): number {
+  const p = node.version < 2 ? node.float("p", 2) : node.int("p", 2);
+  return p > 0 ? p : node.invalid("p must be positive");
+}
+
+export const pooling: OperatorTable = {
+  MaxPool(node) {
+    const [x, options, isColumnMajor] = [node.tensor(0), poolingOf(node), node.flag("storage_order")];
+    if (!node.wants(1)) return maxPool(x, options);
+    return [maxPool(x, options), node.typed(atPooledMaxima(x, flatPlaces(x, isColumnMajor), options), "int64")];
+  },
+  AveragePool: (node) => averaged(node, node.tensor(0)),
+  LpPool: (node) => lpPool(node.tensor(0), orderOf(node), poolingOf(node)),
+  GlobalAveragePool: (node) => globalAveragePool(node.tensor(0)),
+  GlobalMaxPool: (node) => globalMaxPool(node.tensor(0)),
+  GlobalLpPool: (node) => lpNorm(node.tensor(0), orderOf(node), spatialAxes(node.tensor(0))),
+  MaxUnpool: maxUnpool,
+};

@@ -1,0 +1,111 @@
+import { USUAL_CUBIC } from "../../../layers/interpolation.js";
+import { alignedCorners, halfPixel, type Placement, type ResizeOptions, resizeAxis } from "../../../layers/resize.js";
+import { indices } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
+import type { Call } from "../call.js";
+import type { OperatorTable } from "../table.js";
+import { isFloat } from "../types.js";
+import { givenList } from "./window.js";
+
+/** An axis of `size` entries that becomes one of `length`. The scale is their ratio, unless the file gives its own. */
+interface Stretch {
+  axis: number;
+  size: number;
+  length: number;
+  scale: number;
+}
+
+const asymmetric = ({ length, scale }: Stretch): Placement => ({ length, slope: 1 / scale, offset: 0 });
+
+const PLACEMENTS = {
+  asymmetric,
+  half_pixel: ({ length, scale }) => halfPixel(length, scale),
+  pytorch_half_pixel: ({ length, scale }) =>
+    length === 1 ? { length, slope: 0, offset: 0 } : halfPixel(length, scale),
+  tf_half_pixel_for_nn: (stretch) => ({ ...asymmetric(stretch), offset: 0.5 / stretch.scale }),
+  align_corners: ({ length, size }) => alignedCorners(length, size),
+  half_pixel_symmetric({ length, scale, size }) {
+    const placement = halfPixel(length, scale);
+    return { ...placement, offset: placement.offset + (size - length / scale) / 2 };
+  },
+  tf_crop_and_resize({ length, size }, start, end) {
+    if (length === 1) return { length, slope: 0, offset: ((start + end) / 2) * (size - 1) };
+    return { length, slope: (end - start) * alignedCorners(length, size).slope, offset: start * (size - 1) };
+  },
+} satisfies Record<string, (stretch: Stretch, start: number, end: number) => Placement>;
+
+const ROUNDINGS = { round_prefer_floor: "half-down", round_prefer_ceil: "half-up", floor: "down", ceil: "up" } as const;
+
+const keysOf = <T extends object>(table: T): (keyof T & string)[] => Object.keys(table) as (keyof T & string)[];
+
+function scaled(node: Call, axes: readonly number[], scales: readonly number[]): Stretch[] {
+  if (scales.length !== axes.length) node.invalid("there must be one scale or size for each axis");
+  return axes.map((axis, index) => {
+    const [size, scale] = [node.tensor(0).dim(axis), scales[index]!];
+    return { axis, size, scale, length: Math.floor(Math.fround(size * scale)) };
+  });
+}
+
+function stretchesOf(node: Call): Stretch[] {
+  const x = node.tensor(0);
+  const axes = givenList(node, "axes") ?? indices(x.rank);
+  const policy = node.choice("keep_aspect_ratio_policy", ["stretch", "not_larger", "not_smaller"], "stretch");
+  if (!node.has(3)) return scaled(node, axes, node.numbers(2));
+  const ratios = node.numbers(3).map((length, index) => length / x.dim(axes[index] ?? 0));
+  const common = (policy === "not_larger" ? Math.min : Math.max)(...ratios);
+  return scaled(node, axes, policy === "stretch" ? ratios : ratios.map(() => common)).map((stretch) => ({
+    ...stretch,
+    length: Math.round(stretch.size * stretch.scale),
+  }));
+}
+
+function modeOf(node: Call): ResizeOptions["mode"] {
+  const mode = node.choice("mode", ["nearest", "linear", "bilinear", "cubic"], "nearest");
+  if (mode !== "nearest" && !isFloat(node.type(0)))
+    node.unsupported("runtimes round interpolated integers differently");
+  return mode === "bilinear" ? "linear" : mode;
+}
+
+function resize(node: Call): Tensor {
+  const placement = node.choice("coordinate_transformation_mode", keysOf(PLACEMENTS), "half_pixel");
+  const isCrop = placement === "tf_crop_and_resize";
+  const [antialias, beyond] = [node.flag("antialias"), node.float("extrapolation_value", 0)];
+  const options: ResizeOptions = {
+    mode: modeOf(node),
+    rounding: ROUNDINGS[node.choice("nearest_mode", keysOf(ROUNDINGS), "round_prefer_floor")],
+    cubic: node.float("cubic_coeff_a", USUAL_CUBIC),
+    dropOutside: node.flag("exclude_outside"),
+    beyond: isCrop ? beyond : undefined,
+  };
+  const stretches = stretchesOf(node);
+  const region = isCrop ? node.numbers(1) : [];
+  return stretches.reduce((x, stretch, index) => {
+    const { axis, size, length, scale } = stretch;
+    if (placement === "align_corners" && Math.abs(size * scale - length) > length * 2 ** -20) {
+      node.unsupported("runtimes disagree on align_corners where a scale gives a length that is not whole");
+    }
+    const placed = PLACEMENTS[placement](stretch, region[index] ?? 0, region[index + stretches.length] ?? 1);
+    return scale === 1 && !isCrop
+      ? x
+      : resizeAxis(x, axis, placed, { ...options, widening: antialias ? 1 / scale : 1 });
+  }, node.tensor(0));
+}
+
+/** Before opset 11 the corners line up at the start, and `nearest` rounds down to grow and up to shrink. */
+function upsample(node: Call, scales: readonly number[]): Tensor {
+  const mode = modeOf(node);
+  return scaled(node, indices(node.shape(0).length), scales).reduce(
+    (x, stretch) =>
+      resizeAxis(x, stretch.axis, asymmetric(stretch), { mode, rounding: stretch.scale < 1 ? "up" : "down" }),
+    node.tensor(0),
+  );
+}
+
+export const resizing: OperatorTable = {
+  Resize: { 10: (node) => upsample(node, node.numbers(1)), 11: resize },
+  Upsample: {
+    1: (node) => upsample(node, [1, 1, node.float("height_scale"), node.float("width_scale")]),
+    7: (node) => upsample(node, node.floats("scales")),
+    9: (node) => upsample(node, node.numbers(1)),
+  },
+};
