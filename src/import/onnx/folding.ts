@@ -64,6 +64,7 @@ export class Folding {
     const origin = {
       derivation,
       isPositional: site.node.op === "Range" || carried.some((each) => each?.isPositional),
+      isRanged: site.node.op === "Range" || carried.some((each) => each?.isRanged),
       followsInput: origins(site.inputs).some((each) => each?.followsInput),
     };
     const compute = (): Float64Array => this.depth.deeper(() => asStoredIn(type, this.evaluate(site, tensor!, type)));

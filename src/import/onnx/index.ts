@@ -15,11 +15,8 @@ import { isEmpty, type Term, withInfinities } from "./term.js";
 import { isFloat } from "./types.js";
 import { Vocabulary } from "./vocabulary.js";
 
-/** ModelProto has no magic number. Writers start with ir_version, or, in the oldest files, with the producer or graph. */
-function matches({ file, head }: Entry): boolean {
-  const [tag, value = 0] = head;
-  return file !== undefined && (tag === 0x08 ? value < 0x80 : tag === 0x12 || tag === 0x3a || tag === 0x42);
-}
+/** A ModelProto has no magic number, but starts with field 1, its IR version. */
+const matches = ({ head: [tag, version = 0] }: Entry): boolean => tag === 0x08 && version < 0x80;
 
 function tensorOf(session: Session, name: string, term: Term): Tensor {
   if (term.items) refuse("unsupported", `Output ${quoted(name)} is a sequence. Export its tensors one by one.`, name);

@@ -61,6 +61,7 @@ export class Inputs {
     );
     if (declared.size < infos.length) refuse("unreadable", "The graph is not valid: two of its inputs have one name.");
     const shapes = this.draft.dimensions.resolve(declared);
+    this.noteGuesses();
     return infos.map(({ name }, index) => {
       const [type, shape] = [types[index]!, shapes.get(name)!];
       const axes = declared.get(name)!.map((dimension) => (typeof dimension === "number" ? null : dimension.name));
@@ -101,6 +102,14 @@ export class Inputs {
       });
     }
     return prepared;
+  }
+
+  private noteGuesses(): void {
+    const { dimensions, notes } = this.draft;
+    for (const name of dimensions.assumed) {
+      if (IS_BATCH.test(name) || dimensions.pinned.get(name) !== 1) continue;
+      notes.add(`The leading dimension ${quoted(name)} is taken for the batch, of length 1; --dim changes that.`);
+    }
   }
 
   private inputTerm(name: string, type: DataType, shape: Shape, axes: readonly (string | null)[]): Term {

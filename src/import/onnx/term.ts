@@ -77,6 +77,8 @@ export interface Origin {
   readonly derivation?: Derivation;
   /** It is computed from a Range, a Shape or a loop's counter. */
   readonly isPositional?: boolean;
+  /** It is computed from a Range or a loop's counter. */
+  readonly isRanged?: boolean;
   /** It is computed from the shape of a tensor that reads an input. */
   readonly followsInput?: boolean;
 }

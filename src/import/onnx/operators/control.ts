@@ -8,7 +8,7 @@ import type { Call } from "../call.js";
 import type { Graph } from "../proto/model.js";
 import type { OperatorTable } from "../table.js";
 import { isEmpty, knownTerm, type Term } from "../term.js";
-import { maskedTerm } from "./elementwise.js";
+import { inputIndices, maskedTerm } from "./elementwise.js";
 import { chosen } from "./logic.js";
 
 /** For a loop whose condition decides, at import, when it ends. */
@@ -71,49 +71,64 @@ function stacked(node: Call, trips: readonly Term[][], output: number, axis = 0)
   );
 }
 
-function loop(node: Call): Term[] {
-  const body = node.graph("body");
-  const most = node.has(0) ? node.number(0, "a trip count") : Infinity;
-  let condition = node.site.inputs[1] ?? knownTerm([1], [], "bool");
-  let states = indices(node.inputCount)
-    .slice(2)
-    .map((index) => node.input(index));
-  if (body.outputs.length <= states.length) node.invalid("its body has too few outputs");
-  const collects = node.site.usages.some((usage, output) => usage && output >= states.length);
-  const trips: Term[][] = [];
-  let running: Tensor | undefined;
-  while (trips.length < most) {
-    const goesOn = decided(node, condition);
-    if (goesOn !== true && !node.has(1))
-      node.unsupported("it has no condition, and runtimes differ on whether its body's ends it");
-    if (goesOn === false) break;
-    if (goesOn !== true && (collects || most > MOST_OPEN_TRIPS)) needsData(node, condition);
-    if (goesOn !== true) running = running?.mul(goesOn) ?? goesOn;
-    const counter = knownTerm([trips.length], [], "int64", { isPositional: true });
-    const [next, ...results] = trip(node, body, trips.length, [counter, condition, ...states]);
-    const kept = (state: Term, at: number): Term =>
-      running
-        ? (either(node, running, results[at]!, state) ?? needsData(node, node.typed(running, "bool")))
-        : results[at]!;
-    states = states.map(kept);
-    trips.push(results);
-    demandEnd(
-      node,
-      body,
-      trips.length,
-      next!.constant === condition.constant || next!.constant?.origin.leaf ? most : undefined,
-      next!,
-    );
-    condition = next!;
+/** A loop as it is unrolled. Once its condition depends on the data, every trip is made, and a select drops the late ones. */
+class Unrolling {
+  readonly trips: Term[][] = [];
+  states: Term[];
+  private condition: Term;
+  private running?: Tensor;
+  private readonly body: Graph;
+  private readonly most: number;
+
+  constructor(private readonly node: Call) {
+    this.body = node.graph("body");
+    this.most = node.has(0) ? node.number(0, "a trip count") : Infinity;
+    this.condition = node.site.inputs[1] ?? knownTerm([1], [], "bool");
+    this.states = inputIndices(node)
+      .slice(2)
+      .map((index) => node.input(index));
+    if (this.body.outputs.length <= this.states.length) node.invalid("its body has too few outputs");
   }
-  return indices(node.outputCount).map((at) => states[at] ?? (node.wants(at) ? stacked(node, trips, at) : condition));
+
+  goesOn(): boolean {
+    if (this.trips.length >= this.most) return false;
+    const { node } = this;
+    const answer = decided(node, this.condition);
+    if (answer === true) return true;
+    if (!node.has(1)) node.unsupported("it has no condition, and runtimes differ on whether its body's ends it");
+    if (answer === false) return false;
+    const collects = node.site.usages.some((usage, output) => usage && output >= this.states.length);
+    if (collects || this.most > MOST_OPEN_TRIPS) needsData(node, this.condition);
+    this.running = this.running?.mul(answer) ?? answer;
+    return true;
+  }
+
+  makeTrip(): void {
+    const { node, running, trips } = this;
+    const counter = knownTerm([trips.length], [], "int64", { isPositional: true, isRanged: true });
+    const [next, ...results] = trip(node, this.body, trips.length, [counter, this.condition, ...this.states]);
+    this.states = this.states.map((state, at) =>
+      running ? (either(node, running, results[at]!, state) ?? needsData(node, this.condition)) : results[at]!,
+    );
+    trips.push(results);
+    this.demandEnd(next!);
+    this.condition = next!;
+  }
+
+  /** A condition that is handed on, or stored, will stay true, so the trip count alone says how much is left. */
+  private demandEnd({ constant }: Term): void {
+    const isSteady = constant?.known?.[0] === 1 && (constant === this.condition.constant || constant.origin.leaf);
+    if (isSteady) this.node.session.interpreter.demandRoom(this.body, this.most - this.trips.length);
+    else if (this.trips.length > MOST_OPEN_TRIPS)
+      this.node.refuse("limit", `has not ended after ${grouped(MOST_OPEN_TRIPS)} trips`);
+  }
 }
 
-/** `most` is the trip count, if the condition will never change. */
-function demandEnd(node: Call, body: Graph, done: number, most: number | undefined, condition: Term): void {
-  if (condition.constant?.known?.[0] === 0) return;
-  if (most !== undefined) node.session.interpreter.demandRoom(body, most - done);
-  else if (done > MOST_OPEN_TRIPS) node.refuse("limit", `has not ended after ${grouped(MOST_OPEN_TRIPS)} trips`);
+function loop(node: Call): (Term | undefined)[] {
+  const unrolling = new Unrolling(node);
+  while (unrolling.goesOn()) unrolling.makeTrip();
+  const { states, trips } = unrolling;
+  return indices(node.outputCount).map((at) => states[at] ?? (node.wants(at) ? stacked(node, trips, at) : undefined));
 }
 
 function scan(node: Call): Term[] {

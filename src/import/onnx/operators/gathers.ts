@@ -12,9 +12,9 @@ import { peek, truncate } from "./elementwise.js";
 
 /** A stored table that is read at the data's indices is an embedding layer. */
 function tableOf(node: Call): Tensor {
-  const { constant, type, shape } = node.input(0);
-  const isEmbedding = constant?.origin.leaf && isFloat(type) && shape.length > 1 && !node.isConstant(1);
-  return isEmbedding && !constant.origin.leaf!.hasMinusInfinity ? node.weight(0) : node.tensor(0);
+  const table = node.input(0).constant?.origin.leaf?.source;
+  const isEmbedding = table && isFloat(table.dataType) && table.shape.length > 1 && !node.isConstant(1);
+  return isEmbedding && !table.head(2).includes(-Infinity) ? node.weight(0) : node.tensor(0);
 }
 
 function gather(node: Call): Result {

@@ -26,7 +26,9 @@ function reshape(node: Call): Term {
   if (copied.filter((length) => length === -1).length > 1 || !shape.every(Number.isInteger)) {
     node.invalid(`${showShape(from)} can't become ${showShape(wanted.slice(0, 32))}`);
   }
-  return { ...reshaped(node, shapeFrom(node, shape)), selection: node.session.counts.within(wanted)[0] };
+  const free = wanted.indexOf(-1);
+  const inferred = selection && shape[free] === selection.valid.size ? { ...selection, axis: free } : undefined;
+  return { ...reshaped(node, shapeFrom(node, shape)), selection: node.session.counts.within(wanted)[0] ?? inferred };
 }
 
 function flatten(node: Call): Term {

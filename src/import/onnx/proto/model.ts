@@ -91,7 +91,11 @@ class ModelReader {
     if (graph && version >= FIRST_WITH_OPSETS && !graph.nodes.every(({ domain }) => domain !== "" || opsets.has(""))) {
       reader.damaged("it names no opset");
     }
-    return { graph: graph ?? reader.damaged("it has no graph"), opsets, functions };
+    return {
+      graph: graph ?? reader.damaged("it has no graph (a SavedModel or Core ML file starts in the same way)"),
+      opsets,
+      functions,
+    };
   }
 
   private graph(): Graph {

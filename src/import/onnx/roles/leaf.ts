@@ -8,6 +8,8 @@ import { type DataType, elementTypeOf, isFloat } from "../types.js";
 import { isMaskValue, type Role } from "./role.js";
 
 const HEAD = 64;
+const HEAD_ROWS = 4;
+const MOST_SCANNED_BLINDLY = 2 ** 16;
 const MOST_SCANNED = 2 ** 24;
 
 const INDEX_TYPES: readonly DataType[] = ["int32", "int64", "bool", "string"];
@@ -16,6 +18,7 @@ export class Leaf {
   readonly stored: Stored & { data: TensorData };
   /** Set once it has filled a layer's slot. */
   isWeight = false;
+  private isPromising?: boolean;
   private survey?: { pattern?: Pattern["kind"]; isMask: boolean; hasMinusInfinity: boolean };
 
   constructor(
@@ -39,7 +42,12 @@ export class Leaf {
 
   /** Whether it is part mask: an additive bias with −∞ in it. */
   get hasMinusInfinity(): boolean {
-    return this.looksRegular() && this.surveyed().hasMinusInfinity;
+    return this.looksRegular && this.surveyed().hasMinusInfinity;
+  }
+
+  /** Whether it can be built from iota, or has to be read anyway for its −∞. */
+  get isRegular(): boolean {
+    return this.hasMinusInfinity || (this.looksRegular && this.surveyed().pattern !== undefined);
   }
 
   /** Why the role holds it fixed; undefined if it is a parameter. */
@@ -50,19 +58,28 @@ export class Leaf {
     if (type === "string") return "text, which is only compared or printed";
     if (kind === "structure" && (this.size === 1 || INDEX_TYPES.includes(type))) return why;
     if (kind === "offset" && this.size === 1 && !isFloat(type)) return why;
-    if (!this.looksRegular()) return undefined;
+    if (!this.looksRegular) return undefined;
     const { pattern, isMask, hasMinusInfinity } = this.surveyed();
     if (isMask && (hasMinusInfinity || pattern === "banded")) return "a mask";
-    if (pattern === "progression" && (kind === "structure" || type === "int64")) return "positions";
+    if (pattern === "progression" && kind === "structure") return "positions";
     if (pattern === "angles" && kind === "structure") return "positions times frequencies";
     return pattern && kind === "offset" && !isFloat(type) ? why : undefined;
   }
 
-  /** A look at the first values rules out nearly every weight without reading it. */
-  private looksRegular(): boolean {
-    if (this.survey || this.size > MOST_SCANNED) return this.survey !== undefined;
+  /** Whether all of it is worth reading for a pattern. Its first values rule out nearly every weight. */
+  private get looksRegular(): boolean {
+    this.isPromising ??= this.startsRegular();
+    return this.isPromising;
+  }
+
+  private startsRegular(): boolean {
     const head = this.source.head(HEAD);
-    return head[0] === 0 || head.includes(-Infinity) || head.every(Number.isInteger);
+    if (head.includes(-Infinity)) return true;
+    if (this.size > MOST_SCANNED || !(head[0] === 0 || head.every(Number.isInteger))) return false;
+    const row = this.shape.findLast((length) => length > 1) ?? 1;
+    if (this.size <= Math.max(MOST_SCANNED_BLINDLY, HEAD_ROWS * row)) return true;
+    const rows = this.source.head(HEAD_ROWS * row);
+    return rows.includes(-Infinity) || patternOf(rows, [HEAD_ROWS, row]) !== undefined;
   }
 
   private surveyed(): NonNullable<Leaf["survey"]> {

@@ -9,7 +9,7 @@ import { dataOf } from "../../../program/value.js";
 import type { Draft } from "../../draft.js";
 import { matching } from "../../globs.js";
 import type { Stored } from "../../ledger.js";
-import { compact, patternOf } from "../patterns.js";
+import { compact } from "../patterns.js";
 import { type Constant, leavesBehind, type Masked } from "../term.js";
 import { Fill, type Leaf } from "./leaf.js";
 import type { Role } from "./role.js";
@@ -95,11 +95,10 @@ export class Leaves {
   }
 
   private written(leaf: Leaf, why: string): Masked {
-    const { stored, shape } = leaf;
-    const values = stored.data.values();
-    const isTable = values.length > LITERAL_BUDGET && !values.includes(-Infinity) && !patternOf(values, shape);
-    if (isTable) return { tensor: this.draft.frozen(stored, `${why}, too large to write out`) };
-    return maskedConstant(this.draft.builder, values, shape, stored.name);
+    const { stored, shape, size } = leaf;
+    if (size > LITERAL_BUDGET && !leaf.isRegular)
+      return { tensor: this.draft.frozen(stored, `${why}, too large to write out`) };
+    return maskedConstant(this.draft.builder, stored.data.values(), shape, stored.name);
   }
 
   private parameter(leaf: Leaf, role: Role): Masked {

@@ -30,7 +30,10 @@ function isLadder(values: Float64Array): boolean {
 function isFrequency(site: Site, own: Constant, other: Term): boolean {
   const isOuter = site.node.op !== "MatMul" || site.inputs[0]!.shape.at(-1) === 1;
   if (!isOuter || !leavesBehind(own).every((leaf) => leaf.isVector)) return false;
-  if (other.constant) return isFixedPositions(other.constant);
+  if (other.constant) {
+    // One length from a Shape is a scale, not a position.
+    return isFixedPositions(other.constant) && (sizeOf(other.shape) > 1 || other.constant.origin.isRanged === true);
+  }
   const facts = other.tensor?.facts;
   return facts?.finite === true && !facts.readsParameter && isLadder(own.values());
 }

@@ -2,7 +2,7 @@
 import type { GraphNode } from "../proto/model.js";
 import { isElementwise, isProduct, isReduction, isSine, oneOf, onlyMoves, readsValues } from "../traits.js";
 
-/** `steering` decides only shapes, indices and masks. An `angle` may also go into a sine. A `value` is anything else. */
+/** `steering` decides only shapes, positions and masks. An `angle` may also go into a sine. A `value` is anything else. */
 export type Usage = "steering" | "angle" | "value";
 
 const RISING: readonly Usage[] = ["steering", "angle", "value"];
@@ -25,12 +25,16 @@ const STEERING_INPUTS = new Map<string, readonly number[]>([
   ["RotaryEmbedding", [3]],
 ]);
 
-const isIndexArithmetic = oneOf("CumSum Trilu Pad ArgMax ArgMin");
+const isIndexArithmetic = oneOf("CumSum Trilu Pad");
+
+/** An Add is not among these: weights that a bias follows are a layer, even if positions are its input. */
+const scalesAngle = oneOf("Mul Div Neg Cast CastLike");
 
 export function usageOfInput(node: GraphNode, index: number, ofOutputs: Usage): Usage {
   const steers = node.domain === "" && STEERING_INPUTS.get(node.op)?.includes(index);
   if (steers || !readsValues(node, index) || (onlyMoves(node) && index > 0 && node.op !== "Concat")) return "steering";
   if (isSine(node)) return "angle";
-  const passes = [onlyMoves, isElementwise, isProduct, isReduction, isIndexArithmetic].some((test) => test(node));
-  return passes ? ofOutputs : "value";
+  if (ofOutputs === "value" || onlyMoves(node) || scalesAngle(node)) return ofOutputs;
+  const passes = isElementwise(node) || isReduction(node) || isIndexArithmetic(node);
+  return passes || (ofOutputs === "angle" && isProduct(node)) ? "steering" : "value";
 }
