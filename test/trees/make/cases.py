@@ -1,4 +1,4 @@
-"""What the two scripts beside this one share: seeded data, awkward rows, and the files of a case."""
+"""What the scripts beside this one share: seeded data, awkward rows, and the files of a case."""
 import argparse
 import json
 import math

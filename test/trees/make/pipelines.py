@@ -5,11 +5,11 @@ import lightgbm
 import numpy as np
 import onnx
 import onnxmltools
-import onnxruntime
 import skl2onnx
 import xgboost
-from cases import CATEGORICAL, DEPTH, FEATURES, ROUNDS, awkward_rows, labels, model_path, sample, wanted, write_rows
+from cases import CATEGORICAL, DEPTH, FEATURES, ROUNDS, awkward_rows, labels, sample, wanted
 from onnxmltools.convert.common.data_types import FloatTensorType as BoosterInput
+from runtime import record
 from skl2onnx.common.data_types import DoubleTensorType, FloatTensorType, StringTensorType
 from sklearn import ensemble, linear_model, preprocessing, svm, tree
 from sklearn.compose import make_column_transformer as columns
@@ -20,7 +20,6 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline as chain
 
 warnings.simplefilter("ignore")
-onnxruntime.set_default_logger_severity(3)
 
 SIZE = {"n_estimators": ROUNDS, "max_depth": DEPTH, "random_state": 0}
 NAMES = np.array(["oak", "élm", "ash"])
@@ -89,16 +88,6 @@ def splits_in(model):
     nodes = [{a.name: onnx.helper.get_attribute_value(a) for a in node.attribute} for node in model.graph.node]
     pairs = [pair for node in nodes for pair in zip(node.get("nodes_featureids", []), node.get("nodes_values", []))]
     return [(feature, at) for feature, at in pairs if feature < FEATURES]
-
-
-def record(name, model, inputs):
-    onnx.save(model, model_path(name))
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-    results = session.run(None, inputs)
-    matrices = [[[row[key] for key in sorted(row)] for row in r] if isinstance(r, list) else r for r in results]
-    write_rows(name, inputs, {output.name: matrix for output, matrix in zip(session.get_outputs(), matrices)})
 
 
 def make_sklearn(name, kind, estimator, traits):

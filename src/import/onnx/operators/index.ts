@@ -21,6 +21,7 @@ import { fusedAttention } from "./microsoft/attention.js";
 import { fused, simplified } from "./microsoft/fused.js";
 import { packed } from "./microsoft/packed.js";
 import { quantised } from "./microsoft/quantised.js";
+import { machineLearning } from "./ml/index.js";
 import { orderings } from "./orderings.js";
 import { padding } from "./padding.js";
 import { pooling } from "./pooling.js";
@@ -68,7 +69,7 @@ const domains: Readonly<Record<string, readonly OperatorTable[]>> = {
     slices,
     transcendental,
   ],
-  "ai.onnx.ml": [],
+  "ai.onnx.ml": machineLearning,
   "com.microsoft": [fused, fusedAttention, packed, quantised],
 };
 
