@@ -87,16 +87,13 @@ interface Result {
   title: string;
   summary: Summary;
   bytes: number;
-  seconds: number;
 }
 
 async function certifyAndAudit(run: Run, folder: string): Promise<Result> {
   const model = await modelOf(run);
   const [key, certificate] = [join(folder, "release"), join(folder, "model.tamecert.json")];
   console.error(`Certifying and auditing ${run.title}`);
-  const start = performance.now();
   tamecert("certify", model, "--key", `${key}.key`, "--out", certificate, ...(run.flags ?? []));
-  const seconds = (performance.now() - start) / 1000;
   const allowed = run.flags?.includes("--frozen") ? ["--allow", "frozen"] : [];
   const summary: Summary = JSON.parse(
     tamecert("audit", certificate, "--key", `${key}.pub`, "--model", model, "--json", ...allowed),
@@ -104,7 +101,7 @@ async function certifyAndAudit(run: Run, folder: string): Promise<Result> {
   if (run.parameters !== undefined && summary.parameters !== String(run.parameters)) {
     throw new Error(`${run.title} has ${run.parameters} parameters, and ${summary.parameters} were counted.`);
   }
-  return { title: run.title, summary, bytes: statSync(certificate).size, seconds };
+  return { title: run.title, summary, bytes: statSync(certificate).size };
 }
 
 function printTable(headings: readonly string[], rows: readonly (readonly string[])[]): void {
@@ -113,14 +110,13 @@ function printTable(headings: readonly string[], rows: readonly (readonly string
 
 function print(results: readonly Result[]): void {
   printTable(
-    ["model", "input", "structure", "parameters", "K", "N, as stored", "N, any precision", "certificate", "time"],
-    results.map(({ title, summary: { inputs, structure, parameters, dimension, samples }, bytes, seconds }) => [
+    ["model", "input", "structure", "parameters", "K", "N, as stored", "N, any precision", "certificate"],
+    results.map(({ title, summary: { inputs, structure, parameters, dimension, samples }, bytes }) => [
       title,
       Object.values(inputs)[0]!.slice(1).join("×"),
       `\`${structure}\``,
       ...[parameters, dimension.bound, samples.stored, samples.real].map(showBound),
       showBytes(BigInt(bytes)),
-      `${seconds.toFixed(1)} s`,
     ]),
   );
   printTable(

@@ -117,7 +117,7 @@ describe("config keys", () => {
 
   it.each([
     [{ hidden_size: "8" }, /hidden_size must be a whole number/],
-    [{ num_hidden_layers: 1e9 }, /num_hidden_layers must be a whole number from 1 to 4,096/],
+    [{ num_hidden_layers: 1e9 }, /num_hidden_layers must be a whole number from 1 to 2,048/],
     [{ rms_norm_eps: 0 }, /rms_norm_eps must be a finite number above 0/],
   ])("names the field in %j", (changes, message) => {
     expectRefusal(copyOf("llama", changes), "unreadable", message);

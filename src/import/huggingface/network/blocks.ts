@@ -45,7 +45,7 @@ export const rmsNorm =
       return x.gate("rms-norm", epsilon).mul(weight.add(offset));
     });
 
-const MOST_LAYERS = 4096;
+const MOST_LAYERS = 2048;
 
 export const layerCountOf = (config: Config): number => config.get("num_hidden_layers", sizeUpTo(MOST_LAYERS));
 
