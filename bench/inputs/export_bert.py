@@ -6,11 +6,15 @@ from transformers import BertConfig, BertForSequenceClassification
 
 torch.manual_seed(0)
 model = BertForSequenceClassification(BertConfig()).eval()
-tokens = torch.ones(1, 128, dtype=torch.long)
+# The exporter stores equal tensors once and drops zeros, and a new model's biases are all 0.
+for parameter in model.parameters():
+    torch.nn.init.normal_(parameter, std=0.02)
+names = ["input_ids", "attention_mask", "token_type_ids"]
 torch.onnx.export(
     model,
-    (tokens, torch.ones_like(tokens)),
+    tuple(torch.ones(1, 128, dtype=torch.long) for _ in names),
     sys.argv[1],
+    input_names=names,
     input_names=["input_ids", "attention_mask"],
     output_names=["logits"],
     external_data=False,

@@ -117,6 +117,18 @@ describe("shares", () => {
     expect(drivers[0].stored).toBeCloseTo(36 / 46, 12);
   });
 
+  it("go to stretches of the network, where no layer stands out", async () => {
+    const report = await reportOf(
+      network(
+        range(60).map((n) => linear(`fc${n}`, 100 + n)),
+        100,
+      ),
+    );
+    const drivers = driversOf(treeOf(report).roots).filter(({ depth }) => depth === 0);
+    expect(drivers).toHaveLength(6);
+    expect(drivers[0].title).toBe("fc43 … fc53");
+  });
+
   it("over the reals, give half of a smooth network's count to its smooth steps", async () => {
     const tree = treeOf(await reportOf(twoLayers("sigmoid")));
     expect(labelled(tree, "act")).toMatchObject({ stored: 0, structure: Structure.exp });

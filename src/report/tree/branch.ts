@@ -54,8 +54,17 @@ export function gather(kind: "group" | "block", label: string, children: readonl
 
 /** "layers.0 … layers.11", from the ends of parts that may be spans themselves. */
 export function spanOf(parts: readonly Branch[]): string {
-  const ends = [parts[0]!.label.split(" … ")[0], parts.at(-1)!.label.split(" … ").at(-1)];
-  return [...new Set(ends)].filter(Boolean).join(" … ");
+  const labels = parts.map(({ label }) => label).filter(Boolean);
+  return [...new Set([labels[0]?.split(" … ")[0], labels.at(-1)?.split(" … ").at(-1)])].join(" … ");
+}
+
+/** Neighbours gathered into at most `most` groups. */
+export function inSpans(siblings: readonly Branch[], most: number): Branch[] {
+  const length = Math.ceil(siblings.length / most);
+  return Array.from({ length: Math.ceil(siblings.length / length) }, (_, index) => {
+    const span = siblings.slice(index * length, (index + 1) * length);
+    return span.length === 1 ? span[0]! : gather("group", spanOf(span), span);
+  });
 }
 
 /** A name without its numbers, so that `layers.0` is like `layers.11`, and `relu` like `relu_2`. */

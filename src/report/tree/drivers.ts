@@ -1,7 +1,7 @@
 /** Which layers drive the bounds: the tree again, with only its heaviest branches. */
 import { clipped, plural } from "../../../checker/engine.js";
-import { type Branch, type Shares, totalsOf } from "./branch.js";
-import { detailOf, timesOf, titleOf } from "./outline.js";
+import { type Branch, inSpans, type Shares, sumOf, totalsOf } from "./branch.js";
+import { detailOf, isPlain, timesOf, titleOf } from "./outline.js";
 
 export interface Driver extends Shares {
   depth: number;
@@ -26,16 +26,28 @@ function isWorthOpening(branch: Branch): boolean {
 const firstRead = ({ reads, children }: Branch): string | undefined =>
   reads[0] ?? children.map(firstRead).find(Boolean);
 
+const withTensor = (branch: Branch): Branch => ({ ...branch, reads: [firstRead(branch) ?? []].flat() });
+
 /** A step or a block with no label is best known by the first tensor that it reads. */
 function named(branch: Branch): Pick<Driver, "title" | "detail"> {
   const { label, kind } = branch;
   const tensor = label === "" && (kind === "step" || kind === "block") ? firstRead(branch) : undefined;
   const title = `${tensor === undefined ? titleOf(branch) : clipped(tensor)} ${timesOf(branch)}`.trim();
-  return { title, detail: tensor === undefined ? detailOf(branch) : "" };
+  return { title, detail: tensor === undefined ? detailOf(isPlain(branch) ? withTensor(branch) : branch) : "" };
+}
+
+const heaviestFirst = (siblings: readonly Branch[]): Branch[] =>
+  siblings.filter((branch) => weightOf(branch) > 0).sort((a, b) => weightOf(b) - weightOf(a));
+
+/** Where no few layers hold half of the weight, stretches of the network say more. */
+function rank(siblings: readonly Branch[]): Branch[] {
+  const ranked = heaviestFirst(siblings);
+  const isSpread = 2 * sumOf(ranked.slice(0, MOST_SIBLINGS), weightOf) < sumOf(ranked, weightOf);
+  return isSpread ? heaviestFirst(inSpans(siblings, MOST_SIBLINGS)) : ranked;
 }
 
 export function driversOf(siblings: readonly Branch[], depth = 0): Driver[] {
-  const ranked = siblings.filter((branch) => weightOf(branch) > 0).sort((a, b) => weightOf(b) - weightOf(a));
+  const ranked = rank(siblings);
   const heavy = ranked
     .filter((branch, index) => index === 0 || weightOf(branch) >= LEAST_SHOWN)
     .slice(0, MOST_SIBLINGS);

@@ -1,6 +1,6 @@
 /** Chooses how much of a tree to show, and words its lines. */
 import { clipped, plural, showCount } from "../../../checker/engine.js";
-import { type Branch, gather, spanOf } from "./branch.js";
+import { type Branch, inSpans, sumOf } from "./branch.js";
 
 export interface Line {
   branch: Branch;
@@ -16,34 +16,33 @@ export interface Room {
   repeatsGates: boolean;
 }
 
-function inSpans(siblings: readonly Branch[], most: number): readonly Branch[] {
-  if (siblings.length <= most) return siblings;
-  const length = Math.max(Math.ceil(Math.sqrt(siblings.length)), Math.ceil(siblings.length / most));
-  return Array.from({ length: Math.ceil(siblings.length / length) }, (_, index) => {
-    const span = siblings.slice(index * length, (index + 1) * length);
-    return span.length === 1 ? span[0]! : gather("group", spanOf(span), span);
-  });
-}
+/** One operator's own steps, which say the least of the model. */
+export const isPlain = ({ kind, children }: Branch): boolean =>
+  kind !== "gate" && children.every((child) => child.kind === "step" && child.label === "");
 
-/** Opens branches from the top down while there is room: the model's own first, and then the standard gates. */
+/** Opens branches from the top down while there is room: layers first, then all plain ones or none, then standard gates. */
 export function outline(roots: readonly Branch[], room: Room): Line[] {
-  const linesOf = (siblings: readonly Branch[]): Line[] =>
-    inSpans(siblings, room.siblings).map((branch) => ({ branch, children: [] }));
+  const linesOf = (siblings: readonly Branch[]): Line[] => {
+    const spans = Math.min(room.siblings, Math.ceil(Math.sqrt(siblings.length)));
+    const branches = siblings.length > room.siblings ? inSpans(siblings, spans) : siblings;
+    return branches.map((branch) => ({ branch, children: [] }));
+  };
   const top = linesOf(roots);
   const shown = [...top];
-  const open = (line: Line): void => {
-    const children = linesOf(line.branch.children);
-    if (shown.length + children.length > room.lines) return;
-    line.children = children;
-    shown.push(...children);
+  const open = (lines: readonly Line[]): void => {
+    const inner = lines.map(({ branch }) => linesOf(branch.children));
+    if (shown.length + sumOf(inner, ({ length }) => length) > room.lines) return;
+    for (const [index, line] of lines.entries()) line.children = inner[index]!;
+    shown.push(...inner.flat());
   };
-  for (const line of shown) if (line.branch.kind !== "gate") open(line);
+  for (const line of shown) if (line.branch.kind !== "gate" && !isPlain(line.branch)) open([line]);
+  open(shown.filter(({ branch }) => isPlain(branch)));
   const opened = new Set<string>();
   for (const line of shown) {
     const { kind, action } = line.branch;
     if (kind !== "gate" || (opened.has(action) && !room.repeatsGates)) continue;
     opened.add(action);
-    open(line);
+    open([line]);
   }
   return top;
 }
