@@ -11,11 +11,10 @@ import { detailOf, type Line, outline, timesOf, titleOf } from "./tree/outline.j
 import { SHARES_METHOD } from "./tree/shares.js";
 
 const ROOM = { lines: 120, siblings: 60, repeatsGates: false };
-const WIDEST_NAME = 64;
 
-/** Columns after the first are a space apart, and one long name doesn't widen every row. */
+/** Names stand in the last column, so that a long one moves nothing else. */
 function columns(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0]!.map((_, at) => Math.min(WIDEST_NAME, Math.max(...rows.map((row) => row[at]!.length))));
+  const widths = rows[0]!.map((_, at) => Math.max(...rows.map((row) => row[at]!.length)));
   return rows.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at]!)).join("  ")}`.trimEnd());
 }
 
@@ -25,7 +24,7 @@ function treeRows(lines: readonly Line[], margin?: string): string[][] {
     const isShut = children.length === 0 && branch.children.length > 0 && branch.kind !== "gate";
     const words = [titleOf(branch), timesOf(branch), detailOf(branch), isShut && `(${plural(branch.steps, "step")})`];
     const name = (margin === undefined ? "" : margin + twig) + words.filter(Boolean).join("  ");
-    const row = [name, branch.rule, structureName(branch.structure), showShape(branch.shape)];
+    const row = [branch.rule, structureName(branch.structure), `${name}  ${showShape(branch.shape)}`];
     return [row, ...treeRows(children, margin === undefined ? "" : margin + below)];
   });
 }
@@ -34,7 +33,7 @@ function tree({ roots }: Derivation): string {
   const note =
     "Equal layers are shown once, with their count and the names of the first. Names that start with std: are " +
     "standard gates, and the rest are the signer's labels. --format html unfolds further.";
-  const rows = columns([["step", "rule", "structure", "shape"], ...treeRows(outline(roots, ROOM))]);
+  const rows = columns([["rule", "structure", "step, and its shape"], ...treeRows(outline(roots, ROOM))]);
   return [layOut([{ title: "Derivation", rows: [["", note]] }]), "", ...rows].join("\n");
 }
 
