@@ -81,6 +81,8 @@ function zipMap(node: Call): Term {
   const order = indices(count).sort((a, b) =>
     names.length > 0 ? Buffer.compare(Buffer.from(names[a]!), Buffer.from(names[b]!)) : numbers[a]! - numbers[b]!,
   );
+  // The model classifies, even if regressors are among its parts.
+  node.declare({ task: undefined });
   const isSorted = order.every((column, index) => column === index);
   return node.scores(isSorted ? scores : scores.gather(compact(node.builder, order, [count]), 1));
 }

@@ -57,6 +57,8 @@ class Unscaler {
     const [x, operand] = (isFirst ? pair : pair.toReversed()) as [Tensor, Tensor];
     const isByColumn = operand.size === (operand.shape.at(-1) ?? 1);
     if (operand.facts.readsInput || !isByColumn || !sameShape(x.shape, u.shape)) return undefined;
+    // A frozen value must stay in the program, where it is a condition.
+    if (upstream([operand.node]).some(({ operation }) => operation.op === "frozen")) return undefined;
     this.operands.push(operand.node);
     const inner = this.unscale(x, depth);
     const stepsOf = (column: number): Step[] => {
