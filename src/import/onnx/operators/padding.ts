@@ -1,23 +1,37 @@
-import { padAxis } from "../../../layers/padding.js";
+import { type Extension, type Margins, pad, padAxis } from "../../../layers/padding.js";
 import { halved } from "../../../layers/sliding.js";
-import { indices } from "../../../program/shape.js";
-import type { Operand, Tensor } from "../../../program/tensor.js";
+import { axisOf, indices } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import type { OperatorTable } from "../table.js";
 import { givenList, marginsOf } from "./window.js";
 
-function padded(node: Call, pads: readonly number[], value: () => Operand, axes?: readonly number[]): Tensor {
-  const x = node.tensor(0);
-  const mode = node.choice("mode", ["constant", "edge", "reflect", "wrap"], "constant");
-  const margins = marginsOf(node, pads);
-  if (margins.length !== (axes?.length ?? x.rank)) node.invalid("the pads must hold two numbers for each axis");
-  const fill = mode === "constant" ? value() : mode;
-  return margins.reduce((u, own, index) => padAxis(u, axes?.[index] ?? index, own, fill), x);
+/** A Pad's margins for every axis. Before opset 11 they are an attribute. */
+function marginsByAxis(node: Call): Margins[] {
+  const shape = node.shape(0);
+  const given = marginsOf(
+    node,
+    node.version < 11 ? node.ints(node.version < 2 ? "paddings" : "pads") : node.numbers(1),
+  );
+  const axes = node.has(3) ? node.numbers(3).map((axis) => axisOf(shape, axis)) : indices(shape.length);
+  if (given.length !== new Set(axes).size) node.invalid("the pads must hold two numbers for each axis");
+  return shape.map((_, axis) => given[axes.indexOf(axis)] ?? [0, 0]);
 }
 
-function paddedByAttributes(node: Call, name: string): Tensor {
-  const value = node.float("value", 0);
-  return padded(node, node.ints(name), () => value);
+const modeOf = (node: Call): Extension | "constant" =>
+  node.choice("mode", ["constant", "edge", "reflect", "wrap"], "constant");
+
+function padded(node: Call): Tensor {
+  const mode = modeOf(node);
+  const value = node.version < 11 ? node.float("value", 0) : 0;
+  return pad(node.tensor(0), marginsByAxis(node), mode === "constant" ? (node.optional(2, "tensor") ?? value) : mode);
+}
+
+/** Undefined unless the node is a Pad that fills with −∞. */
+export function marginsOfMinusInfinity(node: Call): Margins[] | undefined {
+  if (node.op !== "Pad" || node.domain !== "" || modeOf(node) !== "constant") return undefined;
+  const value = node.has(2) ? node.input(2).constant?.values()[0] : node.float("value", 0);
+  return value === -Infinity ? marginsByAxis(node) : undefined;
 }
 
 function centerCropPad(node: Call): Tensor {
@@ -38,12 +52,7 @@ function crop(node: Call): Tensor {
 }
 
 export const padding: OperatorTable = {
-  Pad: {
-    1: (node) => paddedByAttributes(node, "paddings"),
-    2: (node) => paddedByAttributes(node, "pads"),
-    11: (node) =>
-      padded(node, node.numbers(1), () => node.optional(2, "tensor") ?? 0, node.has(3) ? node.numbers(3) : undefined),
-  },
+  Pad: padded,
   CenterCropPad: centerCropPad,
   Crop: crop,
 };

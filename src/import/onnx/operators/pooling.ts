@@ -1,3 +1,4 @@
+import type { Margins } from "../../../layers/padding.js";
 import {
   atPooledMaxima,
   averagePool,
@@ -10,16 +11,21 @@ import {
   spatialAxes,
   unpool,
 } from "../../../layers/pooling.js";
-import { indices } from "../../../program/shape.js";
+import { indices, sameShape, showShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import type { OperatorTable } from "../table.js";
+import { marginsOfMinusInfinity } from "./padding.js";
 import { slidingOf } from "./window.js";
 
 export function poolingOf(node: Call): PoolingOptions {
   const kernel = node.ints("kernel_shape");
   if (kernel.length !== node.shape(0).length - 2) node.invalid("kernel_shape needs a length for each spatial axis");
-  return { ...slidingOf(node), kernel, ceil: node.flag("ceil_mode") };
+  const sliding = slidingOf(node);
+  if (typeof sliding.pads === "string" && sliding.dilations?.some((dilation) => dilation > 1)) {
+    node.unsupported("runtimes disagree on auto_pad for a dilated window");
+  }
+  return { ...sliding, kernel, ceil: node.flag("ceil_mode") };
 }
 
 export function averaged(node: Call, x: Tensor): Tensor {
@@ -35,6 +41,16 @@ function flatPlaces(x: Tensor, isColumnMajor: boolean): Tensor {
     .transpose(order);
 }
 
+/** Exporters write uneven padding as a Pad of −∞, which is no real number. It becomes the pooling's own padding. */
+function pooledPastPad(node: Call, options: PoolingOptions): Tensor | undefined {
+  const pad = node.isConstant(0) ? undefined : node.producer(0);
+  const margins = pad && marginsOfMinusInfinity(pad);
+  const { pads = [], ceil } = options;
+  const isZero = (own: Margins): boolean => own.every((length) => length === 0);
+  if (!margins?.slice(0, 2).every(isZero) || typeof pads === "string" || !pads.every(isZero) || ceil) return undefined;
+  return maxPool(pad!.tensor(0), { ...options, pads: margins.slice(2) });
+}
+
 function maxUnpool(node: Call): Tensor {
   const x = node.tensor(0);
   const { kernel, strides, pads } = poolingOf(node);
@@ -42,7 +58,11 @@ function maxUnpool(node: Call): Tensor {
     const [before, after] = Array.isArray(pads) ? (pads[axis] ?? [0, 0]) : [0, 0];
     return (x.dim(axis + 2) - 1) * (strides?.[axis] ?? 1) + length - before - after;
   });
-  return unpool(x, node.index(1), node.has(2) ? node.numbers(2) : [x.dim(0), x.dim(1), ...sizes]);
+  const shape = [x.dim(0), x.dim(1), ...sizes];
+  if (node.has(2) && !sameShape(node.numbers(2), shape)) {
+    node.unsupported(`runtimes disagree on what the indices mean where output_shape is not ${showShape(shape)}`);
+  }
+  return unpool(x, node.index(1), shape);
 }
 
 function orderOf(node: Call): number {
@@ -53,7 +73,7 @@ function orderOf(node: Call): number {
 export const pooling: OperatorTable = {
   MaxPool(node) {
     const [x, options, isColumnMajor] = [node.tensor(0), poolingOf(node), node.flag("storage_order")];
-    if (!node.wants(1)) return maxPool(x, options);
+    if (!node.wants(1)) return pooledPastPad(node, options) ?? maxPool(x, options);
     return [maxPool(x, options), node.typed(atPooledMaxima(x, flatPlaces(x, isColumnMajor), options), "int64")];
   },
   AveragePool: (node) => averaged(node, node.tensor(0)),

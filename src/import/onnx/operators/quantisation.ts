@@ -2,14 +2,22 @@
 import { convolve } from "../../../layers/convolution.js";
 import { matmul } from "../../../layers/linear.js";
 import { perChannel } from "../../../layers/normalisation.js";
-import { dequantise, fittedQuantiser, perBlock, type Quantiser, quantise } from "../../../layers/quantisation.js";
+import {
+  dequantise,
+  fittedQuantiser,
+  perBlock,
+  type Quantiser,
+  quantise,
+  quantiseToFloat,
+  type SmallFloat,
+} from "../../../layers/quantisation.js";
 import { integerBounds } from "../../../program/element-type.js";
 import { axisOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import type { OperatorTable } from "../table.js";
 import type { Term } from "../term.js";
-import { type DataType, elementTypeOf, isFloat } from "../types.js";
+import { type DataType, elementTypeOf, isInteger } from "../types.js";
 import { convolutionOf } from "./convolution.js";
 
 /** Shapes a scale or a zero point to broadcast against the data. */
@@ -39,8 +47,18 @@ export function dequantisedAt(node: Call, input: number, spread?: Spread): Tenso
   return dequantise(node.weight(input), quantiserAt(node, input + 1, spread));
 }
 
+const SMALL_FLOATS: Partial<Record<DataType, SmallFloat>> = {
+  float8e4m3fn: { fractionBits: 3, leastExponent: -6, greatest: 448 },
+  float8e4m3fnuz: { fractionBits: 3, leastExponent: -7, greatest: 240 },
+  float8e5m2: { fractionBits: 2, leastExponent: -14, greatest: 57344 },
+  float8e5m2fnuz: { fractionBits: 2, leastExponent: -15, greatest: 57344 },
+  float4e2m1: { fractionBits: 1, leastExponent: 0, greatest: 6 },
+};
+
 function coded(node: Call, x: Tensor, quantiser: Quantiser, type: DataType): Term {
-  if (isFloat(type)) node.unsupported(`rounding to ${type} is not read`);
+  const small = SMALL_FLOATS[type];
+  if (small && node.flag("saturate", true)) return node.typed(quantiseToFloat(x, quantiser, small), type);
+  if (!isInteger(type)) node.unsupported(`it rounds to ${type}${small ? " without saturating" : ""}`);
   const [low, high] = integerBounds(elementTypeOf(type));
   return node.typed(quantise(x, quantiser, [Number(low), Number(high)]), type);
 }
@@ -56,7 +74,6 @@ function linearQuantiser(node: Call): Quantiser {
   return quantiserAt(node, 1, (values) => {
     const axis = axisOf(shape, named);
     if (block === 0) return along(axis - shape.length)(values);
-    if (values.dim(axis) !== Math.ceil(shape[axis]! / block)) node.invalid("it needs one scale for each block");
     return perBlock(values, axis, block, shape[axis]!);
   });
 }

@@ -66,6 +66,15 @@ function modeOf(node: Call): ResizeOptions["mode"] {
   return mode === "bilinear" ? "linear" : mode;
 }
 
+/** Refuses what the specification's versions and onnxruntime read differently. */
+function demandAgreed(node: Call, { size, length, scale }: Stretch, placement: keyof typeof PLACEMENTS): void {
+  if (Math.abs(size * scale - length) <= length * 2 ** -20) return;
+  if (length === size) node.unsupported("runtimes disagree on a scale other than 1 that leaves a length as it is");
+  if (placement === "align_corners" || placement === "tf_crop_and_resize") {
+    node.unsupported(`runtimes disagree on ${placement} where a scale gives a length that is not whole`);
+  }
+}
+
 function resize(node: Call): Tensor {
   const placement = node.choice("coordinate_transformation_mode", keysOf(PLACEMENTS), "half_pixel");
   const isCrop = placement === "tf_crop_and_resize";
@@ -80,25 +89,22 @@ function resize(node: Call): Tensor {
   const stretches = stretchesOf(node);
   const region = isCrop ? node.numbers(1) : [];
   return stretches.reduce((x, stretch, index) => {
-    const { axis, size, length, scale } = stretch;
-    if (placement === "align_corners" && Math.abs(size * scale - length) > length * 2 ** -20) {
-      node.unsupported("runtimes disagree on align_corners where a scale gives a length that is not whole");
-    }
+    const { axis, scale } = stretch;
+    demandAgreed(node, stretch, placement);
     const placed = PLACEMENTS[placement](stretch, region[index] ?? 0, region[index + stretches.length] ?? 1);
-    return scale === 1 && !isCrop
-      ? x
-      : resizeAxis(x, axis, placed, { ...options, widening: antialias ? 1 / scale : 1 });
+    if (scale !== 1) return resizeAxis(x, axis, placed, { ...options, widening: antialias ? 1 / scale : 1 });
+    const isWhole = !isCrop || stretch.length === 1 || (placed.slope === 1 && placed.offset === 0);
+    return isWhole ? x : node.unsupported("runtimes disagree on cropping an axis that keeps its length");
   }, node.tensor(0));
 }
 
 /** Before opset 11 the corners line up at the start, and `nearest` rounds down to grow and up to shrink. */
 function upsample(node: Call, scales: readonly number[]): Tensor {
   const mode = modeOf(node);
-  return scaled(node, indices(node.shape(0).length), scales).reduce(
-    (x, stretch) =>
-      resizeAxis(x, stretch.axis, asymmetric(stretch), { mode, rounding: stretch.scale < 1 ? "up" : "down" }),
-    node.tensor(0),
-  );
+  return scaled(node, indices(node.shape(0).length), scales).reduce((x, stretch) => {
+    demandAgreed(node, stretch, "asymmetric");
+    return resizeAxis(x, stretch.axis, asymmetric(stretch), { mode, rounding: stretch.scale < 1 ? "up" : "down" });
+  }, node.tensor(0));
 }
 
 export const resizing: OperatorTable = {

@@ -6,6 +6,7 @@ import type { Operand, Tensor } from "../../../../program/tensor.js";
 import type { Call } from "../../call.js";
 import type { OperatorTable } from "../../table.js";
 import type { Term } from "../../term.js";
+import type { DataType } from "../../types.js";
 import { conv } from "../convolution.js";
 import { normalised } from "../dense.js";
 import { namedActivations } from "../named-activations.js";
@@ -48,20 +49,19 @@ function skipNorm(node: Call, gate: string, shift: Operand, bias: Operand): (Ten
   return [sum.gate(gate, epsilonOf(node)).mul(node.weight(2)).add(shift), undefined, undefined, sum];
 }
 
-function embedLayerNormalization(node: Call): (Tensor | Term)[] {
+/** `weightAt` gives the three tables, the scale and the bias, which are inputs 2 to 6. */
+export function embedded(node: Call, weightAt: (input: number) => Tensor, type: DataType, positions?: Tensor): Term[] {
   node.ignore("mask_index_type");
   const tokens = node.index(0);
-  const positions = node.optional(8, "index") ?? node.builder.iota(tokens.dim(-1));
-  const sum = node
-    .weight(2)
+  const sum = weightAt(2)
     .gather(tokens)
-    .add(node.weight(3).gather(positions))
-    .add(node.has(1) ? node.weight(4).gather(node.index(1)) : 0);
+    .add(weightAt(3).gather(positions ?? node.builder.iota(tokens.dim(-1))))
+    .add(node.has(1) ? weightAt(4).gather(node.index(1)) : 0);
   const lengths = node.has(7)
     ? squeeze(equal(node.mask(7), 1).sum(-1), -1)
     : node.builder.lift(0).broadcast([tokens.dim(0)]);
-  const y = sum.gate("layer-norm", epsilonOf(node)).mul(node.weight(5)).add(node.weight(6));
-  return [node.typed(y, node.type(2)), node.typed(lengths, "int32"), node.typed(sum, node.type(2))];
+  const y = sum.gate("layer-norm", epsilonOf(node)).mul(weightAt(5)).add(weightAt(6));
+  return [node.typed(y, type), node.typed(lengths, "int32"), node.typed(sum, type)];
 }
 
 export const fused: OperatorTable = {
@@ -76,7 +76,8 @@ export const fused: OperatorTable = {
   GridSample: gridSampled,
   SkipLayerNormalization: (node) => skipNorm(node, "layer-norm", biasAt(node, 3), biasAt(node, 4)),
   SkipSimplifiedLayerNormalization: (node) => skipNorm(node, "rms-norm", 0, biasAt(node, 3)),
-  EmbedLayerNormalization: embedLayerNormalization,
+  EmbedLayerNormalization: (node) =>
+    embedded(node, (input) => node.weight(input), node.type(2), node.optional(8, "index")),
 };
 
 /** onnxruntime writes this one in the standard domain. */

@@ -2,7 +2,7 @@
 import { wrapIndex } from "../../../../layers/indexing.js";
 import { linear } from "../../../../layers/linear.js";
 import { dequantise, perBlock, unpacked } from "../../../../layers/quantisation.js";
-import { axisOf } from "../../../../program/shape.js";
+import { axisOf, sizeOf } from "../../../../program/shape.js";
 import type { Tensor } from "../../../../program/tensor.js";
 import type { Call } from "../../call.js";
 import type { OperatorTable } from "../../table.js";
@@ -46,4 +46,33 @@ function gatherBlockQuantized(node: Call): Term {
   return node.typed(dequantise(codesOf(node, 0, rowsAt(0), width), { scale: spread(scales), zero }), node.type(2));
 }
 
-export const packed: OperatorTable = { MatMulNBits: matMulNBits, GatherBlockQuantized: gatherBlockQuantized };
+const FP4_MAGNITUDES = [0, 1 / 192, 2 / 3, 1, 1 / 3, 1 / 2, 1 / 6, 1 / 4];
+const NF4_BELOW = [1, 0.6961928, 0.52507305, 0.39491749, 0.28444138, 0.18477343, 0.091050036];
+const NF4_ABOVE = [0.0795803, 0.1609302, 0.2461123, 0.33791524, 0.44070983, 0.562617, 0.72295684, 1];
+const negated = (values: readonly number[]): number[] => values.map((value) => 0 - value);
+
+/** What each of the sixteen codes stands for, by `quant_type`: FP4 and NF4. */
+const CODEBOOKS = [
+  [...FP4_MAGNITUDES, ...negated(FP4_MAGNITUDES)],
+  [...negated(NF4_BELOW), 0, ...NF4_ABOVE],
+];
+
+/** bitsandbytes packs the whole weight as one row, with the high half of each byte first. */
+function matMulBnb4(node: Call): Tensor {
+  node.ignore("training_mode");
+  const codebook = CODEBOOKS[node.int("quant_type")] ?? node.unsupported("only FP4 and NF4 weights are read");
+  if (!node.flag("transB", true)) node.unsupported("a weight that is not transposed is not read");
+  const shape = [node.int("N"), node.int("K")];
+  const pairs = unpacked(node.weight(1).reshape([-1, 1]), 4).slice(1, 1, 2, -1);
+  const values = node.builder
+    .constant(codebook.map(Math.fround))
+    .gather(pairs.reshape([-1]).slice(0, 0, sizeOf(shape)));
+  const scales = perBlock(node.weight(2).reshape([-1]), 0, node.int("block_size"), values.size);
+  return linear(node.tensor(0), values.mul(scales).reshape(shape));
+}
+
+export const packed: OperatorTable = {
+  MatMulNBits: matMulNBits,
+  MatMulBnb4: matMulBnb4,
+  GatherBlockQuantized: gatherBlockQuantized,
+};

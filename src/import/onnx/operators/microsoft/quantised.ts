@@ -20,7 +20,7 @@ import {
   type Spread,
 } from "../quantisation.js";
 import { type Kind, LSTM, lengthsOf, recurrence } from "../recurrent.js";
-import { biasAt, oriented } from "./fused.js";
+import { biasAt, embedded, oriented } from "./fused.js";
 
 const unary =
   (f: (x: Tensor, node: Call) => Tensor) =>
@@ -54,6 +54,13 @@ function matMulIntegerToFloat(node: Call): Term {
   const a = dequantise(node.weight(0), quantiserAt(node, 2, along(-1), 4));
   const b = dequantise(node.weight(1), quantiserAt(node, 3, along(-1), 5));
   return node.typed(matmul(a, b).add(biasAt(node, 6)), node.type(2));
+}
+
+/** The five weights are followed by their five scales, and then by their zero points. */
+function qEmbedLayerNormalization(node: Call): Term[] {
+  const weightAt = (input: number): Tensor =>
+    dequantise(node.weight(input), quantiserAt(node, input + 6, along(-1), input + 11));
+  return embedded(node, weightAt, node.type(8));
 }
 
 /** x as it is after dynamic quantisation. */
@@ -94,6 +101,7 @@ export const quantised: OperatorTable = {
   QLinearGlobalAveragePool: unary((x, node) => pooled(node, x, globalAveragePool)),
   QLinearConcat: qLinearConcat,
   QGemm: qGemm,
+  QEmbedLayerNormalization: qEmbedLayerNormalization,
   MatMulIntegerToFloat: matMulIntegerToFloat,
   DynamicQuantizeMatMul: (node) => matmul(coarsened(node.tensor(0)), dequantisedAt(node, 1)).add(biasAt(node, 4)),
   DynamicQuantizeLSTM: dynamicQuantizeLstm,
