@@ -15,7 +15,6 @@ torch.onnx.export(
     tuple(torch.ones(1, 128, dtype=torch.long) for _ in names),
     sys.argv[1],
     input_names=names,
-    input_names=["input_ids", "attention_mask"],
     output_names=["logits"],
     external_data=False,
 )

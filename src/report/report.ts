@@ -43,8 +43,9 @@ function sufficient({ samples, epsilon, delta }: Summary): string {
 function atSample({ gap }: Summary): string[] {
   if (!gap) return [];
   const at = `At ${plural(gap.samples, "example")}`;
-  if (gap.stored < 1) return [`${at}, the two differ by at most ${gap.stored}.`];
-  if (gap.real !== null && gap.real < 1) return [`${at}, the two differ by at most ${gap.real} in exact arithmetic.`];
+  if (gap.stored < 1) return [`${at}, the measured and the expected loss differ by at most ${gap.stored}.`];
+  if (gap.real !== null && gap.real < 1)
+    return [`${at}, the measured and the expected loss differ by at most ${gap.real} in exact arithmetic.`];
   return [`${at} the bounds are vacuous: they guarantee nothing at that size.`];
 }
 
