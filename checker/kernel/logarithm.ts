@@ -74,7 +74,7 @@ export function expBounds(x: Fraction): [low: Fraction, high: Fraction] {
   const one = 1n << 128n;
   const y = (x.numerator * one) / (x.denominator * 1024n);
   let sum = 0n;
-  for (let term = one, n = 1n; term > 0n; term = (term * y) / (one * n), n++) sum += term;
-  for (let squarings = 0; squarings < 10; squarings++) sum = (sum * sum) / one;
+  for (let term = one, n = 1n; term > 0n; term = ((term * y) >> 128n) / n, n++) sum += term;
+  for (let squarings = 0; squarings < 10; squarings++) sum = (sum * sum) >> 128n;
   return [fraction(sum, one), fraction(sum + (sum >> 100n), one)];
 }

@@ -95,6 +95,11 @@ describe("ranges", () => {
     ["add", "[-1, inf)", "(-inf, 1]", "(-inf, inf)"],
     ["add", "(-1, 1]", "[1, 2]", "(0, 3]"],
     ["add", `[${MAX}, ${MAX}]`, `[${MAX}, ${MAX}]`, `(${MAX}, inf)`],
+    ["add", "[0.1, 0.1]", "[0.2, 0.2]", "(0.3, 0.30000000000000004)"],
+    ["add", "(-inf, 0]", `[${MAX}, ${MAX}]`, `(-inf, ${MAX}]`],
+    ["add", `[${MAX}, ${MAX}]`, "(-inf, 0]", `(-inf, ${MAX}]`],
+    ["multiply", "[0.1, 0.1]", "[3, 3]", "(0.3, 0.30000000000000004)"],
+    ["multiply", "[2, inf)", "[0.5, 0.5]", "[1, inf)"],
     ["multiply", "[2, 3]", "[5, 7]", "[10, 21]"],
     ["multiply", "[-2, 3]", "[-7, 5]", "[-21, 15]"],
     ["multiply", "[-3, 2]", "[-7, 5]", "[-15, 21]"],
@@ -131,6 +136,7 @@ describe("ranges", () => {
     ["abs", "(-2, 2]", "[0, 2]"],
     ["invert", "(0, inf)", "(0, inf)"],
     ["invert", "[2, 4)", "(0.25, 0.5]"],
+    ["invert", "[3, 3]", "(0.3333333333333333, 0.33333333333333337)"],
     ["power 0", "(-inf, inf)", "[1, 1]"],
     ["power 1", "[-2, 3)", "[-2, 3)"],
     ["power 2", "[-2, 3)", "[0, 9)"],
@@ -149,6 +155,11 @@ describe("ranges", () => {
     ["log", "(0, 1)", "(-inf, 0)"],
   ])("%s of %s is %s", (name, u, expected) => {
     expect(show(OPERATIONS[name](parseRange(u)))).toBe(expected);
+  });
+
+  it("encloses a rational that is no binary64 number", () => {
+    const tenth = parseRational("0.1");
+    expect(show(ranges.enclose(tenth, tenth))).toBe("(0.09999999999999999, 0.1)");
   });
 
   it("holds exp at ±700 beyond them", () => {

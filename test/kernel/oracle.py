@@ -15,6 +15,8 @@ mp.dps = 400
 SCALE = 512
 EPSILON = DELTA = mpf("0.05")
 LARGEST = sys.float_info.max
+# (y² + 7)/2⁵², for an integer y of 53 bits: its root passes a binary64 number by about one part in 2¹⁰².
+BARELY_ABOVE_A_SQUARE = 7561391700868156.0
 
 
 def scaled(x):
@@ -44,7 +46,7 @@ def ends():
         "add": [[a, b, *around(Fraction(a) + Fraction(b))] for a, b in pairs],
         "multiply": [[a, b, *around(Fraction(a) * Fraction(b))] for a, b in pairs],
         "invert": [[a, *around(1 / Fraction(a))] for a in positive],
-        "root": [[a, *around(sqrt(mpf(a)))] for a in positive],
+        "root": [[a, *around(sqrt(mpf(a)))] for a in [*positive, BARELY_ABOVE_A_SQUARE]],
         "log": [[a, *around(log(mpf(a)))] for a in positive],
         "exp": [[a, *around(exp(mpf(a)))] for a in exponents],
     }
