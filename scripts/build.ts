@@ -19,7 +19,7 @@ const common: BuildOptions = {
   charset: "utf8",
 };
 
-/** One file starts much sooner than many. The CommonJS packages in it need a `require`. */
+/** One small file starts much sooner than many. The CommonJS packages in it need a `require`. */
 async function buildCommand(): Promise<void> {
   const outfile = join(dist, "tamecert.mjs");
   const js =
@@ -29,6 +29,7 @@ async function buildCommand(): Promise<void> {
     ...common,
     entryPoints: ["src/cli/main.ts"],
     outfile,
+    minify: true,
     banner: { js },
     mainFields: ["module", "main"],
     alias: { "fp-ts/lib": "fp-ts/es6" },

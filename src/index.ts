@@ -10,7 +10,15 @@ import type { Architecture } from "./import/architecture/types.js";
 import { phase, withOptions } from "./library/boundary.js";
 import { certifying, checked, finish } from "./library/certify.js";
 import { architectureBytes, load, publish } from "./library/model.js";
-import { certifyOptions, deriveOptions, goalOf, importOptions, signingKeyOf, signOptions } from "./library/options.js";
+import {
+  certifyingKeyOf,
+  certifyOptions,
+  deriveOptions,
+  goalOf,
+  importOptions,
+  signingKeyOf,
+  signOptions,
+} from "./library/options.js";
 import type * as Library from "./library/types.js";
 
 export type {
@@ -78,7 +86,12 @@ export function certify(
   model: Library.ModelSource,
   options: Library.CertifyOptions,
 ): Promise<Library.Result<Library.Certified>> {
-  return withOptions(certifyOptions, options, (valid) => certifying(model, valid));
+  return withOptions(certifyOptions, options, (valid) =>
+    pipe(
+      phase(valid, () => certifyingKeyOf(valid)),
+      TE.flatMap((key) => certifying((onOpen) => load(model, valid, onOpen), key, valid)),
+    ),
+  );
 }
 
 /** Replays a certificate's proof, and adds a signature. It takes a path, bytes or a parsed certificate, and needs no model. */

@@ -1,7 +1,7 @@
 /** Imports a certificate's model again, and compares the two programs. */
 import { dirname, join } from "node:path";
 import type { Audited, Examined, Predicate, RecordedOptions, Subject, VerifyOptions } from "../../checker/engine.js";
-import { digestOf } from "../certificate/statement.js";
+import { digestOf } from "../certificate/subjects.js";
 import { splitsOf } from "../derive/rules.js";
 import { planTask } from "../derive/task.js";
 import { Refusal, refuse } from "../errors.js";

@@ -1,11 +1,13 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { describeSummary, printable, printableJson, showProgress } from "../../checker/engine.js";
+import type { SigningKey } from "../certificate/keys.js";
 import { Refusal, refuse, toFailure } from "../errors.js";
-import { loadModel } from "../import/index.js";
-import { type CertifyOptions, certify } from "../index.js";
-import { publish } from "../library/model.js";
-import { certifyOptions, requestOf } from "../library/options.js";
+import { settle } from "../library/boundary.js";
+import { certifying, type Loader } from "../library/certify.js";
+import { load } from "../library/model.js";
+import { deriveOptions } from "../library/options.js";
+import type { DeriveOptions } from "../library/types.js";
 import { demandWritable, writeWhole } from "./files.js";
 import {
   examples,
@@ -21,7 +23,7 @@ import {
 import { paint, printFailure, printNotes } from "./terminal.js";
 
 type Goals = Pick<
-  CertifyOptions,
+  DeriveOptions,
   "task" | "output" | "classAxis" | "loss" | "scale" | "epsilon" | "delta" | "samples" | "holdout" | "expectParameters"
 >;
 
@@ -38,11 +40,19 @@ function defaultPath(model: string): string {
   return `${/^\.{0,2}$/.test(basename(trimmed)) ? resolve(model) : trimmed}.tamecert.json`;
 }
 
-async function certifyOne(path: string, flags: Flags, options: CertifyOptions): Promise<void> {
+async function certifyOne(
+  path: string,
+  flags: Flags,
+  key: SigningKey | undefined,
+  options: DeriveOptions,
+): Promise<void> {
   const out = flags.out ?? defaultPath(path);
-  const model = loadModel(path, requestOf(importOptionsOf(flags)));
-  demandWritable(out, [...model.files.flatMap((file) => file.path ?? []), ...(flags.key ? [flags.key] : [])]);
-  const result = await certify(publish(model), options);
+  const loader: Loader = (onOpen) => {
+    const model = load(path, options, onOpen);
+    demandWritable(out, [...model.files.flatMap((file) => file.path ?? []), ...(flags.key ? [flags.key] : [])]);
+    return model;
+  };
+  const result = await settle(certifying(loader, key, options));
   if (!result.ok) throw new Refusal(result.errors);
   writeWhole(out, result.text);
   const { summary, notes } = result;
@@ -59,21 +69,21 @@ async function certifyOne(path: string, flags: Flags, options: CertifyOptions): 
 }
 
 async function certifyAll(models: string[], flags: Flags): Promise<void> {
-  const { key, out, json, dim, base, frozen, trainable, range, ...goals } = flags;
+  const { key, unsigned, out, json, dim, base, frozen, trainable, range, ...goals } = flags;
   if (out !== undefined && models.length > 1)
     refuse(
       "usage",
       "--out names one file, and there are several models. Leave it out, and each certificate is written beside its model.",
       "--out",
     );
-  if (key !== undefined && goals.unsigned) refuse("usage", "Give --key or --unsigned, not both.", "--unsigned");
-  certifyOptions({ ...goals, ...importOptionsOf(flags) });
-  const signing = goals.unsigned ? {} : keyOf(key, ", or use --unsigned");
-  const options = { ...goals, ...signing, onProgress: process.stderr.isTTY ? showProgress : undefined };
+  if (key !== undefined && unsigned) refuse("usage", "Give --key or --unsigned, not both.", "--unsigned");
+  const onProgress = process.stderr.isTTY ? showProgress : undefined;
+  const options = deriveOptions({ ...goals, ...importOptionsOf(flags), onProgress });
+  const signingKey = unsigned ? undefined : keyOf(key, ", or use --unsigned");
   let status = 0;
   for (const model of models) {
     const named = json || models.length > 1 ? model : undefined;
-    await certifyOne(model, flags, options).catch((error) => {
+    await certifyOne(model, flags, signingKey, options).catch((error) => {
       status = Math.max(status, printFailure(toFailure(error), json, named));
     });
   }

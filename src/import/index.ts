@@ -7,6 +7,7 @@ import { importers } from "./formats.js";
 import type { Entry, Imported, Importer, Request } from "./importer.js";
 import { isRecord } from "./json.js";
 import type { LedgerEntry } from "./ledger.js";
+import type { Source } from "./source.js";
 
 /** A model lowered to a program. */
 export interface LoadedModel extends Imported {
@@ -56,13 +57,21 @@ function importWith(importer: Importer, entry: Entry, request: Request): LoadedM
 
 export const NO_OPTIONS: Request["options"] = { dims: {}, frozen: [], trainable: [], ranges: [] };
 
+export interface Opening {
+  /** The subject's name for a model given as bytes. */
+  name?: string;
+  /** Called with the named file before it is read, so that hashing can begin. */
+  onOpen?: (file: Source) => void;
+}
+
 /** Reads a model from a path or from bytes, telling its format by content. Throws a Refusal. */
 export function loadModel(
   model: string | Uint8Array,
   request: Request = { options: NO_OPTIONS },
-  name?: string,
+  { name, onOpen }: Opening = {},
 ): LoadedModel {
   const entry = openEntry(model, name);
+  if (entry.file) onOpen?.(entry.file);
   const importer = importers.find((candidate) => candidate.matches(entry)) ?? refuseUnknown(entry);
   if (request.base !== undefined && importer.format !== "huggingface") {
     refuse("usage", "--base names the base model of a LoRA adapter, and this model is not an adapter.", "--base");

@@ -14,12 +14,14 @@ export function phase<T>({ signal }: Watch, work: () => T | Promise<T>): Phase<T
   }, toFailure);
 }
 
-/** Decodes the options, does the work, and gives its outcome in a form that needs no knowledge of fp-ts. */
+/** Runs the work, and gives its outcome in a form that needs no knowledge of fp-ts. */
+export const settle = <T extends { ok: true }>(work: Phase<T>): Promise<Result<T>> => TE.toUnion(work)();
+
 export function withOptions<O, T extends { ok: true }>(
   decode: (options: unknown) => O,
   options: unknown,
   work: (valid: O) => Phase<T>,
 ): Promise<Result<T>> {
   const decoded = phase({}, () => decode(options));
-  return TE.toUnion(TE.flatMap(decoded, work))();
+  return settle(TE.flatMap(decoded, work));
 }

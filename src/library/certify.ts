@@ -3,15 +3,16 @@ import * as TE from "fp-ts/lib/TaskEither.js";
 import { type Certificate, type Examined, examine, type Statement } from "../../checker/engine.js";
 import type { SigningKey } from "../certificate/keys.js";
 import { addSignature } from "../certificate/signing.js";
-import { statementOf, subjectsOf } from "../certificate/statement.js";
+import { statementOf } from "../certificate/statement.js";
+import { Hashing } from "../certificate/subjects.js";
 import { certificateText } from "../certificate/text.js";
 import { derivePredicate } from "../derive/index.js";
-import { Refusal, refuse } from "../errors.js";
+import { Refusal } from "../errors.js";
 import type { LoadedModel } from "../import/index.js";
+import type { Source } from "../import/source.js";
 import { type Phase, phase } from "./boundary.js";
-import { load } from "./model.js";
-import { goalOf, signingKeyOf } from "./options.js";
-import type { Certified, CertifyOptions, ModelSource, Watch } from "./types.js";
+import { goalOf } from "./options.js";
+import type { Certified, DeriveOptions, Watch } from "./types.js";
 
 /** Replays the proof. Who has signed it, and whether its conditions are acceptable, is for the verifier to ask. */
 export async function checked(certificate: string | Uint8Array | Certificate): Promise<Examined> {
@@ -20,31 +21,25 @@ export async function checked(certificate: string | Uint8Array | Certificate): P
   return examined;
 }
 
-/** Other threads hash the files while this one derives the proof. */
+/** Imports the model. It calls `onOpen` with the file that the user named, before reading it. */
+export type Loader = (onOpen: (file: Source) => void) => LoadedModel;
+
 async function draftStatement(
-  model: LoadedModel,
-  options: CertifyOptions,
+  loader: Loader,
+  options: DeriveOptions,
 ): Promise<{ statement: Statement; notes: string[] }> {
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  options.signal?.addEventListener("abort", abort);
-  const subjects = subjectsOf(model.files, { onProgress: options.onProgress, signal: stop.signal });
+  const hashing = new Hashing(options);
   try {
+    const model = loader((file) => hashing.start([file]));
+    hashing.start(model.files);
     const { predicate, notes } = derivePredicate(model, goalOf(options));
-    return { statement: statementOf(await subjects, predicate), notes };
+    return { statement: statementOf(await hashing.subjects(model.files), predicate), notes };
   } finally {
-    options.signal?.removeEventListener("abort", abort);
-    abort();
-    await subjects.catch(() => undefined);
+    await hashing.stop();
   }
 }
 
-export function finish(
-  examined: Examined,
-  key: SigningKey | undefined,
-  watch: Watch,
-  notes: readonly string[] = [],
-): Phase<Certified> {
+export function finish(examined: Examined, key: SigningKey | undefined, watch: Watch): Phase<Certified> {
   return phase(watch, async () => {
     const certificate = key ? await addSignature(examined.certificate, key) : examined.certificate;
     const keyid = key ? certificate.signatures.at(-1)!.keyid : null;
@@ -53,28 +48,20 @@ export function finish(
       keyid,
       checked: { ...examined.summary.checked, signature: key !== undefined },
     };
-    return { ok: true, certificate, text: certificateText(certificate), summary, notes };
+    return { ok: true, certificate, text: certificateText(certificate), summary, notes: [] };
   });
 }
 
-function keyFor(options: CertifyOptions): SigningKey | undefined {
-  if (!options.unsigned) return signingKeyOf(options);
-  if (options.key !== undefined || options.signer)
-    refuse("usage", "`unsigned` doesn't go with a key or a signer.", "unsigned");
-  return undefined;
-}
-
-export function certifying(source: ModelSource, options: CertifyOptions): Phase<Certified> {
+export function certifying(loader: Loader, key: SigningKey | undefined, options: DeriveOptions): Phase<Certified> {
   return pipe(
     TE.Do,
-    TE.bind("key", () => phase(options, () => keyFor(options))),
-    TE.bind("model", () => phase(options, () => load(source, options))),
-    TE.bind("draft", ({ model }) => phase(options, () => draftStatement(model, options))),
+    TE.bind("draft", () => phase(options, () => draftStatement(loader, options))),
     TE.bind("examined", ({ draft }) => phase(options, () => checked({ statement: draft.statement, signatures: [] }))),
-    TE.flatMap(({ examined, key, draft }) => finish(examined, key, options, draft.notes)),
+    TE.bind("done", ({ examined }) => finish(examined, key, options)),
     // The digests came from the files themselves.
-    TE.map((done) => ({
+    TE.map(({ done, draft: { notes } }) => ({
       ...done,
+      notes,
       summary: { ...done.summary, checked: { ...done.summary.checked, files: true } },
     })),
   );

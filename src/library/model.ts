@@ -1,5 +1,5 @@
 import { Refusal, refuse } from "../errors.js";
-import { type LoadedModel, loadModel } from "../import/index.js";
+import { type LoadedModel, loadModel, type Opening } from "../import/index.js";
 import { isRecord } from "../import/json.js";
 import { importOptionIn, requestOf } from "./options.js";
 import type { ImportOptions, Model, ModelSource } from "./types.js";
@@ -26,9 +26,9 @@ export function publish(loaded: LoadedModel): Model {
   return model;
 }
 
-export function load(source: ModelSource, options: ImportOptions): LoadedModel {
+export function load(source: ModelSource, options: ImportOptions, onOpen?: Opening["onOpen"]): LoadedModel {
   if (typeof source === "string" || source instanceof Uint8Array)
-    return loadModel(source, requestOf(options), options.name);
+    return loadModel(source, requestOf(options), { name: options.name, onOpen });
   if (source?.ok === false) throw new Refusal(source.errors);
   const loaded =
     programs.get(source) ?? refuse("usage", "A model is a path, bytes, or what importModel or build gave.", "model");

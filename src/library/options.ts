@@ -1,8 +1,8 @@
 /** Decodes the library's options, which may come from plain JavaScript or from the command line. */
 import { existsSync } from "node:fs";
 import * as t from "io-ts";
-import { readPublicKey } from "../../checker/engine.js";
 import { readKeyFile, readPrivateKey, type Signer, type SigningKey } from "../certificate/keys.js";
+import { remoteKey } from "../certificate/signing.js";
 import { closed, decode, oneOf, PositiveInteger, SafeInteger, satisfying } from "../codecs.js";
 import type { Goal } from "../derive/index.js";
 import { refuse } from "../errors.js";
@@ -128,10 +128,7 @@ export function goalOf(options: DeriveOptions): Goal {
 }
 
 export function signingKeyOf({ key, signer, publicKey }: SignOptions): SigningKey {
-  if (signer && publicKey !== undefined && key === undefined) {
-    readPublicKey(publicKey);
-    return { signer, publicKey };
-  }
+  if (signer && publicKey !== undefined && key === undefined) return remoteKey(signer, publicKey);
   if (key === undefined || signer || publicKey !== undefined) {
     refuse(
       "usage",
@@ -142,4 +139,11 @@ export function signingKeyOf({ key, signer, publicKey }: SignOptions): SigningKe
   if (typeof key !== "string") return readPrivateKey(decodeText(key), "The key");
   // A string that names no file may be a secret, so no message repeats it.
   return existsSync(key) ? readKeyFile(key) : readPrivateKey(key, "The key, which names no file,");
+}
+
+export function certifyingKeyOf(options: CertifyOptions): SigningKey | undefined {
+  if (!options.unsigned) return signingKeyOf(options);
+  if (options.key !== undefined || options.signer)
+    refuse("usage", "`unsigned` doesn't go with a key or a signer.", "unsigned");
+  return undefined;
 }

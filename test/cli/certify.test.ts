@@ -67,7 +67,7 @@ describe("certify", () => {
       status: 1,
       stderr: expect.stringContaining("--range"),
     });
-    const ranges = "--range input=-1:1 --range *.weight=-1:1 --range *.bias=-1:1";
+    const ranges = "--range input=-1:1 --range *.weight=-2:2 --range *.bias=-2:2";
     expect(JSON.parse(tamecert(`certify siren.onnx --unsigned --json ${ranges}`).stdout).structure).toBe("R_an");
     expect(check("siren.onnx.tamecert.json --no-signature").stdout).toContain("--allow range");
     expect(check("siren.onnx.tamecert.json --no-signature --allow range").status).toBe(0);
