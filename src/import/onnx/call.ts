@@ -7,10 +7,10 @@ import type { Draft } from "../draft.js";
 import type { Declared } from "../importer.js";
 import type { Stored } from "../ledger.js";
 import { Attributes } from "./attributes.js";
+import { isCounted } from "./counts.js";
 import { roleOfOperand } from "./roles/operands.js";
 import { heldAs, INDEX, MASK, ORDINARY, type Role, WEIGHT } from "./roles/role.js";
 import { BOUNDED, meeting, NON_NEGATIVE, NON_ZERO, POSITIVE, withVarianceClipped } from "./roles/side-conditions.js";
-import { isCounted } from "./selection.js";
 import type { Session } from "./session.js";
 import { isEmpty, type Masked, type Part, type Site, type Term, withInfinities } from "./term.js";
 import type { DataType } from "./types.js";
@@ -118,7 +118,8 @@ export class Call extends Attributes {
 
   /** An input that must be known at import. */
   numbers(index: number, why?: string): number[] {
-    return isCounted(this.input(index)) ? this.needsData(index) : this.lengths(index, why);
+    const term = this.input(index);
+    return isCounted(term) || term.tensor?.isStatic === false ? this.needsData(index) : this.lengths(index, why);
   }
 
   number(index: number, why?: string): number {
@@ -126,15 +127,16 @@ export class Call extends Attributes {
     return numbers.length === 1 ? numbers[0]! : this.invalid(`its input ${index + 1} must be one number`);
   }
 
-  /** Like `numbers`, but a length may be the count of a selection (selection.ts). */
+  /** Like `numbers`, but a length may be the count of a selection (counts.ts). */
   lengths(index: number, why = "a shape or an index"): number[] {
     const term = this.input(index);
     if (isEmpty(term)) return [];
     if (sizeOf(term.shape) > MOST_NUMBERS)
       this.unsupported(`its input ${index + 1} has the shape ${showShape(term.shape)}`);
     if (!term.constant) {
-      const isStatic = term.tensor?.isStatic && !term.selection;
-      return isStatic ? Array.from(this.draft.builder.evaluate(term.tensor!).data) : this.needsData(index);
+      const lengths =
+        term.tensor && !term.selection && !term.live ? this.session.counts.lengthsIn(term.tensor) : undefined;
+      return lengths ?? this.needsData(index);
     }
     this.session.leaves.holdBehind(term.constant, why);
     return Array.from(term.constant.values());

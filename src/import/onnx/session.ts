@@ -1,5 +1,6 @@
 import { Draft } from "../draft.js";
 import type { Declared, Request } from "../importer.js";
+import { Counts } from "./counts.js";
 import { Folding } from "./folding.js";
 import { Inputs } from "./inputs.js";
 import { Interpreter } from "./interpreter.js";
@@ -8,7 +9,6 @@ import type { Model } from "./proto/model.js";
 import { Catalogue } from "./roles/catalogue.js";
 import { Leaves } from "./roles/leaves.js";
 import { Views } from "./roles/views.js";
-import { Counts } from "./selection.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** The parts of one import. */

@@ -1,8 +1,10 @@
 import { axisOf, broadcastShapes, indices, type Shape, showShape, sizeOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
+import { MOST_RANK } from "../proto/tensor.js";
+import { refuseSelection } from "../selection.js";
 import type { OperatorTable, Result } from "../table.js";
-import type { Term } from "../term.js";
+import type { Selection, Term } from "../term.js";
 import { shapeFrom } from "./constants.js";
 
 /** A list that was an attribute before some opset, and is input 2 since. */
@@ -17,18 +19,28 @@ function reshaped(node: Call, shape: Shape): Term {
   return node.isEmpty(0) ? node.empty(shape) : node.typed(node.tensor(0).reshape(shape), node.type(0));
 }
 
+/** Where a reshape says that a selection's count goes: to a length that is that count, or else to the one left open. */
+function placed(node: Call, { valid }: Selection, wanted: readonly number[], shape: Shape): Selection {
+  const { counts } = node.session;
+  const [counted, axis] = [counts.within(wanted), wanted.indexOf(-1)];
+  if (counted.length === 1) return counted[0]!;
+  const times = (shape[axis] ?? NaN) / valid.size;
+  return counted.length === 0 && Number.isInteger(times)
+    ? { axis, valid: counts.repeated(valid, times) }
+    : refuseSelection(node);
+}
+
 function reshape(node: Call): Term {
   const { shape: from, selection } = node.input(0);
   const wanted = node.version < 5 ? node.ints("shape") : selection ? node.lengths(1) : node.numbers(1);
   const keepsZero = node.flag("allowzero");
   const copied = wanted.map((length, axis) => (length === 0 && !keepsZero ? (from[axis] ?? NaN) : Math.floor(length)));
   const shape = copied.map((length) => (length === -1 ? Math.abs(sizeOf(from) / sizeOf(copied)) : length));
+  const moved = selection && (wanted[selection.axis] === 0 ? selection : placed(node, selection, wanted, shape));
   if (copied.filter((length) => length === -1).length > 1 || !shape.every(Number.isInteger)) {
-    node.invalid(`${showShape(from)} can't become ${showShape(wanted.slice(0, 32))}`);
+    node.invalid(`${showShape(from)} can't become ${showShape(wanted.slice(0, MOST_RANK))}`);
   }
-  const free = wanted.indexOf(-1);
-  const inferred = selection && shape[free] === selection.valid.size ? { ...selection, axis: free } : undefined;
-  return { ...reshaped(node, shapeFrom(node, shape)), selection: node.session.counts.within(wanted)[0] ?? inferred };
+  return { ...reshaped(node, shapeFrom(node, shape)), selection: moved };
 }
 
 function flatten(node: Call): Term {
