@@ -6,7 +6,7 @@ import type { Gate } from "./library.js";
 import { limit } from "./limits.js";
 import { isWithin, NON_NEGATIVE, POSITIVE, show } from "./range.js";
 import { refuse } from "./rejection.js";
-import { storedForest } from "./rules/routing.js";
+import { sizesDivisor, storedForest } from "./rules/routing.js";
 import { showShape, sizeOf } from "./shape.js";
 import { valueType } from "./value-types.js";
 
@@ -94,7 +94,6 @@ export class Inventory {
     const stored = storedForest(step, forest);
     this.parameters += stored.parameters;
     this.bits += stored.bits;
-    const [V, T] = [forest.splits, BigInt(step.trees)];
-    if (step.splits !== undefined) this.deltaDivisors.push((V + 1n) * (V + 2n) * T * (T + 1n));
+    if (step.splits !== undefined) this.deltaDivisors.push(sizesDivisor(step, forest));
   }
 }

@@ -97,9 +97,9 @@ def classes():
         "half-spaces": bounds(lambda m: stage(m, 1, 0, 11, 0, 0, 0, 1, 1), 32 * 11),
         "sines after a relu": bounds(lambda m: stage(m, 3, 0, 3, 0, 0, 0, 1, 1) + stage(m, 3, 0, 3, 3, 6, 6, 3, 5), 96),
         "boosted trees": bounds(
-            lambda m: V * lg(2 * (3 * (m + 1) + 2**3 + 2**5)) + 2 * V + T + stage(m, 1, 0, V + T, 0, 0, 0, 1, 1),
+            lambda m: V * lg(2 * (3 * (m + 1) + 2 * 2**5)) + 2 * V + T + stage(m, 1, 0, V + T, 0, 0, 0, 1, 1),
             (2 * V + T) + V * (3 + 32 + 1 + 5) + (V + T) * 32,
-            DELTA / ((V + 1) * (V + 2) * T * (T + 1)),
+            DELTA / ((V + 1) * (V + 2) * T * (T + 1) * 5 * 6),
         ),
     }
 

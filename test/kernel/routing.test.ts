@@ -63,6 +63,14 @@ describe("tree routing", () => {
     expect(analysis.parameters).toBe(3n);
   });
 
+  it.each([
+    [{ depth: 1 }, Math.log2(2 * 101 + 2 ** 3 + 2 ** 5)],
+    [{ splits: 1 }, Math.log2(2 * 101 + 2 * 2 ** 5) + 3],
+  ])("with %j counts categories as given, or at the most if they came from the data", (size, bits) => {
+    const analysis = analysisOf((s) => route(s, { numeric: 2, categories: [5, 3], ...size }));
+    expect(toNumber(analysis.growth(100n, [1]))).toBeCloseTo(bits, 12);
+  });
+
   it("divides δ once for each routing whose size came from the data", () => {
     const analysis = analysisOf((s) => {
       for (const size of [{ splits: 1 }, { splits: 2, trees: 2 }, { depth: 2 }]) s.route([s.input([4])], size);

@@ -51,11 +51,9 @@ describe("what a booster's certificate counts", () => {
     expect(loadModel(fixture("xgboost-dart.ubj")).ledger).toContainEqual(expect.objectContaining(entry));
   });
 
-  it("takes the number of categories from the file, or from --dim", async () => {
+  it("takes the number of categories from the file", async () => {
     const model = fixture("lightgbm-classes.txt");
     expect(routeOf(await certified(model))).toMatchObject({ numeric: 4, categories: [40, 40] });
-    expect(routeOf(await certified(model, { dims: { categories: 64 } })).categories).toEqual([64, 64]);
-    await expect(certified(model, { dims: { categories: 39 } })).rejects.toThrow(/usage.*category code 39/);
   });
 
   it("counts every feature as categorical where the file declares none", async () => {

@@ -1,5 +1,5 @@
 /** The leaf that each tree of a forest reaches (docs/theory.md, sections 4 and 6). */
-import { ceilLg } from "../exact.js";
+import { ceilLg, larger } from "../exact.js";
 import { demandFinite, derive, type Forest, highestDegree, type Rule } from "../facts.js";
 import type { Routing } from "../format.js";
 import { limit } from "../limits.js";
@@ -28,6 +28,21 @@ function subsetsOf(categories: number): bigint {
   return 1n << atLeast(1, categories, "a number of categories");
 }
 
+const mostCategories = ({ categories }: Routing): number => categories.reduce((a, b) => Math.max(a, b), 0);
+
+/** A file shows only the categories that training met. Counting each feature at the most leaves one size to pay for. */
+function subsetsInAll(step: Routing): bigint {
+  // In rising order, so that each sum is no longer than its last term.
+  const sum = step.categories.toSorted((a, b) => a - b).reduce((total, count) => total + subsetsOf(count), 0n);
+  return step.splits === undefined ? sum : BigInt(step.categories.length) << BigInt(mostCategories(step));
+}
+
+/** What δ is divided by for the sizes that came from the data. Over all sizes, the reciprocals sum to 1. */
+export function sizesDivisor(step: Routing, { splits: V }: Forest): bigint {
+  const [T, c] = [BigInt(step.trees), BigInt(mostCategories(step))];
+  return (V + 1n) * (V + 2n) * T * (T + 1n) * larger(1n, c * (c + 1n));
+}
+
 export const route: Rule<"route"> = (step, premises) => {
   const trees = atLeast(1, step.trees, "trees");
   const forest: Forest = {
@@ -35,8 +50,7 @@ export const route: Rule<"route"> = (step, premises) => {
     // With a mask, a split also learns the side that missing values take.
     sides: BigInt(premises.length),
     numeric: atLeast(0, step.numeric, "numeric"),
-    // In rising order, so that each sum is no longer than its last term.
-    subsets: step.categories.toSorted((a, b) => a - b).reduce((sum, count) => sum + subsetsOf(count), 0n),
+    subsets: subsetsInAll(step),
   };
   const vector = [step.numeric + step.categories.length];
   for (const { shape } of premises) {
@@ -55,7 +69,7 @@ export function storedForest(step: Routing, forest: Forest): { parameters: bigin
   const threshold = valueType(step.threshold);
   if (threshold.values !== undefined) refuse("the threshold's type must be real");
   const feature = ceilLg(forest.numeric + BigInt(step.categories.length));
-  const categorySet = BigInt(step.categories.reduce((a, b) => Math.max(a, b), 0));
+  const categorySet = BigInt(mostCategories(step));
   const bits = forest.shapeBits + forest.splits * (feature + threshold.bits + ceilLg(forest.sides) + categorySet);
   if (!step.scaler) return { parameters: forest.splits, bits };
   const size = atLeast(1, step.scaler.size, "a scaler's size");

@@ -19,7 +19,7 @@ export interface Dialect {
 }
 
 export interface RoutingPlan {
-  /** Goes before the names of the routing and of its dimension. */
+  /** Goes before the routing's name. */
   prefix: string;
   dialect: Dialect;
   /** The features that the file declares categorical, each with its number of codes, or 0 if the file doesn't say. */
@@ -50,7 +50,7 @@ function categoricalFeatures({ at, features, splits }: Forest, declared: Routing
   return isDeclared ? [...declared.keys()].sort((a, b) => a - b) : indices(features);
 }
 
-function codesInFile({ at, splits }: Forest, declared: RoutingPlan["categorical"]): number {
+function numberOfCodes({ at, splits }: Forest, declared: RoutingPlan["categorical"]): number {
   let codes = [...declared.values()].reduce((most, count) => Math.max(most, count), 1);
   for (const set of new Set(splits.filter(isCategorical).map((split) => split.test))) {
     for (const code of set) {
@@ -58,24 +58,9 @@ function codesInFile({ at, splits }: Forest, declared: RoutingPlan["categorical"
       codes = Math.max(codes, code + 1);
     }
   }
-  return codes;
-}
-
-/** The theory needs c fixed beforehand, and a file shows only the codes that training met. So the user may raise it. */
-function numberOfCodes(draft: Draft, forest: Forest, { prefix, categorical }: RoutingPlan): number {
-  const [name, least] = [`${prefix}categories`, codesInFile(forest, categorical)];
-  const codes = draft.dimensions.resolve(new Map([[name, [{ name, default: least }]]])).get(name)![0]!;
-  if (codes < least) {
-    refuse("usage", `--dim ${name}=${codes} is too few: the model uses the category code ${least - 1}.`, name);
-  }
   if (codes > MOST_CODES) {
-    const message = `${quoted(forest.at)} has category codes up to ${codes - 1}, and at most ${grouped(MOST_CODES)} codes are counted. Number the categories from 0, and train again.`;
-    refuse("limit", message, forest.at);
-  }
-  if (draft.dimensions.assumed.has(name)) {
-    draft.notes.add(
-      `Category codes are taken to run from 0 to ${codes - 1}, as in the file, and to have been fixed before training. If your coding has more, give their number with --dim ${name}=N.`,
-    );
+    const message = `${quoted(at)} has category codes up to ${codes - 1}, and at most ${grouped(MOST_CODES)} codes are counted. Number the categories from 0, and train again.`;
+    refuse("limit", message, at);
   }
   return codes;
 }
@@ -110,7 +95,7 @@ function routerOf({ roots, splits, features }: Forest, dialect: Dialect, categor
 export function routeRows(draft: Draft, forest: Forest, rows: Rows, plan: RoutingPlan): Tensor {
   const { dialect, scaler } = plan;
   const categorical = categoricalFeatures(forest, plan.categorical);
-  const codes = categorical.length > 0 ? numberOfCodes(draft, forest, plan) : 0;
+  const codes = categorical.length > 0 ? numberOfCodes(forest, plan.categorical) : 0;
   const routing: Routing = {
     name: `${plan.prefix}splits`,
     numeric: forest.features,
