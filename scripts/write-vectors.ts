@@ -1,5 +1,5 @@
-/** Writes certificates/vectors/. Usage: npx tsx scripts/write-vectors.ts */
-import { mkdirSync, writeFileSync } from "node:fs";
+/** Adds new cases to certificates/vectors/, and never rewrites a released one. Usage: npx tsx scripts/write-vectors.ts */
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { vectors } from "./vectors/cases.js";
 import { MODEL, signer } from "./vectors/sample.js";
 
@@ -8,7 +8,7 @@ const folder = new URL("../certificates/vectors/", import.meta.url);
 function write(name: string, content: string): void {
   const file = new URL(name, folder);
   mkdirSync(new URL(".", file), { recursive: true });
-  writeFileSync(file, content);
+  if (name === "manifest.json" || !existsSync(file)) writeFileSync(file, content);
 }
 
 const entries = vectors.map(({ name, content, code, allow }) => {
