@@ -1,11 +1,11 @@
 /** Certifies the bundled model in demo/, and verifies it with the standalone checker. */
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const folder = join(root, "demo");
+const folder = resolve("demo");
 
 function run(command: string, words: string, isQuiet = false): void {
   console.log(`\n$ ${command} ${words}`);

@@ -1,0 +1,56 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import manifest from "../../package.json";
+import { workspace } from "../support/cli.js";
+import { root } from "../support/shared.js";
+
+const read = (page) => readFileSync(join(root, page), "utf8");
+const blocks = [...read("README.md").matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block);
+
+/** A stand-in for a clone after `npm ci` and `npm link`. scripts/check-install.sh does the real install. */
+function runInClone(commands) {
+  const { folder, at } = workspace();
+  for (const name of ["dist", "examples", "node_modules", "package.json", "scripts"])
+    symlinkSync(join(root, name), at(name));
+  mkdirSync(at("bin"));
+  symlinkSync(join(root, manifest.bin.tamecert), at("bin/tamecert"));
+  const env = { ...process.env, PATH: [at("bin"), process.env.PATH].join(delimiter) };
+  return {
+    at,
+    printed: execFileSync("bash", ["-ec", commands], { cwd: folder, env, encoding: "utf8", stdio: "pipe" }),
+  };
+}
+
+it("the README's first command ends in a valid certificate", () => {
+  expect(runInClone(blocks[0].replace("npm ci && ", "")).printed).toMatch(/^VALID/m);
+});
+
+it("the README's commands by hand give its figures, and a report", () => {
+  const { at, printed } = runInClone(blocks[1]);
+  const figures = /digits\.onnx`\) \|(.*)\|/.exec(read("README.md"))[1].split("|");
+  for (const figure of figures) expect(printed).toContain(figure.replaceAll("`", "").trim());
+  expect(printed).toMatch(/^VALID/m);
+  expect(readFileSync(at("digits.tamecert.html"), "utf8")).toContain("25,888,910");
+});
+
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+it.each(["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)])(
+  "every link in %s leads somewhere",
+  (page) => {
+    const links = [...read(page).matchAll(/\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)/g)];
+    const broken = links.filter(([, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
+  },
+);
