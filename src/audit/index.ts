@@ -7,7 +7,7 @@ import { planTask } from "../derive/task.js";
 import { Refusal, refuse } from "../errors.js";
 import { importers } from "../import/formats.js";
 import { type LoadedModel, loadModel } from "../import/index.js";
-import { statOf } from "../import/source.js";
+import { isFolderAt } from "../import/source.js";
 import { nodesOf, type Program } from "../program/node.js";
 import { exactSizeOf } from "../program/shape.js";
 import { grouped, listed, quoted } from "../wording.js";
@@ -55,7 +55,7 @@ function entryOf(
 ): string | Uint8Array {
   if (typeof model !== "string") return model;
   const wantsFolder = stated.format === "huggingface" && stated.weights;
-  if (statOf(model).isDirectory()) return wantsFolder ? model : join(model, subjects[0]!.name);
+  if (isFolderAt(model)) return wantsFolder ? model : join(model, subjects[0]!.name);
   return wantsFolder ? dirname(model) : model;
 }
 

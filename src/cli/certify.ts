@@ -8,6 +8,7 @@ import { certifying, type Loader } from "../library/certify.js";
 import { load } from "../library/model.js";
 import { deriveOptions } from "../library/options.js";
 import type { DeriveOptions } from "../library/types.js";
+import { kindsToAllow } from "../report/report.js";
 import { demandWritable, writeWhole } from "./files.js";
 import {
   examples,
@@ -62,7 +63,7 @@ async function certifyOne(
   }
   printNotes(notes);
   const headline = `${paint("CERTIFIED", "green")}${flags.unsigned ? ", unsigned" : ""}: ${printable(path)}`;
-  const allowed = [...new Set(summary.conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal");
+  const allowed = kindsToAllow(summary);
   const needs =
     allowed.length === 0 ? "" : `\nVerifying it needs ${allowed.map((kind) => `--allow ${kind}`).join(" ")}.`;
   console.log(`${headline}\n\n${describeSummary(summary)}\n\nWrote ${printable(out)}.${needs}`);

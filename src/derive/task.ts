@@ -64,8 +64,9 @@ function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Ou
   // What the file says of its own output need not fit another that the user picked.
   if (declared !== undefined && !(declared === "multiclass" && classes === 1)) return declared;
   const kind = classes === 1 ? "binary" : "multiclass";
+  const flags = tensor.rank > 2 ? "--task and --class-axis change" : "--task changes";
   notes.push(
-    `The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. --task changes that.`,
+    `The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. ${flags} that.`,
   );
   return kind;
 }

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { refuseForeign } from "./foreign.js";
 import type { Entry } from "./importer.js";
 import { decodeText, readJson } from "./json.js";
-import { bytesSource, Folder, fileSource, type Source, statOf } from "./source.js";
+import { bytesSource, Folder, fileSource, isFolderAt, type Source } from "./source.js";
 
 const HEAD_BYTES = 4096;
 
@@ -28,6 +28,6 @@ function fileEntry(file: Source, folder?: Folder): Entry {
 /** `name` is the subject's name for a model given as bytes. */
 export function openEntry(model: string | Uint8Array, name = "model"): Entry {
   if (typeof model !== "string") return fileEntry(bytesSource(model, name));
-  if (statOf(model).isDirectory()) return { folder: new Folder(model), head: new Uint8Array(), json: () => undefined };
+  if (isFolderAt(model)) return { folder: new Folder(model), head: new Uint8Array(), json: () => undefined };
   return fileEntry(fileSource(model, basename(model)), new Folder(dirname(model)));
 }

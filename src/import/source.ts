@@ -40,7 +40,9 @@ export function reading<T>(path: string, call: () => T): T {
   }
 }
 
-export const statOf = (path: string): Stats => reading(path, () => statSync(path));
+const statOf = (path: string): Stats => reading(path, () => statSync(path));
+
+export const isFolderAt = (path: string): boolean => statOf(path).isDirectory();
 
 function checkSpan({ name, size }: Pick<Source, "name" | "size">, offset: number, length: number): void {
   if (
