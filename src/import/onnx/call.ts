@@ -39,8 +39,12 @@ export class Call extends Attributes {
   get version(): number {
     return this.site.version;
   }
+  /** Whether its inputs are stand-ins, and its steps no part of the program. */
+  get isFolding(): boolean {
+    return this.mode.parts !== undefined;
+  }
   get builder(): Builder {
-    return this.mode.parts ? this.session.folding.builder : this.draft.builder;
+    return this.isFolding ? this.session.folding.builder : this.draft.builder;
   }
   get draft(): Draft {
     return this.session.draft;
@@ -167,7 +171,7 @@ export class Call extends Attributes {
 
   attributeWeight(name: string, shape?: Shape): Tensor {
     const stored = this.stored(name, shape);
-    if (!this.mode.parts) return this.draft.weight(stored, WEIGHT.why);
+    if (!this.isFolding) return this.draft.weight(stored, WEIGHT.why);
     // A result with weights of its own is no constant to fold.
     throw new Unfoldable();
   }

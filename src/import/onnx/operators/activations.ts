@@ -1,5 +1,5 @@
 import { clip, divide, greater, less, not } from "../../../layers/arithmetic.js";
-import { oneHot } from "../../../layers/indexing.js";
+import { gatherElements, oneHot } from "../../../layers/indexing.js";
 import { perChannel } from "../../../layers/normalisation.js";
 import { moveAxis, squeeze } from "../../../layers/shaping.js";
 import { axisOf } from "../../../program/shape.js";
@@ -35,11 +35,11 @@ function softmax({ tensor, live }: Masked): Masked & Pick<Term, "nan"> {
   return { tensor: tensor.gate("masked-softmax", live), nan: () => not(live.reduceMax(-1)) };
 }
 
+/** Scores are taken relative to the first live one, so the sum is at least 1 on any row that is not empty. */
 function logSoftmax({ tensor, live }: Masked): Masked {
   if (!live) return { tensor: tensor.gate("log-softmax") };
-  const isEmpty = not(live.reduceMax(-1));
-  const total = live.select(tensor.exp(), 0).sum(-1).add(isEmpty);
-  return { tensor: tensor.sub(total.positive().log()), live };
+  const relative = tensor.sub(gatherElements(tensor, live.argmax(-1), -1));
+  return { tensor: relative.sub(live.select(relative.exp(), 0).sum(-1).max(1).log()), live };
 }
 
 function dropout(node: Call): Term[] {

@@ -1,7 +1,8 @@
+import { isWithin } from "../../../derive/range.js";
 import { flatIndex, gatherElements, oneHot, positionsOn, wrapIndex } from "../../../layers/indexing.js";
 import { wholeQuotient, wholeRemainder } from "../../../layers/rounding.js";
 import { pick, stack } from "../../../layers/shaping.js";
-import { axisOf, indices, type Shape, showShape, sizeOf, stridesOf } from "../../../program/shape.js";
+import { axisOf, indices, type Shape, ShapeError, showShape, sizeOf, stridesOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import { compact } from "../patterns.js";
@@ -9,6 +10,18 @@ import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, type Term } from "../term.js";
 import { isFloat } from "../types.js";
 import { peek, truncate } from "./elementwise.js";
+
+const MOST_CHECKED = 2 ** 20;
+
+/** With negative entries wrapped. A runtime stops at a position past the end, as when a sequence is pinned too long. */
+function checkedIndex(node: Call, index: Tensor, length: number): Tensor {
+  const isKnown = index.isStatic && index.size <= MOST_CHECKED && !node.isFolding && !node.input(1).selection;
+  if (isKnown && !isWithin(index.range, -length, length - 1)) {
+    const stray = node.builder.evaluate(index).data.findLast((at) => at < -length || at >= length);
+    if (stray !== undefined) throw new ShapeError(`it reads index ${stray} of an axis of length ${length}`);
+  }
+  return wrapIndex(index, length);
+}
 
 /** A stored table that is read at the data's indices is an embedding layer. */
 function tableOf(node: Call): Tensor {
@@ -22,7 +35,7 @@ function gather(node: Call): Result {
   const [length, shape] = [node.shape(0)[axis]!, node.shape(0).toSpliced(axis, 1, ...node.shape(1))];
   if (shape.includes(0)) return node.empty(shape);
   const index = peek(node, 1) === undefined ? node.index(1) : node.scalar(1, "an index");
-  if (typeof index !== "number") return tableOf(node).gather(wrapIndex(index, length), axis);
+  if (typeof index !== "number") return tableOf(node).gather(checkedIndex(node, index, length), axis);
   return node
     .tensor(0)
     .slice(axis, index < 0 ? index + length : index, 1)
@@ -35,13 +48,13 @@ export function elementIndex(node: Call, axis: number): Tensor {
   if (index.rank !== shape.length || index.shape.some((length, at) => at !== axis && length > shape[at]!)) {
     node.invalid(`indices of shape ${showShape(index.shape)} don't fit ${showShape(shape)}`);
   }
-  return wrapIndex(index, shape[axis]!);
+  return checkedIndex(node, index, shape[axis]!);
 }
 
-/** The row-major place among `lengths` of each tuple on the index's last axis. */
-export function tupleIndex(index: Tensor, lengths: Shape): Tensor {
-  const strides = stridesOf(lengths);
-  const terms = lengths.map((length, at) => wrapIndex(pick(index, -1, at), length).mul(strides[at]!));
+/** The row-major place among `lengths` of each tuple on the last axis of input 2. */
+export function tupleIndex(node: Call, lengths: Shape): Tensor {
+ const [index, strides] = [node.index(1), stridesOf(lengths)];
+  const terms = lengths.map((length, at) => checkedIndex(node, pick(index, -1, at), length).mul(strides[at]!));
   return terms.reduce((sum, term) => sum.add(term));
 }
 
@@ -55,7 +68,7 @@ function gatherTuples(node: Call): Result {
   const shape = [...tuples.slice(0, -1), ...from.slice(indexed)];
   if (shape.includes(0)) return node.empty(shape);
   const rows = [sizeOf(from.slice(0, batches)), sizeOf(from.slice(batches, indexed))];
-  const within = tupleIndex(node.index(1), from.slice(batches, indexed)).reshape([rows[0]!, -1]);
+  const within = tupleIndex(node, from.slice(batches, indexed)).reshape([rows[0]!, -1]);
   return node
     .tensor(0)
     .reshape([sizeOf(rows), -1])

@@ -87,7 +87,7 @@ function scatterTuples(node: Call): Result {
     node.invalid(`indices of shape ${showShape(tuples)} and its updates don't fit ${showShape(shape)}`);
   }
   const length = sizeOf(indexed);
-  const index = withoutFalse(node, tupleIndex(node.index(1), indexed), length, (along) => along < tuples.length - 1);
+  const index = withoutFalse(node, tupleIndex(node, indexed), length, (along) => along < tuples.length - 1);
   return scattered(node, { length, index: index.reshape([-1]), axis: 0 }, [node.masked(0), node.masked(2)]);
 }
 

@@ -20,8 +20,32 @@ function rounds({ site: { node, inputs } }: Derivation, { type }: Term): boolean
   return isRounding(node) || (isCast(node) && isInteger(type) && isFloat(inputs[0]!.type));
 }
 
+/** A constant as it is read in one role, on the way from another. */
+interface Visit {
+  constant: Constant;
+  role: Role;
+  from?: Visit;
+}
+
+function partsOf(from: Visit): Visit[] {
+  const { site, parts = [] } = from.constant.origin.derivation ?? {};
+  return parts.map(({ index, asked }) => ({ constant: site!.inputs[index]!.constant!, role: roleOfOperand(site!, index, asked, from.role), from }));
+}
+
+class ByRole<T> {
+  private readonly known = new Map<Constant, Partial<Record<Role["kind"], T>>>();
+
+  get({ constant, role }: Visit): T | undefined {
+    return this.known.get(constant)?.[role.kind];
+  }
+  set({ constant, role }: Visit, value: T): void {
+    this.known.set(constant, { ...this.known.get(constant), [role.kind]: value });
+  }
+}
+
 export class Views {
-  private readonly made = new Map<Constant, Map<string, Masked>>();
+  private readonly made = new ByRole<Masked>();
+  private readonly isFixed = new ByRole<boolean>();
   private readonly depth = new Depth();
 
   constructor(
@@ -35,42 +59,32 @@ export class Views {
     const constant = term.constant!;
     const { leaf } = constant.origin;
     if (leaf) return this.leaves.view(leaf, role);
-    const byRole = this.made.get(constant) ?? new Map<string, Masked>();
-    this.made.set(constant, byRole);
-    if (!byRole.has(role.kind))
-      byRole.set(
-        role.kind,
-        this.depth.deeper(() => this.make(term, role)),
-      );
-    return byRole.get(role.kind)!;
-  }
-
-  /** Each stored tensor behind the constant with why it is held fixed, or undefined if any is a parameter. */
-  heldBehind(root: Constant, role: Role): Map<Leaf, string> | undefined {
-    const held = new Map<Leaf, string>();
-    const seen = new Map<Constant, Set<string>>();
-    const queue: [Constant, Role][] = [[root, role]];
-    for (const [constant, inherited] of queue) {
-      const kinds = seen.get(constant) ?? new Set<string>();
-      if (kinds.has(inherited.kind)) continue;
-      seen.set(constant, kinds.add(inherited.kind));
-      const { leaf, derivation } = constant.origin;
-      const why = leaf && this.leaves.heldIn(leaf, inherited);
-      if (leaf && !why) return undefined;
-      if (leaf) held.set(leaf, why!);
-      for (const { index, asked } of derivation?.parts ?? []) {
-        const { site } = derivation!;
-        queue.push([site.inputs[index]!.constant!, roleOfOperand(site, index, asked, inherited)]);
-      }
-    }
-    return held;
+    const visit = { constant, role };
+    if (!this.made.get(visit)) this.made.set(visit, this.depth.deeper(() => this.make(term, role)));
+    return this.made.get(visit)!;
   }
 
   /** Its numbers, if the role holds all of it fixed. */
   fixedValues(constant: Constant, role: Role): Float64Array | undefined {
-    const held = this.heldBehind(constant, role);
-    for (const [leaf, why] of held ?? []) this.leaves.hold(leaf, why);
-    return held && constant.values();
+    const visits: Visit[] = [{ constant, role }];
+    const seen = new ByRole<true>();
+    const held = new Map<Leaf, string>();
+    for (const visit of visits) {
+      const known = this.isFixed.get(visit);
+      if (known || seen.get(visit)) continue;
+      seen.set(visit, true);
+      const { leaf } = visit.constant.origin;
+      const why = leaf && this.leaves.heldIn(leaf, visit.role);
+      if (known === false || (leaf && !why)) {
+        for (let each: Visit | undefined = visit; each; each = each.from) this.isFixed.set(each, false);
+        return undefined;
+      }
+      if (leaf) held.set(leaf, why!);
+      visits.push(...partsOf(visit));
+    }
+    for (const visit of visits) this.isFixed.set(visit, true);
+    for (const [leaf, why] of held) this.leaves.hold(leaf, why);
+    return constant.values();
   }
 
   /** Few fixed numbers are written out. Anything large stays symbolic, so that its size costs nothing. */
