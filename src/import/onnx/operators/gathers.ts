@@ -53,7 +53,7 @@ export function elementIndex(node: Call, axis: number): Tensor {
 
 /** The row-major place among `lengths` of each tuple on the last axis of input 2. */
 export function tupleIndex(node: Call, lengths: Shape): Tensor {
- const [index, strides] = [node.index(1), stridesOf(lengths)];
+  const [index, strides] = [node.index(1), stridesOf(lengths)];
   const terms = lengths.map((length, at) => checkedIndex(node, pick(index, -1, at), length).mul(strides[at]!));
   return terms.reduce((sum, term) => sum.add(term));
 }

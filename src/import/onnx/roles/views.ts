@@ -29,7 +29,11 @@ interface Visit {
 
 function partsOf(from: Visit): Visit[] {
   const { site, parts = [] } = from.constant.origin.derivation ?? {};
-  return parts.map(({ index, asked }) => ({ constant: site!.inputs[index]!.constant!, role: roleOfOperand(site!, index, asked, from.role), from }));
+  return parts.map(({ index, asked }) => ({
+    constant: site!.inputs[index]!.constant!,
+    role: roleOfOperand(site!, index, asked, from.role),
+    from,
+  }));
 }
 
 class ByRole<T> {
@@ -60,7 +64,11 @@ export class Views {
     const { leaf } = constant.origin;
     if (leaf) return this.leaves.view(leaf, role);
     const visit = { constant, role };
-    if (!this.made.get(visit)) this.made.set(visit, this.depth.deeper(() => this.make(term, role)));
+    if (!this.made.get(visit))
+      this.made.set(
+        visit,
+        this.depth.deeper(() => this.make(term, role)),
+      );
     return this.made.get(visit)!;
   }
 
