@@ -31,6 +31,7 @@ describe("an operator's certificate", () => {
     ["MatMulNBits-1 with zero points K=40 N=2 bits=4", 48 + 6 + 4 + 2, 48 * 8 + 6 * 32 + 4 * 8 + 2 * 32, "R_alg", []],
     ["Attention-23 with a mask of -inf", 9, 32 * 9, "R_exp", []],
     ["Attention-1 masked by keys", 24 + 12, 32 * 36, "R_exp", []],
+    ["FusedMatMul-1 transA=1 transB=1 alpha=0.5", 1, 32, "R_alg", []],
     ["BiasGelu", 3, 32 * 3, "R_Pfaff", []],
     ["EmbedLayerNormalization", 20 + 24 + 8 + 4 + 4, 32 * 60, "R_alg", []],
   ])("%s counts every weight", async (name, ...wanted) => {

@@ -61,6 +61,11 @@ export function headsAt(node: Call, input: number, attribute: string): Tensor {
   return x.rank === 4 ? x : splitHeads(x, node.int(attribute));
 }
 
+export function softCapOf(node: Call): number {
+  const cap = node.float("softcap", 0);
+  return cap >= 0 ? cap : node.unsupported("runtimes disagree on a negative softcap");
+}
+
 function attention(node: Call): (Tensor | undefined)[] {
   node.ignore("softmax_precision");
   const query = headsAt(node, 0, "q_num_heads");
@@ -68,7 +73,7 @@ function attention(node: Call): (Tensor | undefined)[] {
   const value = afterPast(node, 5, headsAt(node, 2, "kv_num_heads"));
   const given = maskOf(node, key.dim(-2));
   const mask = allOf(given.mask, bandOf(node, query, key));
-  const [scale, cap] = [node.float("scale", 1 / Math.sqrt(query.dim(-1))), node.float("softcap", 0)];
+  const [scale, cap] = [node.float("scale", 1 / Math.sqrt(query.dim(-1))), softCapOf(node)];
   const weights = attentionWeights(query, key, { scale, cap, bias: given.bias, mask });
   const y = weights.contract(repeatHeads(value, query.dim(1)));
 
@@ -84,8 +89,8 @@ export function rotated(node: Call, heads: number, cos: Tensor, sin: Tensor): Te
   const x = node.tensor(0);
   const split = x.rank === 4 ? x : splitHeads(x, heads);
   const pairs = (node.int("rotary_embedding_dim", 0) || split.dim(-1)) / 2;
-  const ofHeads = (table: Tensor): Tensor => unsqueeze(table.slice(-1, 0, pairs), -3);
-  const y = rotate(split, ofHeads(cos), ofHeads(sin), node.flag("interleaved"));
+  if (cos.dim(-1) !== pairs) node.unsupported(`its tables must hold one angle for each of the ${pairs} pairs`);
+  const y = rotate(split, unsqueeze(cos, -3), unsqueeze(sin, -3), node.flag("interleaved"));
   return x.rank === 4 ? y : mergeHeads(y);
 }
 

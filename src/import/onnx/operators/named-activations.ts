@@ -16,7 +16,7 @@ const ACTIVATIONS = new Map<string, Named>([
   ...["relu", "tanh", "sigmoid", "softsign", "softplus"].map((name) => [name, plain(name)] as const),
   ["leakyrelu", { defaults: [Math.fround(0.01)], apply: (u, slope) => u.gate("leaky-relu", slope) }],
   ["elu", { defaults: [1], apply: (u, alpha) => u.gate("elu", alpha) }],
-  ["thresholdedrelu", { defaults: [1], apply: (u, alpha) => greater(u, alpha).select(u, 0) }],
+  ["thresholdedrelu", { defaults: [NaN], apply: (u, alpha) => greater(u, alpha).select(u, 0) }],
   ["hardsigmoid", { defaults: [Math.fround(0.2), 0.5], apply: (u, alpha, beta) => clip(u.mul(alpha).add(beta), 0, 1) }],
   ["affine", { defaults: [NaN, NaN], apply: (u, alpha, beta) => u.mul(alpha).add(beta) }],
   ["scaledtanh", { defaults: [NaN, NaN], apply: (u, alpha, beta) => u.mul(beta).gate("tanh").mul(alpha) }],
@@ -34,7 +34,8 @@ export function namedActivations(
   return names.map((name) => {
     const named = ACTIVATIONS.get(name.toLowerCase()) ?? node.unsupported(`the activation "${name}" is not read`);
     const [alpha = 0, beta = 0] = named.defaults.map((usual, index) => unused[index]!.shift() ?? usual);
-    if (Number.isNaN(alpha) || Number.isNaN(beta)) node.unsupported(`the activation "${name}" needs its α and β`);
+    if (Number.isNaN(alpha) || Number.isNaN(beta))
+      node.unsupported(`the activation "${name}" has no default α or β that runtimes share`);
     return (u) => named.apply(u, alpha, beta);
   });
 }

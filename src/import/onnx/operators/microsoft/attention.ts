@@ -81,6 +81,9 @@ function multiHeadAttention(node: Call): Tensor[] {
   });
   const [keys, values] = [afterPast(node, 6, key!), afterPast(node, 7, value!)];
   const past = keys.dim(-2) - key!.dim(-2);
+  if (node.flag("unidirectional") && (key!.dim(-2) !== query!.dim(-2) || node.shape(1).length === 4)) {
+    node.unsupported("unidirectional is read only where there is a fresh key for each query");
+  }
   return [attended(node, query!, keys, values, { padding: 4, bias: 5, past }), keys, values];
 }
 

@@ -27,14 +27,23 @@ export function oriented(node: Call, side: "A" | "B", matrix: Tensor): Tensor {
   return node.flag(`trans${side}`) && matrix.rank > 1 ? transposed(batched) : batched;
 }
 
-function fusedMatMul(node: Call): Tensor {
-  return matmul(oriented(node, "A", node.weight(0)), oriented(node, "B", node.weight(1))).mul(node.float("alpha", 1));
+const productOf = (node: Call): Tensor =>
+  matmul(oriented(node, "A", node.weight(0)), oriented(node, "B", node.weight(1)));
+
+/** The optimiser folds any stored scalar into `alpha`, a learned one too, so it counts. It writes 1 where there was none. */
+function foldedFactor(node: Call, usual: number): Operand {
+  const alpha = node.float("alpha", usual);
+  return node.hasAttribute("alpha") && alpha !== 1 ? node.attributeWeight("alpha", []) : alpha;
 }
+
+const fusedMatMul = (node: Call): Tensor => productOf(node).mul(foldedFactor(node, 1));
 
 function fusedGemm(node: Call): Tensor {
   const beta = node.float("beta", 1);
   const given = (name: string): number[] => (node.hasAttribute(name) ? [node.float(name)] : []);
-  const sum = fusedMatMul(node).add(node.optional(2, "weight")?.mul(beta) ?? 0);
+  const sum = productOf(node)
+    .mul(node.float("alpha", 1))
+    .add(node.optional(2, "weight")?.mul(beta) ?? 0);
   return activated(node, sum, given("activation_alpha"), given("activation_beta"));
 }
 
@@ -68,7 +77,7 @@ export const fused: OperatorTable = {
   Gelu: (node) => node.tensor(0).gate("gelu"),
   BiasGelu: (node) => node.tensor(0).add(node.weight(1)).gate("gelu"),
   FastGelu: (node) => node.tensor(0).add(biasAt(node, 1)).gate("gelu-tanh"),
-  QuickGelu: (node) => node.tensor(0).gate("swish", node.float("alpha", Math.fround(1.702))),
+  QuickGelu: (node) => node.tensor(0).gate("swish", foldedFactor(node, Math.fround(1.702))),
   FusedMatMul: fusedMatMul,
   TransposeMatMul: fusedMatMul,
   FusedGemm: fusedGemm,

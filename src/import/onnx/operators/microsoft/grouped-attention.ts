@@ -4,7 +4,7 @@ import { gatherElements } from "../../../../layers/indexing.js";
 import { split, unsqueeze } from "../../../../layers/shaping.js";
 import type { Operand, Tensor } from "../../../../program/tensor.js";
 import type { Call } from "../../call.js";
-import { additiveAt, afterPast, allOf, lags, perSequence } from "../attention.js";
+import { additiveAt, afterPast, allOf, lags, perSequence, softCapOf } from "../attention.js";
 
 /** Head sinks, a quantised cache and norms of queries and keys come from this input on. */
 const FIRST_UNREAD_INPUT = 11;
@@ -30,6 +30,8 @@ function headsOf(node: Call): Tensor[] {
 function rotaryOf(node: Call, steps: number, past: Operand): (x: Tensor) => Tensor {
   const interleaved = node.flag("rotary_interleaved");
   if (!node.flag("do_rotary")) return (x) => x;
+  if (node.has(9) && past === 0 && steps > 1)
+    node.unsupported("the runtime reads only the first of a prompt's position_ids");
   const positions = (node.optional(9, "index") ?? node.builder.iota(steps).add(past)).reshape([-1, 1, steps]);
   const [cos, sin] = [node.tensor(7).gather(positions), node.tensor(8).gather(positions)];
   return (x) => rotate(x, cos, sin, interleaved);
@@ -52,7 +54,9 @@ export function groupQueryAttention(node: Call): Tensor[] {
   const [query, freshKey, freshValue] = headsOf(node) as [Tensor, Tensor, Tensor];
   const [steps, total, lengths] = [query.dim(2), node.number(6), perSequence(node.index(5)).add(1)];
   const past = steps === total ? 0 : lengths.sub(steps);
-  const length = Math.max(total, node.has(3) ? node.shape(3)[2]! : 0);
+  const held = node.has(3) ? node.shape(3)[2]! : 0;
+  if (total < steps || total > held + steps) node.invalid(`${held} past and ${steps} fresh keys can't make ${total}`);
+  const length = Math.max(total, held);
   const turned = rotaryOf(node, steps, past);
   const [key, value] = [cacheOf(node, 3, turned(freshKey), past, length), cacheOf(node, 4, freshValue, past, length)];
 
@@ -60,7 +64,7 @@ export function groupQueryAttention(node: Call): Tensor[] {
   const isPresent = less(node.builder.iota(length), lengths);
   const y = attention(turned(query), key, value, {
     scale: node.float("scale", 0) || undefined,
-    cap: node.float("softcap", 0),
+    cap: softCapOf(node),
     bias: given.bias,
     mask: allOf(given.mask, atLeast(lag, 0), isPresent, window >= 0 ? less(lag, window) : undefined),
   });
