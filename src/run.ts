@@ -3,10 +3,11 @@ import { decode, Natural, satisfying } from "./codecs.js";
 import { refuse } from "./errors.js";
 import type { Feeds, PlainTensor, Request } from "./import/importer.js";
 import { loadModel, NO_OPTIONS } from "./import/index.js";
+import type { Program } from "./program/node.js";
 import { runProgram } from "./program/run.js";
 import { showShape, sizeOf } from "./program/shape.js";
 import type { Value } from "./program/value.js";
-import { quoted } from "./wording.js";
+import { grouped, quoted } from "./wording.js";
 
 const isScalar = (value: unknown): boolean => value === null || ["number", "string", "boolean"].includes(typeof value);
 const FlatData = satisfying<PlainTensor["data"]>(
@@ -35,6 +36,14 @@ function numbersOf(name: string, { shape, data }: PlainTensor): Value {
   return { shape, data: Float64Array.from(data, (value) => (value === null ? NaN : Number(value))) };
 }
 
+const MOST_PRINTED = 2 ** 24;
+
+function demandPrintable({ outputs }: Program): void {
+  const scalars = outputs.reduce((total, { node }) => total + sizeOf(node.facts.shape), 0);
+  if (scalars > MOST_PRINTED)
+    refuse("unsupported", `The outputs hold ${grouped(scalars)} numbers, too many to print. Try smaller inputs.`);
+}
+
 /** Evaluates a model on `{name: {shape, data}}`, and gives its outputs in the same form. Throws a Refusal. */
 export function runModel(
   model: string | Uint8Array,
@@ -43,6 +52,7 @@ export function runModel(
 ): Record<string, PlainTensor> {
   const feeds = decodeFeeds(inputs);
   const loaded = loadModel(model, { ...request, feeds });
+  demandPrintable(loaded.program);
   const prepared = loaded.prepare?.(feeds) ?? new Map<string, Value>();
   const given = (name: string): Value | undefined => {
     const feed = feeds.get(name);
