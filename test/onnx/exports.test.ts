@@ -52,6 +52,11 @@ describe("real exports", () => {
     expect(result.errors[0]).toEqual(problem("unreadable", /^Node ".*--dim/));
   });
 
+  it("refuses a sequence that is longer than the table of positions", async () => {
+    const { errors } = await certify(fixture("gpt2-left-padded", "model.onnx"), { unsigned: true, dims: { sequence: 65 } });
+    expect(errors).toEqual([problem("unreadable", /index 64 of an axis of length 64.*--dim/)]);
+  });
+
   it("makes the data file a subject", async () => {
     const { summary } = await certified(fixture("external-data", "model.onnx"));
     expect(summary.subjects.map(({ name }) => name)).toEqual(["model.onnx", "model.onnx.data"]);

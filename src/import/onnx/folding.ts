@@ -26,6 +26,13 @@ function asStoredIn(type: DataType, values: Float64Array): Float64Array {
   return isFloat(type) ? values : values.map((value) => (Number.isFinite(value) ? value : 0));
 }
 
+const ranges = new Map<DataType, string>();
+
+function rangeOf(type: DataType): string {
+  if (!ranges.has(type)) ranges.set(type, showRange(rangeOfType(elementTypeOf(type))));
+  return ranges.get(type)!;
+}
+
 /** Keeps a recursion through a chain of constants off the end of the stack. */
 export class Depth {
   private depth = 0;
@@ -49,7 +56,7 @@ export class Folding {
 
   standIn({ constant, type, shape }: Term): Tensor {
     if (!this.standIns.has(constant!)) {
-      const leaf = { op: "frozen", name: "", shape, range: showRange(rangeOfType(elementTypeOf(type))) } as const;
+      const leaf = { op: "frozen", name: "", shape, range: rangeOf(type) } as const;
       this.standIns.set(constant!, this.builder.emit(leaf, [], { data: dataOf(() => constant!.values()) }));
     }
     return this.standIns.get(constant!)!;

@@ -6,7 +6,7 @@ import { NodeRefusal } from "./attributes.js";
 import { Call } from "./call.js";
 import { lower } from "./lower.js";
 import { loweringOf } from "./operators/index.js";
-import { capturedBy, planOf, subgraphsOf } from "./plan.js";
+import { capturedBy, planOf } from "./plan.js";
 import {
   type Attribute,
   functionKey,
@@ -106,7 +106,7 @@ export class Interpreter {
 
   private graphsOf(node: GraphNode): Graph[] {
     const called = this.functionOf(node);
-    return called ? [called.body, ...subgraphsOf(node)] : subgraphsOf(node);
+    return called ? [called.body, ...node.subgraphs] : node.subgraphs;
   }
 
   private siteOf(

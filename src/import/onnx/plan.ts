@@ -12,13 +12,10 @@ export interface Plan {
   readonly captured: readonly string[];
 }
 
-export function subgraphsOf({ attributes }: GraphNode): Graph[] {
-  const graphs: Graph[] = [];
-  for (const { graph } of attributes.values()) if (graph) graphs.push(graph);
-  return graphs;
-}
+const NONE: readonly string[] = [];
 
-export const capturedBy = (node: GraphNode): string[] => subgraphsOf(node).flatMap((graph) => planOf(graph).captured);
+export const capturedBy = ({ subgraphs }: GraphNode): readonly string[] =>
+  subgraphs.length === 0 ? NONE : subgraphs.flatMap((graph) => planOf(graph).captured);
 
 function damaged(what: string, at: string): never {
   return refuse("unreadable", `The graph is not valid: ${what}. Export the model again.`, at);
@@ -38,7 +35,7 @@ function definitionsOf({ nodes, inputs, initializers }: Graph): Map<string, Grap
 }
 
 /** Depth first from the roots, without recursion, since a graph may be very deep. */
-function sorted(roots: readonly GraphNode[], needs: (node: GraphNode) => GraphNode[]): GraphNode[] {
+function sorted(roots: readonly GraphNode[], needs: ReadonlyMap<GraphNode, readonly GraphNode[]>): GraphNode[] {
   const [done, open] = [new Set<GraphNode>(), new Set<GraphNode>()];
   const stack = roots.toReversed();
   for (let node = stack.at(-1); node; node = stack.at(-1)) {
@@ -47,7 +44,7 @@ function sorted(roots: readonly GraphNode[], needs: (node: GraphNode) => GraphNo
       continue;
     }
     open.add(node);
-    for (const needed of needs(node).reverse()) {
+    for (const needed of needs.get(node)!) {
       if (open.has(needed)) damaged(`node ${quoted(needed.name)} depends on its own output`, needed.name);
       if (!done.has(needed)) stack.push(needed);
     }
@@ -71,9 +68,12 @@ function makePlan(graph: Graph): Plan {
   const defined = definitionsOf(graph);
   const producersOf = (names: readonly string[]): GraphNode[] =>
     names.map((name) => defined.get(name)).filter((node) => node !== undefined);
-  const needs = (node: GraphNode): GraphNode[] => producersOf(node.inputs.concat(capturedBy(node)));
+  const needs = new Map<GraphNode, GraphNode[]>();
   const live = new Set(producersOf(graph.outputs.map(({ name }) => name)));
-  for (const node of live) for (const needed of needs(node)) live.add(needed);
+  for (const node of live) {
+    needs.set(node, producersOf(node.inputs.concat(capturedBy(node))).reverse());
+    for (const needed of needs.get(node)!) live.add(needed);
+  }
   const nodes = sorted(
     graph.nodes.filter((node) => live.has(node)),
     needs,

@@ -122,7 +122,7 @@ const least = (u: Masked, v: Masked): Masked => ({ tensor: u.tensor.min(v.tensor
 function variadic(combine: (u: Masked, v: Masked) => Masked, skips?: number): Lowering {
   return elementwise((node) => {
     const isSkipped = (index: number): boolean =>
-      index > 0 && skips !== undefined && peek(node, index) === skips && node.number(index, "a clip bound") === skips;
+      skips !== undefined && peek(node, index) === skips && node.number(index, "a clip bound") === skips;
     const operands = inputIndices(node).flatMap((index) => (isSkipped(index) ? [] : node.masked(index)));
     const { tensor, live } = operands.slice(1).reduce(combine, operands[0] ?? node.masked(0));
     return typedAs(node, {

@@ -12,8 +12,9 @@ type Binary = (u: Tensor, v: Tensor) => Tensor;
 const truth = (f: (node: Call) => Tensor): Lowering => elementwise((node) => node.typed(f(node), "bool"), "bool");
 const connective = (f: Binary): Lowering => truth((node) => f(node.tensor(0), aligned(node, node.tensor(1))));
 
-/** `atMinusInfinity` is the answer where the first operand is −∞. */
+/** `atMinusInfinity` is the answer where the first operand is −∞ and the second is not. */
 function compared(node: Call, f: Binary, atMinusInfinity: number): Tensor {
+  if (Math.abs(peek(node, 1) ?? 0) === Infinity) return comparedWithInfinity(node, f);
   const [u, v] = maskedPair(node);
   const answer = f(u.tensor, withInfinities(v));
   return u.live ? u.live.select(answer, atMinusInfinity) : answer;
@@ -27,11 +28,10 @@ function isInfinite(node: Call, sign: number): Tensor {
   return (flaw ?? otherwise).broadcast(tensor.shape);
 }
 
-function isEqual(node: Call): Tensor {
-  if (Math.abs(peek(node, 1) ?? 0) !== Infinity) return compared(node, equal, 0);
-  return isInfinite(node, Math.sign(node.number(1, "the infinity that a test looks for"))).broadcast(
-    broadcastShapes(node.shape(0), node.shape(1)),
-  );
+function comparedWithInfinity(node: Call, f: Binary): Tensor {
+  const sign = Math.sign(node.number(1, "the infinity that a test looks for"));
+  const zero = filled(node, 0, node.shape(1));
+  return isInfinite(node, sign).select(f(zero, zero), f(zero, zero.add(sign)));
 }
 
 export function chosen(condition: Tensor, u: Masked, v: Masked): Masked {
@@ -84,7 +84,7 @@ export const logic: OperatorTable = {
   Or: connective(or),
   Xor: connective(unequal),
   Not: truth((node) => not(node.tensor(0))),
-  Equal: truth(isEqual),
+  Equal: truth((node) => compared(node, equal, 0)),
   Greater: truth((node) => compared(node, greater, 0)),
   GreaterOrEqual: truth((node) => compared(node, atLeast, 0)),
   Less: truth((node) => compared(node, less, 1)),

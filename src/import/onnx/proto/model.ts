@@ -27,6 +27,8 @@ export interface GraphNode {
   inputs: string[];
   outputs: string[];
   attributes: Map<string, Attribute>;
+  /** The graphs among its attributes. */
+  subgraphs: Graph[];
 }
 
 export interface ValueInfo {
@@ -67,8 +69,7 @@ const FIRST_WITH_OPSETS = 3;
 
 const emptyGraph = (): Graph => ({ nodes: [], initializers: [], inputs: [], outputs: [] });
 
-/** AttributeProto.AttributeType's single values, which a proto3 writer leaves out when they are 0 or empty. */
-const ZERO_BY_TYPE: Record<number, Partial<Attribute>> = { 1: { float: 0 }, 2: { int: 0 }, 3: { string: "" } };
+const AttributeType = { float: 1, int: 2, string: 3 } as const;
 
 class ModelReader {
   constructor(
@@ -121,6 +122,7 @@ class ModelReader {
       inputs: [],
       outputs: [],
       attributes: new Map(),
+      subgraphs: [],
     };
     reader.message({
       1: () => node.inputs.push(reader.string()),
@@ -131,6 +133,7 @@ class ModelReader {
       7: () => (node.domain = this.domain()),
       8: () => (node.overload = reader.string()),
     });
+    for (const { graph } of node.attributes.values()) if (graph) node.subgraphs.push(graph);
     node.name ||= node.outputs.find(Boolean) ?? node.op;
     return node;
   }
@@ -154,7 +157,11 @@ class ModelReader {
       22: () => (found.tensor = readSparseTensor(reader, around)),
     });
     if (into.has(found.name)) reader.damaged("a node has two attributes of one name");
-    into.set(found.name, { ...ZERO_BY_TYPE[type], ...found });
+    // A proto3 writer leaves out a single value that is 0 or empty.
+    if (type === AttributeType.float) found.float ??= 0;
+    if (type === AttributeType.int) found.int ??= 0;
+    if (type === AttributeType.string) found.string ??= "";
+    into.set(found.name, found);
   }
 
   private valueInfo(): ValueInfo {

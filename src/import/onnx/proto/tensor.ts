@@ -39,7 +39,7 @@ interface TensorFields {
 }
 
 export const MOST_RANK = 32;
-const MOST_HELD_BYTES = 1024;
+const MOST_HELD_BYTES = 512;
 
 function tensorFields(reader: Reader): [TensorFields, Fields] {
   const lists = { shape: [], strings: [], fixed: [], varints: [] };
@@ -78,20 +78,20 @@ function checkShape(reader: Reader, name: string, shape: Shape): void {
 
 type Contents = Pick<StoredTensor, "data" | "head">;
 
-function fromSpans(spans: Span[]): Contents {
-  const head = (count: number): Float64Array =>
-    storedData(...spans.slice(0, 1).map((span) => ({ ...span, count: Math.min(count, span.count) }))).values();
-  return { data: storedData(...spans), head };
+/** `start` holds the span's first bytes, so that a look at a tensor, or all of a small one, needs no second read. */
+function fromSpan(span: Span, start: Uint8Array = new Uint8Array()): Contents {
+  const onDisk = storedData(span);
+  const head = (wanted: number): Float64Array => {
+    const count = Math.min(wanted, span.count);
+    if (byteLengthOf(span.encoding, count) > start.length) return storedData({ ...span, count }).values();
+    const view = new DataView(start.buffer, start.byteOffset, start.length);
+    return new Float64Array(count).map((_, index) => span.encoding.read(view, index));
+  };
+  return { data: { ...onDisk, values: () => head(span.count) }, head };
 }
 
 export function fromValues(values: () => Float64Array): Contents {
   return { data: dataOf(values), head: (count) => values().subarray(0, count) };
-}
-
-function inFile(reader: Reader, extent: Extent, count: number, encoding: Encoding): Span {
-  const held = lengthOf([extent]) <= MOST_HELD_BYTES ? reader.held(extent) : undefined;
-  if (!held) return { source: reader.source, offset: extent.start, count, encoding };
-  return { source: bytesSource(held, reader.source.name), offset: 0, count, encoding };
 }
 
 function externalSpan({ name, location }: TensorFields, around: Surroundings, count: number, encoding: Encoding): Span {
@@ -141,14 +141,18 @@ function contentsOf(reader: Reader, found: TensorFields, type: DataType, around:
     return indices.length === count ? fromValues(() => indices) : mismatch();
   }
   const encoding = encodings[type];
-  if (found.isExternal) return fromSpans([externalSpan(found, around, count, encoding)]);
+  if (found.isExternal) return fromSpan(externalSpan(found, around, count, encoding));
   const raw = found.raw && lengthOf([found.raw]) > 0 ? [found.raw] : undefined;
   if (!raw && type !== "float32" && type !== "float64") return fromVarints(reader, found, type, count);
   const extents = raw ?? found.fixed;
   if (lengthOf(extents) !== byteLengthOf(encoding, count)) mismatch();
-  if (extents.length === 1) return fromSpans([inFile(reader, extents[0]!, count, encoding)]);
+  if (extents.length === 1) {
+    const { start, end } = extents[0]!;
+    const first = reader.held({ start, end: Math.min(end, start + MOST_HELD_BYTES) });
+    return fromSpan({ source: reader.source, offset: start, count, encoding }, first);
+  }
   const joined = Buffer.concat(extents.map((at) => reader.held(at) ?? reader.source.read(at.start, at.end - at.start)));
-  return fromSpans([{ source: bytesSource(joined, reader.source.name), offset: 0, count, encoding }]);
+  return fromSpan({ source: bytesSource(joined, reader.source.name), offset: 0, count, encoding });
 }
 
 function tensorOf(reader: Reader, found: TensorFields, around: Surroundings): StoredTensor {

@@ -1,7 +1,6 @@
 /** Finds every stored tensor of a model, so that the ledger lists even those that nothing reads. */
 import type { Shape } from "../../../program/shape.js";
 import type { Ledger } from "../../ledger.js";
-import { subgraphsOf } from "../plan.js";
 import type { Attribute, Graph, GraphNode, Model } from "../proto/model.js";
 import { fromValues, type StoredTensor } from "../proto/tensor.js";
 import type { DataType } from "../types.js";
@@ -14,7 +13,7 @@ export function tensorOfValues(values: ArrayLike<number>, shape: Shape, dataType
 
 function graphsWithin(graph: Graph): Graph[] {
   const graphs = [graph];
-  for (const { nodes } of graphs) for (const node of nodes) graphs.push(...subgraphsOf(node));
+  for (const { nodes } of graphs) for (const node of nodes) graphs.push(...node.subgraphs);
   return graphs;
 }
 

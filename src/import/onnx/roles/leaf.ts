@@ -58,6 +58,8 @@ export class Leaf {
     if (type === "string") return "text, which is only compared or printed";
     if (kind === "structure" && (this.size === 1 || INDEX_TYPES.includes(type))) return why;
     if (kind === "offset" && this.size === 1 && !isFloat(type)) return why;
+    // As a parameter it would pass for a real number. Held fixed, it stops the proof if it reaches an output.
+    if (this.size === 1 && !(this.source.head(1)[0]! < Infinity)) return "not a real number";
     if (!this.looksRegular) return undefined;
     const { pattern, isMask, hasMinusInfinity } = this.surveyed();
     if (isMask && (hasMinusInfinity || pattern === "banded")) return "a mask";
@@ -112,6 +114,7 @@ export class Fill extends Leaf {
     if (kind === "weight") return true;
     const [value] = this.single.source.head(1);
     const couldBeLearned = this.hasStoredShape && isFloat(this.source.dataType) && Number.isFinite(value);
+    if (kind === "makes-weight") return couldBeLearned;
     return (kind === "ordinary" || kind === "offset") && couldBeLearned && (this.isVector || !isMaskValue(value!));
   }
 

@@ -3,7 +3,7 @@ import { sizeOf } from "../../../program/shape.js";
 import { type Constant, leavesBehind, type Site, type Term } from "../term.js";
 import { isCast, isComparison, isProduct, isSine, oneOf, onlyMoves } from "../traits.js";
 import { isFloat } from "../types.js";
-import { isMaskFill, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
+import { INDEX, isMaskFill, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
 
 const FREQUENCY: Role = { kind: "all", why: "a frequency that multiplies only positions" };
 const POSITIONS: Role = { kind: "structure", why: "a part of an angle that is computed from positions alone" };
@@ -64,19 +64,22 @@ function isOffset({ node, usages }: Site, own: Term, other: Term | undefined): b
   return usages[0] !== "value" && !isThreshold;
 }
 
-function byContext(site: Site, index: number, own: Term, other: Term | undefined): Role {
-  if (site.node.domain !== "") return ORDINARY;
+function byContext(site: Site, index: number, own: Term, other: Term | undefined): Role | undefined {
+ if (site.node.domain !== "") return undefined;
   if (isSine(site.node)) return POSITIONS;
   if (site.node.op === "Add" && other?.producer && isLayer(other.producer.node) && sizeOf(own.shape) === 1) {
     // Exporters write a layer's bias as a separate Add.
     if (other.producer.inputs.some((input) => input?.constant)) return WEIGHT;
   }
   if (isMaskNumber(site, index, own, other)) return MASK;
-  return isOffset(site, own, other) ? OFFSET : ORDINARY;
+  return isOffset(site, own, other) ? OFFSET : undefined;
 }
 
 /** `inherited` is the role of the node's own result, if that is a constant. */
 export function roleOfOperand(site: Site, index: number, asked: Role, inherited: Role): Role {
+  const isInWeight = inherited.kind === "weight" || inherited.kind === "makes-weight";
+  // A codebook's indices, or a pruning mask, are as learned as the weights that they pick.
+  if (isInWeight && (asked === INDEX || asked === MASK)) return OFFSET;
   if (asked.kind !== "ordinary" && asked.kind !== "weight") return asked;
   if (inherited.kind === "all") return inherited;
   const [own, other] = [site.inputs[index]!, site.inputs[index === 0 ? 1 : 0]];
@@ -84,5 +87,6 @@ export function roleOfOperand(site: Site, index: number, asked: Role, inherited:
   if (angular || asked.kind === "weight") return angular ?? asked;
   if (inherited.kind !== "ordinary" && (onlyMoves(site.node) || isCast(site.node))) return inherited;
   if (inherited.kind === "direct" || inherited.kind === "structure") return { ...inherited, kind: "structure" };
-  return inherited.kind === "offset" && !isFloat(own.type) ? inherited : byContext(site, index, own, other);
+  if (inherited.kind === "offset" && !isFloat(own.type)) return inherited;
+  return byContext(site, index, own, other) ?? (isInWeight ? MAKES_WEIGHT : ORDINARY);
 }

@@ -3,13 +3,14 @@ export interface Role {
   /**
    * Which stored tensors behind the constant are held fixed:
    * - `weight`: none, and no side condition may hold them later.
-   * - `ordinary`: only masks and positions that are told by their values.
+   * - `ordinary`: only masks that are told by their values.
+   * - `makes-weight`: the same, in arithmetic whose result fills a weight slot.
    * - `offset`: also single integers and regular integer tables.
    * - `structure`: also any single number, and tables of indices.
    * - `direct`: any that gets here by being moved, and otherwise as `structure`.
    * - `all`: all.
    */
-  readonly kind: "weight" | "ordinary" | "offset" | "structure" | "direct" | "all";
+  readonly kind: "weight" | "makes-weight" | "ordinary" | "offset" | "structure" | "direct" | "all";
   /** For the ledger. */
   readonly why: string;
 }
@@ -18,6 +19,7 @@ export const heldAs = (why: string): Role => ({ kind: "direct", why });
 
 export const WEIGHT: Role = { kind: "weight", why: "it fills a layer's weight or bias slot" };
 export const ORDINARY: Role = { kind: "ordinary", why: "it reaches arithmetic" };
+export const MAKES_WEIGHT: Role = { ...ORDINARY, kind: "makes-weight" };
 export const INDEX = heldAs("an index");
 export const MASK = heldAs("a mask");
 
