@@ -53,7 +53,10 @@ describe("real exports", () => {
   });
 
   it("refuses a sequence that is longer than the table of positions", async () => {
-    const { errors } = await certify(fixture("gpt2-left-padded", "model.onnx"), { unsigned: true, dims: { sequence: 65 } });
+    const { errors } = await certify(fixture("gpt2-left-padded", "model.onnx"), {
+      unsigned: true,
+      dims: { sequence: 65 },
+    });
     expect(errors).toEqual([problem("unreadable", /index 64 of an axis of length 64.*--dim/)]);
   });
 

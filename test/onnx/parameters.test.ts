@@ -74,7 +74,12 @@ describe("what is counted", () => {
   });
 
   it("counts a codebook's indices and a pruning mask, when they make a layer's weights", () => {
-    const stored = { book: weights(3), codes: ints([2, 0, 0, 1, 2, 2, 0, 1], [4, 2]), kept: bools([1, 0, 1, 1, 0, 0, 1, 0], [4, 2]), scale: floats(0.1) };
+    const stored = {
+      book: weights(3),
+      codes: ints([2, 0, 0, 1, 2, 2, 0, 1], [4, 2]),
+      kept: bools([1, 0, 1, 1, 0, 0, 1, 0], [4, 2]),
+      scale: floats(0.1),
+    };
     const nodes = ["picked = Gather(book, codes)", "w = Where(kept, picked, scale)", "y = MatMul(x, w)"];
     expect(Object.values(rolesOf({ inputs: x, stored, nodes }))).toEqual(Array(4).fill("parameter"));
   });
@@ -82,7 +87,12 @@ describe("what is counted", () => {
   it("takes no infinity for a parameter", async () => {
     const spec = (...nodes) => ({ inputs: x, stored: { top: floats(Infinity) }, nodes });
     expect(await refusalOf(spec("y = Add(x, top)"))).toEqual([problem("unprovable", /Infinity is not a real number/)]);
-    const harmless = spec("h = Min(top, x)", "isFinite = Less(h, top)", ["one = Cast(isFinite)", { to: 1 }], "y = Add(h, one)");
+    const harmless = spec(
+      "h = Min(top, x)",
+      "isFinite = Less(h, top)",
+      ["one = Cast(isFinite)", { to: 1 }],
+      "y = Add(h, one)",
+    );
     expect(await verdictOf(harmless)).toMatchObject({ parameters: 0, allow: [] });
     expect(run(harmless, { x: [1, 2, 3, 4] }).y.data).toEqual([2, 3, 4, 5]);
   });

@@ -65,7 +65,7 @@ function isOffset({ node, usages }: Site, own: Term, other: Term | undefined): b
 }
 
 function byContext(site: Site, index: number, own: Term, other: Term | undefined): Role | undefined {
- if (site.node.domain !== "") return undefined;
+  if (site.node.domain !== "") return undefined;
   if (isSine(site.node)) return POSITIONS;
   if (site.node.op === "Add" && other?.producer && isLayer(other.producer.node) && sizeOf(own.shape) === 1) {
     // Exporters write a layer's bias as a separate Add.
