@@ -59,6 +59,28 @@ describe("graphs", () => {
     expect((await certified(model(spec))).certificate.statement.predicate.task.head).toBe("std:softmax");
   });
 
+  it("may cast a float input to an index, but not an unbounded trainable value", async () => {
+    const embedding = (from) => ({
+      inputs: x,
+      stored: { table: weights(5, 3), s: floats([1, 2]) },
+      nodes: ["scaled = Mul(x, s)", [`i = Cast(${from})`, { to: 6 }], "y = Gather(table, i)"],
+    });
+    expect(await verdictOf(embedding("x"))).toEqual({ parameters: 15, structure: "R_alg", allow: [] });
+    await expect(verdictOf(embedding("scaled"))).rejects.toThrow(/unprovable.*floor needs a bounded argument/);
+  });
+
+  it("run with an empty cache", () => {
+    const spec = {
+      inputs: { past: [1, 0], x: [1, 2] },
+      nodes: ["t = Neg(past)", ["y = Concat(t, x)", { axis: 1 }]],
+      outputs: ["y", "t"],
+    };
+    expect(run(spec, { past: [], x: [1, 2] })).toEqual({
+      y: { shape: [1, 2], data: [1, 2] },
+      t: { shape: [1, 0], data: [] },
+    });
+  });
+
   it("pass strings through", () => {
     const spec = {
       inputs: { x: { type: "string", shape: [1] } },

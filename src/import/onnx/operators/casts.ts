@@ -1,4 +1,5 @@
-import { isNonZero } from "../../../layers/arithmetic.js";
+import { clip, isNonZero } from "../../../layers/arithmetic.js";
+import type { Tensor } from "../../../program/tensor.js";
 import { quoted } from "../../../wording.js";
 import type { Call } from "../call.js";
 import type { OperatorTable } from "../table.js";
@@ -18,6 +19,15 @@ const BY_NAME = new Map<string, DataType>([
   ),
 ]);
 
+/**
+ * ONNX leaves the cast of an overflowing float undefined, so clipping it first is as good as any runtime. That costs nothing
+ * for an input, such as token ids that Keras passes as floats. A trainable value would cost 2^32 tests, so it must be bounded.
+ */
+function withinIntegers(node: Call, u: Tensor, to: DataType): Tensor {
+  const most = to.endsWith("64") ? 2 ** 64 : 2 ** 32;
+  return u.facts.readsParameter || node.isFolding ? node.bounded(u) : clip(u, -most, most);
+}
+
 function cast(node: Call, to: DataType): Term {
   node.ignore("saturate", "round_mode");
   const term = node.input(0);
@@ -35,7 +45,7 @@ function cast(node: Call, to: DataType): Term {
     return node.typed(live ? live.select(isNonZero(tensor), 1) : isNonZero(tensor), to);
   }
   const u = node.tensor(0);
-  return node.typed(wrapped(isFloat(term.type) ? truncate(node.bounded(u)) : u, to), to);
+  return node.typed(wrapped(isFloat(term.type) ? truncate(withinIntegers(node, u, to)) : u, to), to);
 }
 
 function namedType(node: Call): DataType {

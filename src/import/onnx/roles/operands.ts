@@ -3,7 +3,7 @@ import { sizeOf } from "../../../program/shape.js";
 import { type Constant, leavesBehind, type Site, type Term } from "../term.js";
 import { isCast, isComparison, isProduct, isSine, oneOf, onlyMoves } from "../traits.js";
 import { isFloat } from "../types.js";
-import { INDEX, isMaskFill, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
+import { INDEX, isMaskFill, isMaskValue, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
 
 const FREQUENCY: Role = { kind: "all", why: "a frequency that multiplies only positions" };
 const POSITIONS: Role = { kind: "structure", why: "a part of an angle that is computed from positions alone" };
@@ -50,6 +50,7 @@ function inAngle(site: Site, own: Term, other: Term | undefined): Role | undefin
 function isMaskNumber({ node }: Site, index: number, own: Term, other: Term | undefined): boolean {
   const value = sizeOf(own.shape) === 1 ? own.constant!.known?.[0] : undefined;
   if (value === undefined) return false;
+  if (node.op === "Equal") return isMaskValue(value);
   if (node.op === "Where") return value === 0 || isMaskFill(value);
   const isOnMask = other?.tensor ? other.tensor.facts.finite : other?.constant && isFixedPositions(other.constant);
   if (isOnMask !== true) return false;
