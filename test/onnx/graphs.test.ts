@@ -280,6 +280,7 @@ describe("shapes that depend on the data", () => {
     ["a mean of the rows", ["y = ReduceMean(rows, first)"]],
     ["a softmax across them", [["p = Softmax(rows)", { axis: 0 }], "y = ScatterND(x, at, p)"]],
     ["their count as a number", ["n = Shape(rows)", ["y = Cast(n)", { to: 1 }]]],
+    ["their count, repeated", ["n = Shape(rows)", ["many = Constant()", { value_ints: [50] }], "y = Tile(n, many)"]],
     ["the first of them", ["y = Gather(rows, first)"]],
     ["the rows as an output", ["y = Relu(rows)"]],
   ])("are refused for %s", (_, nodes) => {

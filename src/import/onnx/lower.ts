@@ -1,17 +1,17 @@
 /** Applies an operator's lowering to one node. */
 import { Refusal } from "../../errors.js";
-import { ShapeError } from "../../program/shape.js";
+import { ShapeError, sizeOf } from "../../program/shape.js";
 import { Tensor } from "../../program/tensor.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call, type Mode, Unfoldable } from "./call.js";
-import { keepsCounts } from "./counts.js";
+import { isCounted, keepsCounts } from "./counts.js";
 import { loweringOf } from "./operators/index.js";
 import { MOST_RANK } from "./proto/tensor.js";
 import type { Role } from "./roles/role.js";
 import { isScatter, refuseSelection, selectionAfter } from "./selection.js";
 import type { Session } from "./session.js";
 import type { Result } from "./table.js";
-import { type Derivation, isEmpty, type Masked, type Part, type Site, type Term } from "./term.js";
+import { type Derivation, isEmpty, type Masked, MOST_EAGER, type Part, type Site, type Term } from "./term.js";
 import { oneOf, onlyMoves, readsValues } from "./traits.js";
 
 type Outputs = (Term | undefined)[];
@@ -78,6 +78,9 @@ function folded(session: Session, site: Site): Outputs | undefined {
   const parts: Part[] = [];
   try {
     const terms = apply(session, site, { parts });
+    // A count is recognised only among the few values that are computed at once.
+    const isCounting = site.inputs.some((input) => input && isCounted(input));
+    if (isCounting && terms.some((term) => term && sizeOf(term.shape) > MOST_EAGER)) return undefined;
     return terms.map((term, output) => (term?.tensor ? session.folding.fold(site, output, parts, term) : term));
   } catch (error) {
     if (error instanceof Unfoldable) return undefined;

@@ -84,7 +84,7 @@ export interface Origin {
 }
 
 const MOST_FOLDED = 2 ** 24;
-const MOST_KEPT = 2 ** 12;
+
 /** A constant this small is computed at once. */
 export const MOST_EAGER = 64;
 
@@ -94,7 +94,6 @@ export const MOST_EAGER = 64;
  */
 export class Constant {
   private kept?: Float64Array;
-  private cached?: WeakRef<Float64Array>;
 
   constructor(
     readonly shape: Shape,
@@ -110,7 +109,7 @@ export class Constant {
 
   /** Its numbers, if they are few and have been computed. */
   get known(): Float64Array | undefined {
-    return this.kept;
+    return this.kept && this.kept.length <= MOST_EAGER ? this.kept : undefined;
   }
 
   /** Its numbers, with every stored tensor at its stored value. */
@@ -118,10 +117,8 @@ export class Constant {
     if (sizeOf(this.shape) > MOST_FOLDED) {
       refuse("unsupported", `it needs the values of a constant of shape ${showShape(this.shape)}, which is too large`);
     }
-    const values = this.kept ?? this.cached?.deref() ?? this.compute();
-    if (values.length <= MOST_KEPT) this.kept = values;
-    else this.cached = new WeakRef(values);
-    return values;
+    this.kept ??= this.compute();
+    return this.kept;
   }
 }
 
