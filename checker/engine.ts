@@ -1,7 +1,7 @@
 /** What src/ may use of the checker, beside index.ts. This is not public. */
 export { readPublicKey } from "./crypto/keys.js";
 export { exitStatus } from "./failure.js";
-export { isLoadable } from "./files/loadable.js";
+export { isFolderConfig, isLoadable } from "./files/loadable.js";
 export { PAYLOAD_TYPE, signingBytes } from "./input/envelope.js";
 export type * from "./kernel/analysis.js";
 export type * from "./kernel/format.js";

@@ -1,6 +1,14 @@
 /** Imports a certificate's model again, and compares the two programs. */
 import { dirname, join } from "node:path";
-import type { Audited, Examined, Predicate, RecordedOptions, Subject, VerifyOptions } from "../../checker/engine.js";
+import {
+  type Audited,
+  type Examined,
+  isFolderConfig,
+  type Predicate,
+  type RecordedOptions,
+  type Subject,
+  type VerifyOptions,
+} from "../../checker/engine.js";
 import { digestOf } from "../certificate/subjects.js";
 import { splitsOf } from "../derive/rules.js";
 import { planTask } from "../derive/task.js";
@@ -45,18 +53,24 @@ function compareFiles(
     throw new Mismatch(
       `the model reads ${listed(unlisted.map(({ name }) => quoted(name)))}, which the certificate doesn't cover`,
     );
+  // Listing a file gets it past the checker's search for unlisted weights and code, so each must be accounted for.
+  const read = new Set(others.map(({ name }) => name));
+  const unread = [...sizes.keys()].filter((name) => !read.has(name));
+  if (unread.length > 0)
+    throw new Mismatch(`the certificate lists ${listed(unread.map(quoted))}, which the model doesn't read`);
 }
 
-/** What the importer was given, from what `--model` names: the main file, or the folder that holds it. */
+/** What to give the importer, from what `--model` names: the main file, or the folder that holds it. */
 function entryOf(
   model: string | Uint8Array,
-  subjects: readonly Subject[],
+  [main, weights]: readonly Subject[],
   { import: stated }: Predicate,
 ): string | Uint8Array {
   if (typeof model !== "string") return model;
-  const wantsFolder = stated.format === "huggingface" && stated.weights;
-  if (isFolderAt(model)) return wantsFolder ? model : join(model, subjects[0]!.name);
-  return wantsFolder ? dirname(model) : model;
+  const folder = isFolderAt(model) ? model : dirname(model);
+  // A checkpoint is named by its weights, since a folder may hold several variants beside one config.
+  if (stated.format === "huggingface" && weights && isFolderConfig(main!.name)) return join(folder, weights.name);
+  return folder === model ? join(folder, main!.name) : model;
 }
 
 function countParameters({ program }: LoadedModel): bigint {

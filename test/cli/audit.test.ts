@@ -1,5 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { fixture } from "../huggingface/support.js";
 import { workspace } from "../support/cli.js";
 
 /** Certifies with `flags`, lets a dishonest signer change the statement and sign it, then verifies and audits. */
@@ -65,4 +67,42 @@ it("confirms nothing, and rejects nothing, when another version of the importer 
     statement.predicate.import.version = "0";
   };
   expect(audited("digits.onnx", "--frozen 0.*", older)).toMatchObject({ status: 2, errors: [{ code: "version" }] });
+});
+
+it("rejects, and doesn't fail on, a glob that no honest run could have recorded", () => {
+  const { errors } = audited("digits.onnx", "", ({ predicate }) => {
+    predicate.import.options.frozen = ["", "x".repeat(65_536)];
+  });
+  expect(errors).toMatchObject([{ code: "import" }]);
+});
+
+function withLlama() {
+  const space = workspace();
+  cpSync(fixture("llama"), space.at("llama"), { recursive: true });
+  return space;
+}
+
+it.each([
+  ["the weights, to a proof about the config alone", "llama/config.json", "model.safetensors", "holds weights"],
+  ["other weights, to get them past the checker", "llama", "pytorch_model.bin", "doesn't read"],
+])("catches a signer who adds %s", (_, model, name, reason) => {
+  const { tamecert, at } = withLlama();
+  tamecert(`certify ${model} --unsigned --out c.json`);
+  const bytes = readFileSync(at("llama/model.safetensors"));
+  writeFileSync(at(`llama/${name}`), bytes);
+  const certificate = JSON.parse(readFileSync(at("c.json"), "utf8"));
+  const digest = { sha256: createHash("sha256").update(bytes).digest("hex") };
+  certificate.statement.subject.push({ name, digest, annotations: { size: String(bytes.length) } });
+  writeFileSync(at("c.json"), JSON.stringify(certificate));
+  expect(tamecert("verify c.json --no-signature --model llama").status).toBe(0);
+  expect(JSON.parse(tamecert("audit c.json --no-signature --model llama --json").stdout).errors).toMatchObject([
+    { code: "import", message: expect.stringContaining(reason) },
+  ]);
+});
+
+it("confirms the variant of the weights that was certified", () => {
+  const { tamecert, at } = withLlama();
+  copyFileSync(at("llama/model.safetensors"), at("llama/model.fp16.safetensors"));
+  tamecert("certify llama/model.fp16.safetensors --unsigned --out c.json");
+  expect(tamecert("audit c.json --no-signature --model llama --ignore model.safetensors").status).toBe(0);
 });
