@@ -3,10 +3,27 @@ import { findSigner } from "./crypto/signatures.js";
 import { compareFiles, demandWeightsListed, type Model } from "./files/compare.js";
 import { openEnvelope } from "./input/envelope.js";
 import { decodeStatement } from "./input/statement.js";
+import type { Analysis } from "./kernel/analysis.js";
 import { checkPredicate } from "./kernel/claims.js";
+import type { Statement } from "./kernel/format.js";
+import { Rejection } from "./kernel/rejection.js";
 import { breaches, type Demands } from "./policy.js";
 import { summarise } from "./summary.js";
 import type { Examined, Failure } from "./verdict.js";
+
+/**
+ * A signature is dear to check on a large file, so a limit rejects at once. Any other rejection is held back, since a
+ * bad signature says more about an altered certificate than the step that broke.
+ */
+function replay(undecoded: unknown): { statement: Statement; analysis: Analysis } | Rejection {
+  try {
+    const statement = decodeStatement(undecoded);
+    return { statement, analysis: checkPredicate(statement.predicate) };
+  } catch (error) {
+    if (error instanceof Rejection && error.code !== "limit") return error;
+    throw error;
+  }
+}
 
 /** Throws a `Rejection` for an invalid certificate, and returns a `Failure` for a valid one that isn't what was asked for. */
 export async function check<File extends { size: number }>(
@@ -15,9 +32,10 @@ export async function check<File extends { size: number }>(
   model: Model<File> | undefined,
 ): Promise<Examined | Failure> {
   const envelope = openEnvelope(bytes);
+  const replayed = replay(envelope.statement);
   const keyid = demands.keys.length > 0 ? findSigner(envelope, demands.keys) : null;
-  const statement = decodeStatement(envelope.statement);
-  const analysis = checkPredicate(statement.predicate);
+  if (replayed instanceof Rejection) throw replayed;
+  const { statement, analysis } = replayed;
   demandWeightsListed(statement);
 
   const errors = breaches(demands, statement.predicate, analysis);

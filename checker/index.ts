@@ -12,7 +12,7 @@ export type * from "./verdict.js";
  * Checks a certificate's signature, replays its proof, applies the policy in `options` and, given `options.model`,
  * compares the files. It prints nothing, and bad input gives `{ ok: false, errors }`, never an exception.
  *
- * @param certificate A path, a file's bytes, or a parsed certificate. The file may also be a DSSE envelope.
+ * @param certificate A path, a file's text or bytes, or a parsed certificate. The file may also be a DSSE envelope.
  * @example
  * const verdict = await verify("model.onnx.tamecert.json", { keys: [pem], model: "model.onnx" });
  * console.log(verdict.ok ? verdict.samples : verdict.errors);

@@ -19,12 +19,6 @@ export interface Demands {
 
 export const usage = (at: string, message: string): Rejection => new Rejection("usage", message, at);
 
-export function stringList(value: unknown, name: string): readonly string[] {
-  if (value === undefined) return [];
-  if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
-  throw usage(name, `The option ${name} must be a list of strings.`);
-}
-
 /** A decimal as a certificate or a person spells it, exactly. */
 function parseDecimal(text: string): Fraction | undefined {
   const [, whole = "", part = "", exponent = "0"] = /^(\d*)(?:\.(\d+))?(?:e([+-]?0*\d{1,4}))?$/i.exec(text) ?? [];
@@ -54,8 +48,7 @@ export function readDims(pairs: readonly string[]): Record<string, number> {
   return Object.fromEntries(dims);
 }
 
-function readKeys({ keys, noSignature }: Policy): PublicKey[] {
-  const given = stringList(keys, "keys");
+function readKeys({ keys: given = [], noSignature }: Policy): PublicKey[] {
   if (noSignature === true && given.length > 0) throw usage("--key", "Give --key or --no-signature, not both.");
   if (noSignature !== true && given.length === 0) {
     throw usage("--key", "Give the signer's public key with --key, or check the proof alone with --no-signature.");
@@ -64,7 +57,7 @@ function readKeys({ keys, noSignature }: Policy): PublicKey[] {
 }
 
 export function readPolicy(policy: Policy): Demands {
-  const allow = stringList(policy.allow, "allow");
+  const { allow = [] } = policy;
   const kinds: readonly string[] = [...CONDITION_KINDS, "all"];
   const unknown = allow.find((kind) => !kinds.includes(kind));
   if (unknown !== undefined) throw usage("--allow", `--allow takes one of ${kinds.join(", ")}, not "${unknown}".`);

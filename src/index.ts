@@ -94,7 +94,7 @@ export function certify(
   );
 }
 
-/** Replays a certificate's proof, and adds a signature. It takes a path, bytes or a parsed certificate, and needs no model. */
+/** Replays a certificate's proof, and adds a signature. It takes a path, text, bytes or a parsed certificate. */
 export function sign(
   certificate: string | Uint8Array | Certificate,
   options: Library.SignOptions,

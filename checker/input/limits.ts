@@ -1,9 +1,10 @@
 /** Limits on a certificate as a file. Those on its replay are in kernel/limits.ts. */
 export const inputLimits = {
-  bytes: 64 * 2 ** 20,
+  /** Its text and its parsed strings may each take twice this in memory. */
+  bytes: 32 * 2 ** 20,
   nesting: 32,
   /** JSON values in all, which bounds the memory that parsing takes. */
-  values: 4_000_000,
+  values: 2_000_000,
   keysInObject: 1024,
   /** Characters in a name or a label. */
   text: 65_536,

@@ -6,12 +6,16 @@ import type { Certificate } from "../kernel/format.js";
 import { readPolicy } from "../policy.js";
 import type { Examined, Failure, VerifyOptions } from "../verdict.js";
 import { openModel } from "./model.js";
+import { readOptions } from "./options.js";
 import { readHead } from "./read.js";
 
 /** An object goes through its JSON text, so that it meets the same checks as a file and can't change meanwhile. */
 function bytesOf(certificate: string | Uint8Array | Certificate): Uint8Array {
   if (certificate instanceof Uint8Array) return certificate;
-  if (typeof certificate === "string") return readHead(certificate, inputLimits.bytes + 1);
+  if (typeof certificate === "string") {
+    const isText = /^\s*\{\s*"/.test(certificate);
+    return isText ? new TextEncoder().encode(certificate) : readHead(certificate, inputLimits.bytes + 1);
+  }
   try {
     return new TextEncoder().encode(JSON.stringify(certificate));
   } catch {
@@ -25,7 +29,7 @@ export async function examine(
   given: VerifyOptions,
 ): Promise<Examined | Failure> {
   try {
-    const options = { ...given };
+    const options = readOptions(given);
     demandNotAborted(options.signal);
     const demands = readPolicy(options);
     return await check(bytesOf(certificate), demands, openModel(options));

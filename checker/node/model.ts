@@ -4,7 +4,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Folder, Model } from "../files/compare.js";
 import { Rejection } from "../kernel/rejection.js";
-import { stringList, usage } from "../policy.js";
+import { usage } from "../policy.js";
 import type { VerifyOptions } from "../verdict.js";
 import { type DiskFile, hashFiles } from "./hash.js";
 import { cannotRead } from "./read.js";
@@ -67,7 +67,6 @@ function diskFolder(root: string, apart: string | undefined): Folder<DiskFile> {
 
 function locate(model: string | Uint8Array): { root?: string; main?: Model<ModelFile>["main"] } {
   if (model instanceof Uint8Array) return { main: { name: "the model", file: { bytes: model, size: model.length } } };
-  if (typeof model !== "string") throw usage("model", "The option model must be a path or bytes.");
   const stats = stat(model);
   if (stats.isDirectory()) return { root: model };
   if (!stats.isFile()) throw cannotRead(model, new Error("it is neither a file nor a folder"));
@@ -85,8 +84,7 @@ async function hash(files: readonly ModelFile[], options: VerifyOptions): Promis
 }
 
 export function openModel(options: VerifyOptions): Model<ModelFile> | undefined {
-  const { model, base } = options;
-  const ignore = stringList(options.ignore, "ignore");
+  const { model, base, ignore = [] } = options;
   if (model === undefined) {
     if (base !== undefined || ignore.length > 0) throw usage("--model", "--base and --ignore need --model.");
     return undefined;

@@ -29,7 +29,7 @@ export function publish(loaded: LoadedModel): Model {
 export function load(source: ModelSource, options: ImportOptions, onOpen?: Opening["onOpen"]): LoadedModel {
   if (typeof source === "string" || source instanceof Uint8Array)
     return loadModel(source, requestOf(options), { name: options.name, onOpen });
-  if (source?.ok === false) throw new Refusal(source.errors);
+  if (source?.ok === false && Array.isArray(source.errors)) throw new Refusal(source.errors);
   const loaded =
     programs.get(source) ?? refuse("usage", "A model is a path, bytes, or what importModel or build gave.", "model");
   const late = importOptionIn(options);

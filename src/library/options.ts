@@ -7,7 +7,7 @@ import { closed, decode, oneOf, PositiveInteger, SafeInteger, satisfying } from 
 import type { Goal } from "../derive/index.js";
 import { refuse } from "../errors.js";
 import type { Request } from "../import/importer.js";
-import { decodeText } from "../import/json.js";
+import { decodeText, isRecord } from "../import/json.js";
 import type { CertifyOptions, DeriveOptions, ImportOptions, SignOptions } from "./types.js";
 
 const DECIMAL = /^\s*\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
@@ -77,7 +77,10 @@ const signFields = {
 };
 
 function decoder<A>(codec: t.Type<A, unknown>): (options: unknown) => A {
-  return (options = {}) => decode(codec, options, { what: "Wrong option", code: "usage" });
+  return (options = {}) => {
+    if (!isRecord(options)) refuse("usage", "The options must be an object.", "options");
+    return decode(codec, options, { what: "Wrong option", code: "usage" });
+  };
 }
 
 export const importOptions = decoder<ImportOptions>(closed({}, { ...watchFields, ...importFields }));

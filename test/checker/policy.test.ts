@@ -31,6 +31,10 @@ it.each([
   [{ keys: [] }, "usage --key"],
   [{ noSignature: true }, "usage --key"],
   [{ ignore: ["*.py"] }, "usage --model"],
+  [{ modle: "model.onnx" }, "usage modle"],
+  [{ dims: new Map([["batch", 2]]) }, "usage dims"],
+  [{ onProgress: 1 }, "usage onProgress"],
+  [{ model: undefined }, "valid"],
   [{ signal: AbortSignal.abort() }, "aborted"],
 ])("%j gives %s", async (options, expected) => {
   expect(outcome(await checked(edited(), options))).toBe(expected);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { verify } from "../../checker/index.js";
+import { decodeBase64 } from "../../checker/input/base64.js";
 import { inputLimits } from "../../checker/input/limits.js";
 import * as values from "../../checker/input/values.js";
 import { claims, edited, step, subjects } from "../../scripts/vectors/sample.js";
@@ -66,6 +67,17 @@ describe("limits", () => {
   ])("on %s", async (words, certificate) => {
     expect(await checked(certificate())).toMatchObject(refusal("limit", words));
   });
+
+  it("come before the signature, and the signature before the proof", async () => {
+    const unsigned = async (change) => checked({ ...edited(change), signatures: [] });
+    expect(await unsigned(step("w", { shape: Array(33).fill(1) }))).toMatchObject(refusal("limit", "rank"));
+    expect(await unsigned(claims({ bits: "1" }))).toMatchObject(refusal("signature"));
+  });
+});
+
+it.each(["base64", "base64url"])("decodes %s of several chunks", (encoding) => {
+  const bytes = Buffer.from(Array.from({ length: 100_001 }, (_, index) => (index * 251) % 257));
+  expect(bytes.equals(decodeBase64(bytes.toString(encoding)))).toBe(true);
 });
 
 describe("the syntax of values", () => {

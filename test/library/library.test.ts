@@ -23,8 +23,9 @@ it("gives the same bytes from a path, from bytes, from an imported model, and th
     await certify(digits, { key }),
     await certify(readFileSync(digits), { name: "digits.onnx", signer, publicKey }),
     await sign(Buffer.from(unsigned.text), { key: Buffer.from(key) }),
+    await sign(unsigned.text, { key }),
   ];
-  expect(results.map(({ text }) => text)).toEqual([expect.any(String), results[0].text, results[0].text]);
+  expect(results.map(({ text }) => text)).toEqual(Array(4).fill(results[0].text));
   expect(await verify(results[0].certificate, { keys: [publicKey], model: readFileSync(digits) })).toMatchObject({
     ok: true,
   });
@@ -66,6 +67,7 @@ cyclic.nodes = [cyclic];
 it.each([
   ["no model", "usage", () => importModel(undefined)],
   ["a copy of a model", "usage", async () => derive({ ...(await importModel(digits)) })],
+  ["a failure with no errors", "usage", () => derive({ ok: false })],
   ["a misspelt option", "usage", () => derive(digits, { epsilom: 0.1 })],
   ["options that are no object", "usage", () => derive(digits, null)],
   ["an import option after the import", "usage", async () => derive(await importModel(digits), { frozen: ["*"] })],
