@@ -27,7 +27,7 @@ export const stranger = signerOf("4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba6
 
 export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 
-export function signPayload(payload: string, { privateKey, keyid }: Signer = signer): { keyid: string; sig: string } {
+function signPayload(payload: string, { privateKey, keyid }: Signer = signer): { keyid: string; sig: string } {
   const message = `DSSEv1 ${PAYLOAD_TYPE.length} ${PAYLOAD_TYPE} ${Buffer.byteLength(payload)} ${payload}`;
   return { keyid, sig: sign(null, Buffer.from(message), privateKey).toString("base64") };
 }

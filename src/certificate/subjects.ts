@@ -38,6 +38,9 @@ export class Hashing {
 
   async subjects(files: readonly Source[]): Promise<Subject[]> {
     const subjectOf = async (file: Source): Promise<Subject> => {
+      if (file.name.includes("\\")) {
+        refuse("usage", `A certificate can't name ${quoted(file.name)}, as it has a backslash. Rename it.`, file.name);
+      }
       const begun = file.path === undefined ? undefined : this.digests.get(file.path);
       const sha256 = (await begun?.digest) ?? digestOf(file);
       if (!file.isUnchanged() || begun?.file.isUnchanged() === false) {

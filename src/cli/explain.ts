@@ -5,7 +5,7 @@ import { Refusal } from "../errors.js";
 import { htmlReport } from "../report/html/page.js";
 import { markdownReport } from "../report/markdown.js";
 import { textReport } from "../report/text.js";
-import { demandWritable, emit, isFolder } from "./files.js";
+import { demandWritable, emit, isFolder, namesFile } from "./files.js";
 import { examples } from "./flags.js";
 
 const WRITERS = { text: textReport, markdown: markdownReport, html: htmlReport };
@@ -40,7 +40,7 @@ function checksOf(path: string, { key = [], signature, model, base, allow = ["al
 async function explain(path: string, flags: Flags): Promise<void> {
   const { key = [], ignore = [], model, out } = flags;
   const inputs = [path, ...key, ...(model === undefined ? [] : [model])];
-  if (out !== undefined) demandWritable(out, inputs);
+  if (namesFile(out)) demandWritable(out, inputs);
   const examined = await examine(path, checksOf(path, flags));
   if (!examined.ok) throw new Refusal(examined.errors);
   const given = { certificate: basename(path), keys: key.map((file) => basename(file)), ignore };

@@ -29,6 +29,8 @@ function isSameFile(a: string, b: string): boolean {
 
 /** Fails before any long work if `path` can't be written, or is one of the files that the command reads. */
 export function demandWritable(path: string, inputs: readonly string[] = []): void {
+  if (path === "-")
+    refuse("usage", "This command writes a file, and prints its summary. Give --out a file's name.", "--out");
   const input = inputs.find((other) => isSameFile(path, other));
   if (input !== undefined)
     refuse(
@@ -65,9 +67,12 @@ export function writeNew(path: string, text: string, mode: number): void {
   writing(path, () => throughDraft(path, text, mode, (draft) => linkSync(draft, path)));
 }
 
+/** Whether `--out` names a file, and not standard output. */
+export const namesFile = (out: string | undefined): out is string => out !== undefined && out !== "-";
+
 /** To the file if one is named, else to standard output. */
 export function emit(text: string, out: string | undefined, inputs: readonly string[]): void {
-  if (out === undefined) {
+  if (!namesFile(out)) {
     process.stdout.write(text);
     return;
   }

@@ -45,8 +45,9 @@ function addDimension(text: string, earlier?: Record<string, number>): Record<st
 function addRange(text: string, earlier?: Record<string, [number, number]>): Record<string, [number, number]> {
   const form = "NAME=LOW:HIGH, such as input=-1:1";
   const [name, ends] = splitAtLast(text, "=", form);
-  const [low, high] = splitAtLast(ends, ":", form);
-  return withEntry(earlier, name, [parseNumber(low), parseNumber(high)]);
+  const [low, high] = splitAtLast(ends, ":", form).map(parseNumber) as [number, number];
+  if (low > high) wrong(`${form}, with the low end first`);
+  return withEntry(earlier, name, [low, high]);
 }
 
 const addGlob = (glob: string, earlier: string[] = []): string[] => [...earlier, glob];

@@ -8,7 +8,10 @@ import { quoted } from "../wording.js";
 import { writeNew } from "./files.js";
 import { examples } from "./flags.js";
 
-function keygen(name: string): void {
+function keygen(given: string): void {
+  const name = given.replace(/\.(key|pub)$/, "");
+  if (/(^|[/\\])\.{0,2}$/.test(name))
+    refuse("usage", `${quoted(given)} gives the keys no name. Try \`tamecert keygen release\`.`, given);
   const [privatePath, publicPath] = [`${name}.key`, `${name}.pub`];
   const taken = [privatePath, publicPath].find((path) =>
     reading(path, () => lstatSync(path, { throwIfNoEntry: false })),

@@ -1,13 +1,15 @@
+import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { printableJson } from "../../checker/engine.js";
 import { readJson } from "../import/json.js";
-import { fileSource } from "../import/source.js";
+import { bytesSource, reading } from "../import/source.js";
 import { importOptions, requestOf } from "../library/options.js";
 import { runModel } from "../run.js";
 import { examples, type ImportFlags, importOptionsOf, withModelFlags } from "./flags.js";
 
 function run(model: string, flags: ImportFlags & { inputs: string }): void {
-  const inputs = readJson(fileSource(flags.inputs, flags.inputs));
+  const bytes = reading(flags.inputs, () => readFileSync(flags.inputs === "-" ? 0 : flags.inputs));
+  const inputs = readJson(bytesSource(bytes, flags.inputs));
   console.log(printableJson(runModel(model, inputs, requestOf(importOptions(importOptionsOf(flags))))));
 }
 
@@ -16,7 +18,10 @@ export function addRun(program: Command): void {
     .command("run")
     .description("evaluate the program that a model is lowered to")
     .argument("<model>")
-    .requiredOption("--inputs <file>", 'JSON of the form {"NAME": {"shape": [1, 2], "data": [0.5, 3]}}')
+    .requiredOption(
+      "--inputs <file>",
+      'JSON of the form {"NAME": {"shape": [1, 2], "data": [0.5, 3]}}; - for standard input',
+    )
     .option("--json", "print errors as JSON too");
   withModelFlags(command).addHelpText("after", examples("run model.onnx --inputs inputs.json")).action(run);
 }

@@ -1,9 +1,15 @@
 import type { Command } from "commander";
 import { printable, printableJson } from "../../checker/engine.js";
+import { envelopeText } from "../certificate/text.js";
 import { Refusal } from "../errors.js";
+import { readJson } from "../import/json.js";
+import { fileSource } from "../import/source.js";
 import { sign } from "../index.js";
 import { demandWritable, writeWhole } from "./files.js";
 import { examples, KEY_HELP, keyOf } from "./flags.js";
+
+/** Of a file that has passed the check. Signing in place must leave it in the form that its readers expect. */
+const isEnvelope = (path: string): boolean => !("statement" in (readJson(fileSource(path, path)) as object));
 
 async function signFile(
   path: string,
@@ -12,7 +18,7 @@ async function signFile(
   const result = await sign(path, keyOf(key));
   if (!result.ok) throw new Refusal(result.errors);
   demandWritable(out, key ? [key] : []);
-  writeWhole(out, result.text);
+  writeWhole(out, out === path && isEnvelope(path) ? envelopeText(result.certificate) : result.text);
   const count = result.certificate.signatures.length;
   const text = `Checked the proof, and signed ${printable(out)} with key ${result.summary.keyid}. It has ${count} signature${count === 1 ? "" : "s"}.`;
   console.log(json ? printableJson({ ...result.summary, certificate: out }) : text);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Predicate } from "../../checker/engine.js";
 import { Refusal, refuse } from "../errors.js";
 import { nodesOf, type Program } from "../program/node.js";
@@ -7,7 +8,7 @@ import { importers } from "./formats.js";
 import type { Entry, Imported, Importer, Request } from "./importer.js";
 import { isRecord } from "./json.js";
 import type { LedgerEntry } from "./ledger.js";
-import type { Source } from "./source.js";
+import type { Folder, Source } from "./source.js";
 
 /** A model lowered to a program. */
 export interface LoadedModel extends Imported {
@@ -17,8 +18,18 @@ export interface LoadedModel extends Imported {
   record: Predicate["import"];
 }
 
+function refuseFolder(folder: Folder): never {
+  const names = folder.list();
+  const file = names.find((name) => name.endsWith(".onnx")) ?? "FILE";
+  const wayOut = names.includes("snapshots")
+    ? `In a Hugging Face cache, name one revision: ${quoted(join(folder.path, "snapshots", "REVISION"))}`
+    : `For any other format, name the model's file, as in ${quoted(join(folder.path, file))}`;
+  const message = `${quoted(folder.path)} is a folder with no config.json, so it is not a Hugging Face model. ${wayOut}.`;
+  return refuse("unreadable", message, folder.path);
+}
+
 function refuseUnknown(entry: Entry): never {
-  const name = entry.file?.name ?? entry.folder!.path;
+  const { name } = entry.file ?? refuseFolder(entry.folder!);
   const json = entry.json();
   if (isRecord(json) && ("statement" in json || "payloadType" in json)) {
     refuse("usage", `${quoted(name)} is a certificate, not a model. To check it, use \`tamecert verify\`.`, name);
@@ -32,11 +43,12 @@ function demandGlobsUsed({ draft }: Imported, ledger: readonly LedgerEntry[]): v
   const idle = draft.globs.filter((glob) => !glob.isUsed);
   if (idle.length === 0) return;
   const inputs = draft.builder.inputs.flatMap(({ operation }) => (operation.op === "input" ? [operation.name] : []));
-  const names = [...inputs, ...ledger.map((entry) => entry.name)];
+  const stored = ledger.map((entry) => entry.name);
+  const namesFor = (flag: string): string[] => (flag === "--range" ? [...inputs, ...stored] : stored);
   throw new Refusal(
     idle.map(({ flag, pattern }) => ({
       code: "usage",
-      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, names)} \`tamecert inspect\` lists the names.`,
+      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, namesFor(flag))} \`tamecert inspect\` lists the names.`,
       at: pattern,
     })),
   );

@@ -97,10 +97,16 @@ describe("certify", () => {
     ["an unknown flag", "digits.onnx --unsigned --epsilom 0.1", "--epsilon"],
     ["writing over the model", "digits.onnx --unsigned --out digits.onnx", "would overwrite"],
     ["writing over the key", "digits.onnx --key release.key --out release.key", "would overwrite"],
+    ["a dash to write to", "digits.onnx --unsigned --out -", "a file's name"],
+    ["a range with its ends swapped", "digits.onnx --unsigned --range input=1:0", "low end first"],
+    ["a folder of other models", ". --unsigned", "name the model's file"],
+    ["a name that no subject may have", "a\\b.onnx --unsigned", "Rename it"],
+    ["an input to train", "digits.onnx --unsigned --trainable input", "apply to. `tamecert inspect`"],
     ["a missing folder to write in", "digits.onnx --unsigned --out no/such.json", "Can't write"],
   ])("answers %s with one message, exit 2 and no file", (_, words, cause) => {
     const { tamecert, at, folder } = withKey();
     writeFileSync(at("empty"), "");
+    writeFileSync(at("a\\b.onnx"), readFileSync(at("digits.onnx")));
     writeFileSync(at("cut.onnx"), readFileSync(at("digits.onnx")).subarray(0, 5000));
     writeFileSync(
       at("rsa.key"),
@@ -128,6 +134,15 @@ describe("sign and export", () => {
     expect(["release", "second"].map((key) => check(`envelope.json --key ${key}.pub`).status)).toEqual([0, 0]);
   });
 
+  it("leave an envelope an envelope, and take a dash for standard output", () => {
+    const { tamecert, check, at } = withKey();
+    tamecert("certify digits.onnx --unsigned --out c.json");
+    writeFileSync(at("envelope.json"), tamecert("export c.json --out -").stdout);
+    tamecert("sign envelope.json --key release.key");
+    expect(JSON.parse(readFileSync(at("envelope.json"), "utf8"))).toHaveProperty("payloadType");
+    expect(check("envelope.json --key release.pub").status).toBe(0);
+  });
+
   it("sign nothing false", () => {
     const { tamecert, at } = withKey();
     tamecert("certify digits.onnx --unsigned --out c.json");
@@ -136,6 +151,18 @@ describe("sign and export", () => {
     expect(tamecert("sign c.json --key release.key").status).toBe(1);
     expect(readFileSync(at("c.json"), "utf8")).toBe(forged);
   });
+});
+
+it("keygen doesn't double an ending, or make keys with no name", () => {
+  const { tamecert, folder } = workspace();
+  expect(["release.key", "./"].map((name) => tamecert(`keygen ${name}`).status)).toEqual([0, 2]);
+  expect(readdirSync(folder).filter((name) => !name.endsWith(".onnx"))).toEqual(["release.key", "release.pub"]);
+});
+
+it("run reads its inputs from a pipe", () => {
+  const input = JSON.stringify({ input: { shape: [1, 64], data: Array(64).fill(0) } });
+  const { stdout } = workspace().tamecert("run digits.onnx --inputs -", { input });
+  expect(JSON.parse(stdout).logits.shape).toEqual([1, 10]);
 });
 
 it("inspect lists each stored tensor with its role", () => {

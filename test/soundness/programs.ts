@@ -4,7 +4,7 @@ import { Builder } from "../../src/program/builder.js";
 import { sizeOf } from "../../src/program/shape.js";
 
 /** Draws from fast-check's generator, so that a failure is reproducible and shrinks. */
-export function diceOf(draw) {
+function diceOf(draw) {
   const int = (min, max) => draw(fc.noBias, fc.integer({ min, max }));
   return { int, pick: (items) => items[int(0, items.length - 1)] };
 }
@@ -76,7 +76,7 @@ const MOVES = [
   (u) => (u.facts.readsInput ? u : u.builder.emit({ op: "reparameterise" }, [u])),
 ];
 
-export function randomProgram(dice) {
+function randomProgram(dice) {
   const { int, pick } = dice;
   const builder = new Builder();
   const real = (name) => {

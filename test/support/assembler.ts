@@ -11,7 +11,7 @@ export const step = (id, op, premises = [], fields = {}) => ({ id, rule: ruleOf(
 
 const WEAKEST = { range: "(-inf, inf)", finite: false, structure: "P(R_an)", degree: null };
 
-export class Sketch {
+class Sketch {
   definitions = [];
   derivation = [];
   #shapes = new Map();

@@ -45,7 +45,7 @@ export function defaulted<W, R>(kind: Kind<W, R>, fallback: NoInfer<W>, means: s
 }
 
 /** Checks that an object has these fields and no others, and gives it as written. */
-export function checkFields(fields: Fields, value: unknown, place: Place): Record<string, unknown> {
+function checkFields(fields: Fields, value: unknown, place: Place): Record<string, unknown> {
   const codecs = (isRequired: boolean): Parameters<typeof closed>[0] =>
     Object.fromEntries(
       Object.entries(fields)
