@@ -13,7 +13,7 @@ import { heldAs, INDEX, MASK, ORDINARY, type Role, WEIGHT } from "./roles/role.j
 import { BOUNDED, meeting, NON_NEGATIVE, NON_ZERO, POSITIVE, withVarianceClipped } from "./roles/side-conditions.js";
 import type { Session } from "./session.js";
 import { isEmpty, type Masked, type Part, type Site, type Term, withInfinities } from "./term.js";
-import type { DataType } from "./types.js";
+import { type DataType, isFloat } from "./types.js";
 
 export interface Mode {
   /** The role in which the node's result is read, if that is a constant. */
@@ -141,6 +141,13 @@ export class Call extends Attributes {
       const lengths =
         term.tensor && !term.selection && !term.live ? this.session.counts.lengthsIn(term.tensor) : undefined;
       return lengths ?? this.needsData(index);
+    }
+    const trained = isFloat(term.type) ? undefined : this.session.leaves.trainedBehind(term.constant);
+    if (trained) {
+      const name = quoted(trained.stored.name);
+      this.unsupported(
+        `${name} looks trained, and decides ${why} here. If training never changes it, name it with --frozen`,
+      );
     }
     this.session.leaves.holdBehind(term.constant, why);
     return Array.from(term.constant.values());

@@ -2,6 +2,7 @@
 import type { Builder } from "../../program/builder.js";
 import { indices, type Shape, stridesOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
+import { isLadder } from "./written.js";
 
 export interface Pattern {
   /** Equal values; whole numbers in even steps; a few runs; equal diagonals; or positions times frequencies. */
@@ -71,7 +72,7 @@ function angles(values: Numbers, shape: Shape, axis: number): Pattern | undefine
     const exact = (Math.floor(at / step) % shape[axis]!) * frequencies[Math.floor(at / across) % count]!;
     return Math.abs(value - exact) <= 2 ** -23 * Math.abs(exact);
   });
-  if (!holds || shape[axis]! < LEAST_LENGTH) return undefined;
+  if (!holds || shape[axis]! < LEAST_LENGTH || !isLadder(frequencies, "float32")) return undefined;
   const build = (builder: Builder): Tensor =>
     along(builder, shape, axis).mul(builder.constant(frequencies, shape.with(axis, 1)));
   return { kind: "angles", build };

@@ -6,8 +6,9 @@ import { axisOf, indices, type Shape, ShapeError, showShape, sizeOf, stridesOf }
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import { compact } from "../patterns.js";
+import type { Leaf } from "../roles/leaf.js";
 import type { OperatorTable, Result } from "../table.js";
-import { knownTerm, type Term } from "../term.js";
+import { knownTerm, leavesBehind, type Term } from "../term.js";
 import { isFloat } from "../types.js";
 import { peek, truncate } from "./elementwise.js";
 
@@ -25,9 +26,10 @@ function checkedIndex(node: Call, index: Tensor, length: number): Tensor {
 
 /** A stored table that is read at the data's indices is an embedding layer. */
 function tableOf(node: Call): Tensor {
-  const table = node.input(0).constant?.origin.leaf?.source;
-  const isEmbedding = table && isFloat(table.dataType) && table.shape.length > 1 && !node.isConstant(1);
-  return isEmbedding && !table.head(2).includes(-Infinity) ? node.weight(0) : node.tensor(0);
+  const { constant, type, shape } = node.input(0);
+  const isEmbedding = constant && isFloat(type) && shape.length > 1 && !node.isConstant(1);
+  const isMask = (leaf: Leaf): boolean => leaf.source.head(2).includes(-Infinity);
+  return isEmbedding && !leavesBehind(constant).some(isMask) ? node.weight(0) : node.tensor(0);
 }
 
 function gather(node: Call): Result {

@@ -5,6 +5,7 @@ import type { Stored } from "../../ledger.js";
 import { type Pattern, patternOf } from "../patterns.js";
 import type { StoredTensor } from "../proto/tensor.js";
 import { type DataType, elementTypeOf, isFloat } from "../types.js";
+import { isWrittenTable } from "../written.js";
 import { isMaskValue, type Role } from "./role.js";
 
 const HEAD = 64;
@@ -19,6 +20,7 @@ export class Leaf {
   /** Set once it has filled a layer's slot. */
   isWeight = false;
   private isPromising?: boolean;
+  private isTrained?: boolean;
   private survey?: { pattern?: Pattern["kind"]; isMask: boolean; hasMinusInfinity: boolean };
 
   constructor(
@@ -40,6 +42,15 @@ export class Leaf {
     return this.shape.filter((length) => length > 1).length <= 1;
   }
 
+  /** Whether it holds real numbers that nobody would write down. */
+  get looksTrained(): boolean {
+    const { dataType, data } = this.source;
+    this.isTrained ??=
+      isFloat(dataType) &&
+      !(isWrittenTable(this.source.head(HEAD), dataType) && isWrittenTable(data.values(), dataType));
+    return this.isTrained;
+  }
+
   /** Whether it is part mask: an additive bias with −∞ in it. */
   get hasMinusInfinity(): boolean {
     return this.looksRegular && this.surveyed().hasMinusInfinity;
@@ -54,7 +65,8 @@ export class Leaf {
   heldIn({ kind, why }: Role): string | undefined {
     const type = this.source.dataType;
     if (kind === "weight") return undefined;
-    if (kind === "direct" || kind === "all") return why;
+    if (kind === "all") return why;
+    if (kind === "direct") return this.looksTrained ? undefined : why;
     if (type === "string") return "text, which is only compared or printed";
     if (kind === "structure" && (this.size === 1 || INDEX_TYPES.includes(type))) return why;
     if (kind === "offset" && this.size === 1 && !isFloat(type)) return why;
@@ -62,7 +74,8 @@ export class Leaf {
     if (this.size === 1 && !(this.source.head(1)[0]! < Infinity)) return "not a real number";
     if (!this.looksRegular) return undefined;
     const { pattern, isMask, hasMinusInfinity } = this.surveyed();
-    if (isMask && (hasMinusInfinity || pattern === "banded")) return "a mask";
+    // In the making of a weight, a band is as likely an identity matrix that is yet to be trained.
+    if (isMask && (hasMinusInfinity || (pattern === "banded" && kind !== "makes-weight"))) return "a mask";
     if (pattern === "progression" && kind === "structure") return "positions";
     if (pattern === "angles" && kind === "structure") return "positions times frequencies";
     return pattern && kind === "offset" && !isFloat(type) ? why : undefined;
@@ -105,6 +118,9 @@ export class Fill extends Leaf {
     super(whole, single.stored.name, single.stored.aliases ?? []);
   }
 
+  override get looksTrained(): boolean {
+    return this.single.looksTrained;
+  }
   override get hasMinusInfinity(): boolean {
     return false;
   }

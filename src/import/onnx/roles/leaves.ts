@@ -34,6 +34,7 @@ export class Leaves {
   private readonly held = new Map<Leaf, Masked>();
   private readonly reasons = new Map<Leaf, { counted?: string; held: Set<string> }>();
   private readonly read = new Set<Constant>();
+  private readonly searched = new Set<Constant>();
   private readonly outOfRange = new Map<Node, Refusal>();
 
   constructor(private readonly draft: Draft) {}
@@ -58,11 +59,22 @@ export class Leaves {
     const recorded = leaf instanceof Fill ? leaf.single : leaf;
     const { held } = this.reasonsOf(recorded);
     if (held.has(why)) return;
-    const { stored } = recorded;
-    this.draft.ledger.list(stored, "fixed", [...held.add(why)].join("; "));
+    this.draft.ledger.list(recorded.stored, "fixed", [...held.add(why)].join("; "));
     // Such a --frozen has its wish, so it is no idle pattern.
-    const frozen = this.draft.globs.filter(({ flag }) => flag === "--frozen");
-    if (frozen.length > 0) matching(frozen, [stored.name, ...(stored.aliases ?? [])]);
+    this.isFrozen(recorded);
+  }
+
+  /** Records that a counted number is read as keeping its sign. */
+  holdSign(leaf: Leaf): void {
+    const why = "it looks trained, so a side condition holds only its sign fixed";
+    this.reasonsOf(leaf).counted = why;
+    this.draft.ledger.list(leaf.stored, "parameter", why);
+  }
+
+  /** A table of trained values behind the constant, which only --frozen may hold fixed. */
+  trainedBehind(constant: Constant): Leaf | undefined {
+    const isTrained = (leaf: Leaf): boolean => leaf.size > 1 && leaf.looksTrained && !this.isFrozen(leaf);
+    return leavesBehind(constant, this.searched).find(isTrained);
   }
 
   holdBehind(constant: Constant, why: string): void {
@@ -81,6 +93,11 @@ export class Leaves {
         `${counted}, though it is read as fixed where it is ${[...held].join("; ")}`,
       );
     }
+  }
+
+  private isFrozen({ stored }: Leaf): boolean {
+    const frozen = this.draft.globs.filter(({ flag }) => flag === "--frozen");
+    return frozen.length > 0 && matching(frozen, [stored.name, ...(stored.aliases ?? [])]).length > 0;
   }
 
   private reasonsOf(leaf: Leaf): { counted?: string; held: Set<string> } {

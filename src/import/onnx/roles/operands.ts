@@ -3,6 +3,7 @@ import { sizeOf } from "../../../program/shape.js";
 import { type Constant, leavesBehind, type Site, type Term } from "../term.js";
 import { isCast, isComparison, isProduct, isSine, oneOf, onlyMoves } from "../traits.js";
 import { isFloat } from "../types.js";
+import { isLadder } from "../written.js";
 import { INDEX, isMaskFill, isMaskValue, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
 
 const FREQUENCY: Role = { kind: "all", why: "a frequency that multiplies only positions" };
@@ -19,31 +20,26 @@ function isFixedPositions(constant: Constant): boolean {
   return isPositional && tables.every((leaf) => leaf.heldIn(POSITIONS) !== undefined);
 }
 
-/** Trained weights are all but never positive and in order. A table may repeat its frequencies. */
-function isLadder(values: Float64Array): boolean {
-  const rungs = [...new Set(values)];
-  const runs = (direction: number): boolean =>
-    rungs.every((rung, at) => at === 0 || direction * (rung - rungs[at - 1]!) > 0);
-  return rungs.length > 1 && rungs.every((rung) => rung >= 0) && (runs(1) || runs(-1));
-}
-
-function isFrequency(site: Site, own: Constant, other: Term): boolean {
+function isFrequency(site: Site, own: Term, other: Term): boolean {
   const isOuter = site.node.op !== "MatMul" || site.inputs[0]!.shape.at(-1) === 1;
-  if (!isOuter || !leavesBehind(own).every((leaf) => leaf.isVector)) return false;
+  if (!isOuter || !leavesBehind(own.constant!).every((leaf) => leaf.isVector)) return false;
   if (other.constant) {
     // One length from a Shape is a scale, not a position.
-    return isFixedPositions(other.constant) && (sizeOf(other.shape) > 1 || other.constant.origin.isRanged === true);
+    const isMany = sizeOf(other.shape) > 1 || other.constant.origin.isRanged === true;
+    return isMany && isFixedPositions(other.constant) && isLadder(own.constant!.values(), own.type);
   }
   const facts = other.tensor?.facts;
-  return facts?.finite === true && !facts.readsParameter && isLadder(own.values());
+  if (!facts?.finite || facts.readsParameter) return false;
+  const values = own.constant!.values();
+  return values.some((value) => value !== values[0]) && isLadder(values, own.type);
 }
 
 /** In a product that goes only into sines. */
 function inAngle(site: Site, own: Term, other: Term | undefined): Role | undefined {
   if (!other || site.usages[0] !== "angle" || site.inputs.length !== 2) return undefined;
   if (!isProduct(site.node) && site.node.op !== "Div") return undefined;
-  if (other.constant && isFrequency(site, other.constant, own)) return POSITIONS;
-  return isFrequency(site, own.constant!, other) ? FREQUENCY : undefined;
+  if (other.constant && isFrequency(site, other, own)) return POSITIONS;
+  return isFrequency(site, own, other) ? FREQUENCY : undefined;
 }
 
 /** The 0 and −∞ of Where(mask, 0, −∞), and the 1 and −10000 of (1 − mask)·−10000. */
@@ -57,12 +53,27 @@ function isMaskNumber({ node }: Site, index: number, own: Term, other: Term | un
   return node.op === "Mul" ? isMaskFill(value) : node.op === "Sub" && index === 0 && value === 1;
 }
 
+/** What a trained value is compared with, or the cut of a rule on the data. A mask's own cuts are −1, 0 and 1. */
+function isThreshold({ node }: Site, own: Term, other: Term | undefined): boolean {
+  if (!isComparison(node) || !other?.tensor) return false;
+  const { known, origin } = own.constant!;
+  const isCut = !origin.isPositional && known?.every((value) => value === known[0] && Math.abs(value) > 1) === true;
+  return isCut || other.tensor.facts.readsParameter;
+}
+
+/** A trained number that serves as a gate or an angle, or that an exponent or a bound is worked out from. */
+function isTrainedNumber({ node, inputs, usages }: Site, own: Term, inherited: Role): boolean {
+  if (sizeOf(own.shape) > 1 || !isFloat(own.type)) return false;
+  const isAmongNumbers = inherited.kind === "direct" && inputs.every((input) => !input || sizeOf(input.shape) === 1);
+  const isTelling = isAmongNumbers || isComparison(node) || isSine(node) || usages[0] === "angle";
+  return isTelling && leavesBehind(own.constant!).some((leaf) => leaf.looksTrained);
+}
+
 /** Integer arithmetic on the way to an index or a mask, or on positions, or a test for one token. */
-function isOffset({ node, usages }: Site, own: Term, other: Term | undefined): boolean {
+function isOffset(site: Site, own: Term, other: Term | undefined): boolean {
   if (isFloat(own.type)) return false;
-  if (node.op === "Equal" || other?.constant?.origin.isPositional) return true;
-  const isThreshold = isComparison(node) && other?.tensor?.facts.readsParameter === true;
-  return usages[0] !== "value" && !isThreshold;
+  if (site.node.op === "Equal" || other?.constant?.origin.isPositional) return true;
+  return site.usages[0] !== "value" && !isThreshold(site, own, other);
 }
 
 function byContext(site: Site, index: number, own: Term, other: Term | undefined): Role | undefined {
@@ -81,12 +92,13 @@ export function roleOfOperand(site: Site, index: number, asked: Role, inherited:
   const isInWeight = inherited.kind === "weight" || inherited.kind === "makes-weight";
   // A codebook's indices, or a pruning mask, are as learned as the weights that they pick.
   if (isInWeight && (asked === INDEX || asked === MASK)) return OFFSET;
-  if (asked.kind !== "ordinary" && asked.kind !== "weight") return asked;
   if (inherited.kind === "all") return inherited;
+  if (asked.kind !== "ordinary" && asked.kind !== "weight") return asked;
   const [own, other] = [site.inputs[index]!, site.inputs[index === 0 ? 1 : 0]];
   const angular = inAngle(site, own, other);
   if (angular || asked.kind === "weight") return angular ?? asked;
   if (inherited.kind !== "ordinary" && (onlyMoves(site.node) || isCast(site.node))) return inherited;
+  if (isTrainedNumber(site, own, inherited)) return ORDINARY;
   if (inherited.kind === "direct" || inherited.kind === "structure") return { ...inherited, kind: "structure" };
   if (inherited.kind === "offset" && !isFloat(own.type)) return inherited;
   return byContext(site, index, own, other) ?? (isInWeight ? MAKES_WEIGHT : ORDINARY);

@@ -4,10 +4,10 @@ export interface Role {
    * Which stored tensors behind the constant are held fixed:
    * - `weight`: none, and no side condition may hold them later.
    * - `ordinary`: only masks that are told by their values.
-   * - `makes-weight`: the same, in arithmetic whose result fills a weight slot.
+   * - `makes-weight`: only masks of −∞, in arithmetic whose result fills a weight slot.
    * - `offset`: also single integers and regular integer tables.
    * - `structure`: also any single number, and tables of indices.
-   * - `direct`: any that gets here by being moved, and otherwise as `structure`.
+   * - `direct`: any that gets here by being moved and doesn't look trained, and otherwise as `structure`.
    * - `all`: all.
    */
   readonly kind: "weight" | "makes-weight" | "ordinary" | "offset" | "structure" | "direct" | "all";

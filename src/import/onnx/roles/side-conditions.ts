@@ -2,12 +2,15 @@
 import { isBounded, isNegative, isNonNegative, isPositive, type Range } from "../../../derive/range.js";
 import type { Node } from "../../../program/node.js";
 import { Tensor } from "../../../program/tensor.js";
+import type { Leaf } from "./leaf.js";
 import type { Leaves } from "./leaves.js";
 
 export interface Need {
   holds(range: Range): boolean;
   /** Whether the failure may come from this step. */
   blames(step: Node): boolean;
+  /** Whether a number's sign alone can meet it. */
+  isBySign: boolean;
   why: string;
 }
 
@@ -16,22 +19,26 @@ const maySign = ({ facts }: Node): boolean => !isNonNegative(facts.range) || !fa
 export const POSITIVE: Need = {
   holds: isPositive,
   blames: maySign,
+  isBySign: true,
   why: "a single number, such as a norm's epsilon, that keeps the argument of a root or a logarithm positive",
 };
 export const NON_NEGATIVE: Need = { ...POSITIVE, holds: isNonNegative };
 export const NON_ZERO: Need = {
   holds: (range) => isPositive(range) || isNegative(range),
   blames: maySign,
+  isBySign: true,
   why: "a single number that keeps a divisor from 0",
 };
 export const BOUNDED: Need = {
   holds: isBounded,
   blames: ({ facts }) => !isBounded(facts.range),
+  isBySign: false,
   why: "a single number in an argument that must be bounded",
 };
 
 const MOST_STEPS = 128;
 const MOST_NUMBERS = 16;
+const LEAST_FLOAT32 = 2 ** -149;
 
 /** The steps to blame, nearest first. */
 function suspectsOf(u: Tensor, need: Need): Node[] {
@@ -56,14 +63,24 @@ function rebuilt(u: Tensor, steps: readonly Node[], replacements: ReadonlyMap<No
   return made.get(u.node) ?? u;
 }
 
+/** A written number is held fixed. One that looks trained stays a parameter, on its own side of 0. */
+function restricted(number: Tensor, leaf: Leaf): Tensor {
+  const values = number.node.data!.values();
+  if (!leaf.looksTrained) return number.builder.constant(values, number.shape);
+  const least = Math.min(LEAST_FLOAT32, Math.abs(values[0]!));
+  return values[0]! > 0 ? number.max(least) : number.min(-least);
+}
+
 /** u with the fewest numbers held fixed that meet the need. Undefined if none do, unless `anyway` is set. */
 export function meeting(need: Need, u: Tensor, leaves: Leaves, anyway = false): Tensor | undefined {
   if (need.holds(u.range)) return u;
   const steps = suspectsOf(u, need);
-  const numbers = steps.filter((step) => leaves.singles.get(step)?.isWeight === false).slice(0, MOST_NUMBERS);
+  const leafOf = (step: Node): Leaf => leaves.singles.get(step)!;
+  const mayHold = (leaf?: Leaf): boolean => leaf?.isWeight === false && (need.isBySign || !leaf.looksTrained);
+  const numbers = steps.filter((step) => mayHold(leaves.singles.get(step))).slice(0, MOST_NUMBERS);
   const holding = (held: readonly Node[]): Tensor => {
-    const literal = (step: Node): Tensor => u.builder.constant(step.data!.values(), step.facts.shape);
-    return rebuilt(u, steps, new Map(held.map((step) => [step, literal(step)])));
+    const replacements = held.map((step) => [step, restricted(new Tensor(u.builder, step), leafOf(step))] as const);
+    return rebuilt(u, steps, new Map(replacements));
   };
   let held = numbers.slice(0, 1);
   let result = holding(held);
@@ -77,7 +94,10 @@ export function meeting(need: Need, u: Tensor, leaves: Leaves, anyway = false): 
     result = holding(held);
   }
   if (!need.holds(result.range) && !anyway) return undefined;
-  for (const step of held) leaves.hold(leaves.singles.get(step)!, need.why);
+  for (const leaf of held.map(leafOf)) {
+    if (leaf.looksTrained) leaves.holdSign(leaf);
+    else leaves.hold(leaf, need.why);
+  }
   return result;
 }
 
