@@ -10,9 +10,9 @@ export function listed(items: readonly string[], most = 8): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
-/** A sentence, with a leading space, that offers the nearest of `known`; empty if none is near. */
+/** A sentence, with a leading space, that offers the nearest of `known`; empty if none is near, or it is no misspelling. */
 export function suggestion(name: string, known: readonly string[]): string {
-  if (known.length === 0) return "";
+  if (known.length === 0 || known.includes(name)) return "";
   const nearest = closest(name, known);
   return distance(name, nearest) <= Math.max(2, name.length / 2) ? ` Did you mean ${quoted(nearest)}?` : "";
 }

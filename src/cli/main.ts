@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { Refusal, toFailure } from "../errors.js";
+import { reasonOf } from "../import/source.js";
 import { addCertify } from "./certify.js";
 import { addExplain } from "./explain.js";
 import { addExport } from "./export.js";
@@ -59,9 +60,11 @@ function statusOf(error: unknown, words: readonly string[]): number {
 }
 
 // A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? process.exitCode : 2),
-);
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit();
+  const message = `Can't write to standard output: ${reasonOf(error)}.`;
+  process.exit(printFailure({ ok: false, errors: [{ code: "usage", message, at: "" }] }, false));
+});
 
 const typed = process.argv.slice(2);
 // These two print the checker's own help.

@@ -43,12 +43,11 @@ function demandGlobsUsed({ draft }: Imported, ledger: readonly LedgerEntry[]): v
   const idle = draft.globs.filter((glob) => !glob.isUsed);
   if (idle.length === 0) return;
   const inputs = draft.builder.inputs.flatMap(({ operation }) => (operation.op === "input" ? [operation.name] : []));
-  const stored = ledger.map((entry) => entry.name);
-  const namesFor = (flag: string): string[] => (flag === "--range" ? [...inputs, ...stored] : stored);
+  const names = [...inputs, ...ledger.map((entry) => entry.name)];
   throw new Refusal(
     idle.map(({ flag, pattern }) => ({
       code: "usage",
-      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, namesFor(flag))} \`tamecert inspect\` lists the names.`,
+      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, names)} \`tamecert inspect\` lists the names.`,
       at: pattern,
     })),
   );

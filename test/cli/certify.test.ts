@@ -1,7 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { createPrivateKey, createPublicKey, generateKeyPairSync } from "node:crypto";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { workspace } from "../support/cli.js";
+import { root } from "../support/shared.js";
 
 function withKey() {
   const space = workspace();
@@ -157,6 +160,15 @@ it("keygen doesn't double an ending, or make keys with no name", () => {
   const { tamecert, folder } = workspace();
   expect(["release.key", "./"].map((name) => tamecert(`keygen ${name}`).status)).toEqual([0, 2]);
   expect(readdirSync(folder).filter((name) => !name.endsWith(".onnx"))).toEqual(["release.key", "release.pub"]);
+});
+
+it.runIf(existsSync("/dev/full"))("says so when standard output can't be written", () => {
+  const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
+  const words = [join(root, "dist/tamecert.mjs"), "gates"];
+  expect(spawnSync(process.execPath, words, { stdio, encoding: "utf8" })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("the disk is full"),
+  });
 });
 
 it("run reads its inputs from a pipe", () => {
