@@ -162,3 +162,33 @@ describe("compact tables", () => {
     expect(patternOf(values.with(66, 0), [9, 9])).toBeUndefined();
   });
 });
+
+describe("values that are no real numbers", () => {
+  const stored = { zero: floats(0), fill: floats(-Infinity), seven: floats(7) };
+  const masking = (...nodes) => ({
+    inputs: { x: [2, 2] },
+    stored,
+    nodes: ["kept = Greater(x, zero)", "m = Where(kept, x, fill)", ...nodes],
+  });
+
+  it("finds an empty softmax row after it is scaled and moved", () => {
+    const spec = masking(
+      "p = Softmax(m)",
+      "s = Mul(p, seven)",
+      "t = Transpose(s)",
+      "n = IsNaN(t)",
+      "y = Where(n, seven, t)",
+    );
+    expectClose(run(spec, { x: [-1, -2, 3, -4] }).y.data, [7, 7, 7, 0]);
+  });
+
+  it.each([
+    ["Equal", [1, 0, 0, 1]],
+    ["Greater", [0, 1, 0, 0]],
+    ["LessOrEqual", [1, 0, 1, 1]],
+  ])("compares -inf on both sides of %s", async (op, expected) => {
+    const spec = masking("t = Transpose(m)", `c = ${op}(m, t)`, ["y = Cast(c)", { to: 1 }]);
+    expect(run(spec, { x: [-1, 2, -3, 4] }).y.data).toEqual(expected);
+    expect(await verdictOf(spec)).toMatchObject({ allow: [] });
+  });
+});

@@ -5,6 +5,7 @@ import { Tensor } from "../../program/tensor.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call, type Mode, Unfoldable } from "./call.js";
 import { isCounted, keepsCounts } from "./counts.js";
+import { withNans } from "./nans.js";
 import { loweringOf } from "./operators/index.js";
 import { MOST_RANK } from "./proto/tensor.js";
 import type { Role } from "./roles/role.js";
@@ -97,9 +98,15 @@ function withSelections(session: Session, site: Site, terms: Outputs): Outputs {
   return terms.map((term) => term && { ...term, selection: selectionAfter(call, term) });
 }
 
+function inProgram(session: Session, site: Site): Outputs {
+  return withSelections(session, site, applyToMasked(session, site)).map(
+    (term, output) =>
+      term && withNans(site, term, (inputs) => apply(session, { ...site, inputs }, {})[output]!.tensor!),
+  );
+}
+
 export function lower(session: Session, site: Site): Outputs {
-  const terms =
-    (isFoldable(site) && folded(session, site)) || withSelections(session, site, applyToMasked(session, site));
+  const terms = (isFoldable(site) && folded(session, site)) || inProgram(session, site);
   const isHandedOn = (term: Term): boolean => term.producer !== undefined || term.input !== undefined;
   return terms.map((term) => (!term || isHandedOn(term) ? term : { ...term, producer: site }));
 }

@@ -88,8 +88,10 @@ function tabledPower(node: Call, u: Tensor, exponent: Tensor, distinct: readonly
 function variablePower(node: Call, base: Tensor, v: Tensor): Tensor {
   const u = node.positive(base);
   if (isPositive(u.range)) return power(u, v);
-  const size = equal(u, 0).select(equal(v, 0), power(u.abs(), v));
-  if (!v.facts.finite) return less(u, 0).select(0, size);
+  const sizeOf = (base: Tensor): Tensor => equal(u, 0).select(equal(v, 0), power(base, v));
+  // The parity of a real exponent is not definable, so a negative base gives 0, under a `partial` condition that names it.
+  if (!v.facts.finite) return sizeOf(u);
+  const size = sizeOf(u.abs());
   return less(u, 0).mul(wholeRemainder(v.floor(), 2)).select(size.neg(), size);
 }
 

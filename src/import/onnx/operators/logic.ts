@@ -4,7 +4,7 @@ import { broadcastShapes, indices } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import type { Lowering, OperatorTable } from "../table.js";
-import { type Masked, type Term, withInfinities } from "../term.js";
+import type { Masked, Term } from "../term.js";
 import { aligned, elementwise, filled, maskedPair, maskedTerm, peek, unary, wrapped } from "./elementwise.js";
 
 type Binary = (u: Tensor, v: Tensor) => Tensor;
@@ -12,12 +12,14 @@ type Binary = (u: Tensor, v: Tensor) => Tensor;
 const truth = (f: (node: Call) => Tensor): Lowering => elementwise((node) => node.typed(f(node), "bool"), "bool");
 const connective = (f: Binary): Lowering => truth((node) => f(node.tensor(0), aligned(node, node.tensor(1))));
 
-/** `atMinusInfinity` is the answer where the first operand is −∞ and the second is not. */
-function compared(node: Call, f: Binary, atMinusInfinity: number): Tensor {
+/** Where an operand is −∞, the two compare as their marks of being finite do. */
+function compared(node: Call, f: Binary): Tensor {
   if (Math.abs(peek(node, 1) ?? 0) === Infinity) return comparedWithInfinity(node, f);
   const [u, v] = maskedPair(node);
-  const answer = f(u.tensor, withInfinities(v));
-  return u.live ? u.live.select(answer, atMinusInfinity) : answer;
+  const answer = f(u.tensor, v.tensor);
+  if (!u.live && !v.live) return answer;
+  const [a, b] = [node.builder.lift(u.live ?? 1), node.builder.lift(v.live ?? 1)];
+  return a.mul(b).select(answer, f(a, b));
 }
 
 /** Over the reals nothing is infinite, but for a mask's −∞ and the poles of the operator just before. */
@@ -84,11 +86,11 @@ export const logic: OperatorTable = {
   Or: connective(or),
   Xor: connective(unequal),
   Not: truth((node) => not(node.tensor(0))),
-  Equal: truth((node) => compared(node, equal, 0)),
-  Greater: truth((node) => compared(node, greater, 0)),
-  GreaterOrEqual: truth((node) => compared(node, atLeast, 0)),
-  Less: truth((node) => compared(node, less, 1)),
-  LessOrEqual: truth((node) => compared(node, atMost, 1)),
+  Equal: truth((node) => compared(node, equal)),
+  Greater: truth((node) => compared(node, greater)),
+  GreaterOrEqual: truth((node) => compared(node, atLeast)),
+  Less: truth((node) => compared(node, less)),
+  LessOrEqual: truth((node) => compared(node, atMost)),
   IsNaN: truth((node) =>
     (node.missing(0) ?? node.input(0).nan?.() ?? node.builder.lift(0)).broadcast(node.masked(0).tensor.shape),
   ),
