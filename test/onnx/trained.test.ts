@@ -23,9 +23,10 @@ describe("telling written numbers from trained ones", () => {
     expect(numbers.filter((value) => isWritten(value, "float32")).length).toBeLessThan(200);
   });
 
-  it("takes frequencies only if they are in order from a written one", () => {
+  it("takes frequencies only if they are in order from a written one or by a fixed ratio", () => {
     const ladder = [0, 1, 2, 3].map((at) => Math.fround(500_000 ** (-at / 7)));
     expect(isLadder([...ladder, ...ladder], "float32")).toBe(true);
+    expect(isLadder([LEARNED, ...ladder.slice(1).map((rung) => rung / 8)], "float32")).toBe(true);
     expect(isLadder([1, 0.01, 0.1], "float32")).toBe(false);
     expect(isLadder([LEARNED, LEARNED / 7.77, LEARNED / 61.3].map(Math.fround), "float32")).toBe(false);
   });

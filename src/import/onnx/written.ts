@@ -46,10 +46,15 @@ export function isWrittenTable(values: Float64Array, type: DataType): boolean {
   return others.length <= MOST_DISTINCT && others.every((value) => isWritten(value, type));
 }
 
-/** Frequencies that fall or rise from a written one, such as 1. A table may repeat them. */
+/** Rescaling for a long context changes a ladder's ends, but leaves a stretch with one ratio. */
+const hasEvenRatio = (rungs: readonly number[]): boolean =>
+  rungs.some((rung, at) => at >= 2 && Math.abs((rung * rungs[at - 2]!) / rungs[at - 1]! ** 2 - 1) <= 2 ** -19);
+
+/** Frequencies that fall or rise, from a written one such as 1 or by a fixed ratio. A table may repeat them. */
 export function isLadder(values: Iterable<number>, type: DataType): boolean {
   const rungs = [...new Set(Array.from(values, Math.abs))];
   const runs = (direction: number): boolean =>
     rungs.every((rung, at) => at === 0 || direction * (rung - rungs[at - 1]!) > 0);
-  return (runs(1) || runs(-1)) && [rungs[0]!, rungs.at(-1)!].some((end) => isWritten(end, type));
+  const hasWrittenEnd = [rungs[0]!, rungs.at(-1)!].some((end) => isWritten(end, type));
+  return (runs(1) || runs(-1)) && (hasWrittenEnd || hasEvenRatio(rungs));
 }
