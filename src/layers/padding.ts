@@ -8,7 +8,7 @@ export type Margins = readonly [before: number, after: number];
 export type Extension = "edge" | "reflect" | "wrap";
 
 /** The entry of an axis that stands at each whole position, inside it or not. */
-export function extendedIndex(position: Tensor, length: number, extension: Extension): Tensor {
+function extendedIndex(position: Tensor, length: number, extension: Extension): Tensor {
   // A gather clamps its index.
   if (extension === "edge" || length === 1) return position;
   if (extension === "wrap") return wholeRemainder(position, length);

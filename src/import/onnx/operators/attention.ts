@@ -55,7 +55,7 @@ function bandOf(node: Call, query: Tensor, key: Tensor): Tensor | undefined {
   );
 }
 
-export function headsAt(node: Call, input: number, attribute: string): Tensor {
+function headsAt(node: Call, input: number, attribute: string): Tensor {
   const x = node.tensor(input);
   node.ignore(attribute);
   return x.rank === 4 ? x : splitHeads(x, node.int(attribute));

@@ -18,7 +18,7 @@ import type { OperatorTable } from "../table.js";
 import { marginsOfMinusInfinity } from "./padding.js";
 import { slidingOf } from "./window.js";
 
-export function poolingOf(node: Call): PoolingOptions {
+function poolingOf(node: Call): PoolingOptions {
   const kernel = node.ints("kernel_shape");
   if (kernel.length !== node.shape(0).length - 2) node.invalid("kernel_shape needs a length for each spatial axis");
   const sliding = slidingOf(node);

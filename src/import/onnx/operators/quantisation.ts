@@ -34,7 +34,7 @@ function spreadInput(node: Call, input: number, spread: Spread): Tensor {
   return values.size === 1 ? values.reshape([]) : spread(values);
 }
 
-export function zeroAt(node: Call, input: number, spread: Spread = along(-1)): Quantiser["zero"] {
+function zeroAt(node: Call, input: number, spread: Spread = along(-1)): Quantiser["zero"] {
   return node.has(input) ? spreadInput(node, input, spread) : 0;
 }
 

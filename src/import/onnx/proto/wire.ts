@@ -3,7 +3,7 @@ import { refuse } from "../../../errors.js";
 import { quoted } from "../../../wording.js";
 import type { Source } from "../../source.js";
 
-export const Wire = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
+const Wire = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
 
 const WINDOW_BYTES = 32 * 1024;
 const MOST_TEXT_BYTES = 2 ** 24;
