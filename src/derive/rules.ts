@@ -44,7 +44,14 @@ const constant: Rule<"constant"> = (step) => {
   const values = step.values.map(Number);
   const stray = values.find((value) => !Number.isFinite(value));
   if (stray === undefined) return { range: values.map(ranges.exactly).reduce(ranges.hull), finite: true };
-  return { range: ranges.REALS, finite: true, fault: { needs: "other", message: `${stray} is not a real number` } };
+  return {
+    range: ranges.REALS,
+    finite: true,
+    fault: {
+      needs: "other",
+      message: `${stray} is not a real number. Outside a softmax's mask, use a large finite one`,
+    },
+  };
 };
 
 const unchanged: Rule<Op> = (_, [u]) => ({ range: u.range });

@@ -32,6 +32,11 @@ function isInterval(value: unknown): boolean {
 
 const Name = satisfying<string>("a string that isn't empty", (value) => typeof value === "string" && value !== "");
 const Probability = decimal("a number strictly between 0 and 1", (value) => value > 0 && value < 1);
+// A smaller ε could give an N with more digits than a certificate may hold.
+const Epsilon = decimal(
+  "a number strictly between 0 and 1, and no less than 1e-30",
+  (value) => value >= 1e-30 && value < 1,
+);
 const aFunction = <F>(): t.Type<F> => satisfying("a function", (value) => typeof value === "function");
 
 const watchFields = {
@@ -57,7 +62,7 @@ const deriveFields = {
   classAxis: SafeInteger,
   loss: Name,
   scale: satisfying<number>("a positive number", (value) => Number.isFinite(value) && (value as number) > 0),
-  epsilon: Probability,
+  epsilon: Epsilon,
   delta: Probability,
   samples: count(1),
   holdout: closed(
