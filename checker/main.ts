@@ -1,3 +1,5 @@
 import { runCheck } from "./node/command.js";
 
-process.exitCode = await runCheck(process.argv.slice(2));
+const status = await runCheck(process.argv.slice(2));
+// Left to itself, Node would first wait for its compiler's threads.
+process.stderr.write("", () => process.stdout.write("", () => process.exit(status)));

@@ -1,6 +1,6 @@
 /**
  * Certifies and audits released models through the built command line, and prints the table in docs/huggingface.md.
- * It downloads about 1.3 GB into .cache/ on its first run: `npm run build && npx tsx scripts/released-models.ts`.
+ * It downloads about 1.3 GB into .cache/ on its first run: `npm run released-models`.
  */
 import { spawnSync } from "node:child_process";
 import { createWriteStream, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";

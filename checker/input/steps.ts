@@ -108,5 +108,5 @@ function stepWith(further: Record<string, Codec<unknown>>): Codec<Step> {
 
 const conclusion = record<Conclusion>({ shape, range, finite: boolean, structure, degree: nullable(count) });
 
-export const topLevelStep = stepWith({ conclusions: list(conclusion) });
+export const topLevelStep = stepWith({ conclusions: optional(list(conclusion)) });
 export const innerStep = stepWith({});

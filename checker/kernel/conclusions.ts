@@ -20,7 +20,9 @@ function checkConclusion({ shape, range, finite, structure, degree }: Conclusion
   if (BigInt(degree) < facts.degree) overstated("degree", degree, `${facts.degree}`);
 }
 
-export function checkConclusions({ conclusions }: Step, results: readonly Facts[]): void {
+export function checkConclusions({ rule, conclusions }: Step, results: readonly Facts[]): void {
+  // A leaf's own fields say it all.
+  if (rule === "leaf" && !conclusions) return;
   if (conclusions?.length !== results.length) refuse(`it must state ${results.length} conclusions, one a result`);
   for (const [index, facts] of results.entries()) checkConclusion(conclusions[index]!, facts);
 }

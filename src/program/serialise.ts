@@ -71,7 +71,8 @@ export class Scope {
   private write({ op, ...fields }: Operation, from: readonly Node[], label: string, results: readonly Node[]): string {
     const premises = from.map((premise) => this.reference(premise));
     const id = `s${this.steps.length + 1}`;
-    const stated = this.isTop ? { ...(label && { label }), conclusions: results.map(conclusionOf) } : {};
+    const stated =
+      this.isTop && ruleOf(op) !== "leaf" ? { ...(label && { label }), conclusions: results.map(conclusionOf) } : {};
     this.steps.push({ id, rule: ruleOf(op), op, premises, ...fields, ...stated } as Step);
     return id;
   }

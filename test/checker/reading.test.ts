@@ -125,7 +125,7 @@ describe("the statement", () => {
       object.toString = 1;
       expect(await unsigned(certificate)).toBe(`proof ${path}`);
       delete object.toString;
-      for (const [key, value] of Object.entries(object).filter(([name]) => name !== "axes")) {
+      for (const [key, value] of Object.entries(object).filter(([name]) => name !== "axes" && name !== "conclusions")) {
         delete object[key];
         expect(await unsigned(certificate)).toBe(`proof ${path}.${key}`);
         object[key] = value;

@@ -73,8 +73,17 @@ describe("conclusions", () => {
 
   it.each([[[]], [[exact, exact]]])("are one a result (%#)", (bad) => twins(stating, [exact], bad, "must state 1"));
 
-  it("stand on every top-level step, and on no other", () => {
-    const bare = (s) => void s.derivation.push(step("x", "iota", [], { length: 1 }));
+  it("may be left off a leaf, but must hold if they are stated", () => {
+    const bare = (s) => {
+      s.derivation.push(step("x", "iota", [], { length: 1 }));
+      s.parameter();
+    };
+    expect(analysisOf(bare).parameters).toBe(1n);
+    expect(() => analysisOf((s) => s.parameter([1], { is: { degree: "0" } }))).toThrow("the stated degree is 0");
+  });
+
+  it("stand on every other top-level step, and on none in a definition", () => {
+    const bare = (s) => void s.derivation.push(step("y", "negate", [s.input()]));
     expect(() => analysisOf(bare)).toThrow("must state 1 conclusions");
     const inner = (s) => s.call(s.define("f", ["u"], [{ ...negation[0], conclusions: [] }]), [s.input()]);
     expect(() => analysisOf(inner)).toThrow("states no conclusions");

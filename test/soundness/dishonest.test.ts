@@ -78,7 +78,7 @@ const MODELS = {
 /** A careful forger states as little of each step as the format allows, so that no stated fact betrays the change. */
 function vague(statement) {
   const copy = structuredClone(statement);
-  for (const stated of copy.predicate.derivation.flatMap(({ conclusions }) => conclusions)) {
+  for (const stated of copy.predicate.derivation.flatMap(({ conclusions = [] }) => conclusions)) {
     Object.assign(stated, { range: "(-inf, inf)", finite: false, structure: "P(R_an)", degree: null });
   }
   return copy;
