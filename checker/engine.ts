@@ -1,5 +1,5 @@
 /** What src/ may use of the checker, beside index.ts. This is not public. */
-export { readPublicKey } from "./crypto/keys.js";
+export { KEY_FILE_BYTES, readPublicKey } from "./crypto/keys.js";
 export { exitStatus } from "./failure.js";
 export { isFolderConfig, isLoadable } from "./files/loadable.js";
 export { PAYLOAD_TYPE, signingBytes } from "./input/envelope.js";
@@ -13,6 +13,7 @@ export { readArguments } from "./node/arguments.js";
 export { type Audited, runCheck, showProgress } from "./node/command.js";
 export { examine } from "./node/examine.js";
 export { hashFiles } from "./node/hash.js";
+export { readHead } from "./node/read.js";
 export { describeFailure, describeSummary, layOut } from "./text/describe.js";
 export { plural, showBytes, showCount } from "./text/numbers.js";
 export { printable, printableJson } from "./text/printable.js";

@@ -1,10 +1,9 @@
 /** Ed25519 keys in PEM, as OpenSSL reads and writes them (RFC 8410). */
 import { createPrivateKey, type KeyObject } from "node:crypto";
-import { closeSync, openSync, readSync } from "node:fs";
 import nacl from "tweetnacl";
+import { KEY_FILE_BYTES, readHead } from "../../checker/engine.js";
 import { refuse } from "../errors.js";
 import { decodeText } from "../import/json.js";
-import { reading } from "../import/source.js";
 import { quoted } from "../wording.js";
 
 /** Signs the given bytes with Ed25519, and gives the 64 bytes of the signature. A key service fits here. */
@@ -68,21 +67,5 @@ export function readPrivateKey(text: string, source: string): SigningKey {
   };
 }
 
-const MOST_KEY_BYTES = 2 ** 16;
-
-/** Reads to the end, since the file may be a pipe, as in `--key <(vault read …)`. */
-function readStart(path: string): Uint8Array {
-  const bytes = Buffer.alloc(MOST_KEY_BYTES);
-  const file = openSync(path, "r");
-  try {
-    let length = 0;
-    for (let count = -1; count !== 0; length += count)
-      count = readSync(file, bytes, length, bytes.length - length, null);
-    return bytes.subarray(0, length);
-  } finally {
-    closeSync(file);
-  }
-}
-
 export const readKeyFile = (path: string): SigningKey =>
-  readPrivateKey(decodeText(reading(path, () => readStart(path))), quoted(path));
+  readPrivateKey(decodeText(readHead(path, KEY_FILE_BYTES)), quoted(path));

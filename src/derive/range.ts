@@ -33,11 +33,11 @@ export const isBounded = ({ low, high }: Range): boolean => Number.isFinite(low.
 export const isWithin = (range: Range, low: number, high: number): boolean =>
   range.low.at >= low && range.high.at <= high;
 
-const showEnd = ({ at }: End): string => String(at).replace("Infinity", "inf");
+export const showEnd = (at: number): string => String(at).replace("Infinity", "inf");
 export const parseEnd = (text: string): number => Number(text.replace("inf", "Infinity"));
 
 export function showRange({ low, high }: Range): string {
-  return `${low.open ? "(" : "["}${showEnd(low)}, ${showEnd(high)}${high.open ? ")" : "]"}`;
+  return `${low.open ? "(" : "["}${showEnd(low.at)}, ${showEnd(high.at)}${high.open ? ")" : "]"}`;
 }
 
 export function parseRange(text: string): Range {

@@ -6,7 +6,7 @@ import type { Output } from "../import/importer.js";
 import type { LoadedModel } from "../import/index.js";
 import { type Node, nodesOf, type Program } from "../program/node.js";
 import { showShape, sizeOf } from "../program/shape.js";
-import { standardGates } from "../program/standard.js";
+import { STANDARD_LOSSES } from "../program/standard.js";
 import type { Tensor } from "../program/tensor.js";
 import { listed, quoted, suggestion } from "../wording.js";
 import { isWithin } from "./range.js";
@@ -27,10 +27,6 @@ export interface Plan {
   task: PlannedTask;
   notes: string[];
 }
-
-const STANDARD_LOSSES = [...standardGates].flatMap(([name, gate]) =>
-  gate.loss ? [name.replace(/^std:|-loss$/g, "")] : [],
-);
 
 function chooseOutput({ outputs, declared }: LoadedModel, wanted: string | undefined, notes: string[]): Output {
   const names = outputs.map(({ name }) => name);

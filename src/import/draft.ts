@@ -85,15 +85,6 @@ export class Draft {
     return this.isTrainable(stored) ? this.parameter(stored, "--trainable names it") : this.frozenLeaf(stored, why);
   }
 
-  /** Held fixed by its role, unless --trainable names it. `why` is the role: "an exponent", "a norm's epsilon". */
-  fixed(stored: Stored & { data: TensorData }, why: string): Tensor {
-    this.isNamed(this.frozenGlobs, stored);
-    if (this.isTrainable(stored)) return this.parameter(stored, "--trainable names it");
-    return this.ledger.use(stored, "fixed", why, () =>
-      this.builder.constant(stored.data.values(), stored.shape, stored.name),
-    );
-  }
-
   isTrainable(stored: Stored): boolean {
     return this.isNamed(this.trainableGlobs, stored);
   }

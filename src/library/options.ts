@@ -5,6 +5,7 @@ import { readKeyFile, readPrivateKey, type Signer, type SigningKey } from "../ce
 import { remoteKey } from "../certificate/signing.js";
 import { closed, decode, oneOf, PositiveInteger, SafeInteger, satisfying } from "../codecs.js";
 import type { Goal } from "../derive/index.js";
+import { showEnd } from "../derive/range.js";
 import { refuse } from "../errors.js";
 import type { Request } from "../import/importer.js";
 import { decodeText, isRecord } from "../import/json.js";
@@ -100,11 +101,10 @@ export const importOptionIn = (options: ImportOptions): string | undefined =>
   Object.keys(importFields).find((name) => options[name as keyof ImportOptions] !== undefined);
 
 export function requestOf({ dims = {}, frozen = [], trainable = [], ranges = {}, base }: ImportOptions): Request {
-  const spelled = (end: number): string => String(end).replace("Infinity", "inf");
   const declared = Object.entries(ranges).map(([name, [low, high]]) => ({
     name,
-    low: spelled(low),
-    high: spelled(high),
+    low: showEnd(low),
+    high: showEnd(high),
   }));
   return { options: { dims, frozen: [...frozen], trainable: [...trainable], ranges: declared }, base };
 }

@@ -23,6 +23,11 @@ export const standardGates: ReadonlyMap<string, StandardGate> = new Map(
   (gates as unknown as StandardGate[]).map((gate) => [gate.definition.name, gate]),
 );
 
+/** As `--loss` and an architecture file name them. */
+export const STANDARD_LOSSES: readonly string[] = [...standardGates].flatMap(([name, gate]) =>
+  gate.loss ? [name.replace(/^std:|-loss$/g, "")] : [],
+);
+
 const rulesByOp = new Map([...closureRules].flatMap(([name, rule]) => Object.keys(rule.steps).map((op) => [op, name])));
 
 export const ruleOf = (op: Op): string => rulesByOp.get(op)!;

@@ -1,3 +1,4 @@
+import { STANDARD_LOSSES } from "../../program/standard.js";
 import type { Tensor } from "../../program/tensor.js";
 import { quoted, suggestion } from "../../wording.js";
 import type { Declared } from "../importer.js";
@@ -11,7 +12,6 @@ import type { Site } from "./site.js";
 type File = Values<typeof fileFields>;
 type Loss = (output: Tensor, label: Tensor) => Tensor;
 
-const STANDARD_LOSSES = ["squared", "absolute", "cross-entropy", "kl"];
 const TASK_OF_FIELD = {
   threshold: "binary",
   classAxis: "multiclass",
