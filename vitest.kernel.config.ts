@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 /** The kernel's own tests must reach every branch of it: `npx vitest run --config vitest.kernel.config.ts`. */
 export default defineConfig({
   test: {
-    include: ["test/kernel/*.test.ts"],
+    include: ["test/checker/kernel/*.test.ts"],
     testTimeout: 180_000,
     coverage: {
       enabled: true,

@@ -1,12 +1,12 @@
 /** What src/ may use of the checker, beside index.ts. This is not public. */
 export { KEY_FILE_BYTES, readPublicKey } from "./crypto/keys.js";
-export { exitStatus } from "./failure.js";
+export { exitStatus } from "./base/failure.js";
 export { isFolderConfig, isLoadable } from "./files/loadable.js";
 export { PAYLOAD_TYPE, signingBytes } from "./input/envelope.js";
 export type * from "./kernel/analysis.js";
-export type * from "./kernel/format.js";
+export type * from "./format/v1/types.js";
 export { limits } from "./kernel/limits.js";
-export { type ErrorCode, type Problem, Rejection } from "./kernel/rejection.js";
+export { type ErrorCode, type Problem, Rejection } from "./base/rejection.js";
 export { analyse } from "./kernel/replay.js";
 export { valueType } from "./kernel/value-types.js";
 export { readArguments } from "./node/arguments.js";
@@ -15,7 +15,7 @@ export { examine } from "./node/examine.js";
 export { hashFiles } from "./node/hash.js";
 export { readHead } from "./node/read.js";
 export { describeFailure, describeSummary, layOut } from "./text/describe.js";
-export { plural, showBytes, showCount } from "./text/numbers.js";
-export { printable, printableJson } from "./text/printable.js";
+export { plural, showBytes, showCount } from "./base/numbers.js";
+export { printable, printableJson } from "./base/printable.js";
 export { checkedSection, clipped, type Row, type Section, summarySections } from "./text/sections.js";
-export type * from "./verdict.js";
+export type * from "./verdict/types.js";

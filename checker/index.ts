@@ -1,12 +1,12 @@
 /** `tamecert/checker`: checks certificates, and trusts neither the engine nor the signer. */
-import type { Certificate } from "./kernel/format.js";
+import type { Certificate } from "./format/v1/types.js";
 import { examine } from "./node/examine.js";
-import type { Verdict, VerifyOptions } from "./verdict.js";
+import type { Verdict, VerifyOptions } from "./verdict/types.js";
 
 export type * from "./kernel/analysis.js";
-export type * from "./kernel/format.js";
-export type { ErrorCode, Problem } from "./kernel/rejection.js";
-export type * from "./verdict.js";
+export type * from "./format/v1/types.js";
+export type { ErrorCode, Problem } from "./base/rejection.js";
+export type * from "./verdict/types.js";
 
 /**
  * Checks a certificate's signature, replays its proof, applies the policy in `options` and, given `options.model`,

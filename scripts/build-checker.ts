@@ -30,7 +30,7 @@ const CONTENTS =
 function command(): Promise<string> {
   const purpose = "// Checks tamecert certificates with nothing but Node 20 or later. Run it with --help.";
   const js = ["#!/usr/bin/env node", purpose, CONTENTS].join("\n");
-  return bundle("checker/main.ts", { platform: "node", format: "esm", banner: { js } });
+  return bundle("checker/node/main.ts", { platform: "node", format: "esm", banner: { js } });
 }
 
 /** The page's policy admits its own script and style by their digests, and nothing else: it can make no request. */

@@ -1,4 +1,4 @@
-// A Stryker test runner for test/kernel. Stryker's own runner for vitest starts it afresh for each mutant, which takes
+// A Stryker test runner for test/checker/kernel. Stryker's own runner for vitest starts it afresh for each mutant, which takes
 // hours. This one bundles the tests once and runs them in its own process, with vitest's `expect`.
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -35,7 +35,7 @@ class Runner {
   }
 
   init() {
-    const folder = resolve("test/kernel");
+    const folder = resolve("test/checker/kernel");
     const files = readdirSync(folder).filter((name) => name.endsWith(".test.ts"));
     const { outputFiles } = buildSync({
       stdin: { contents: files.map((name) => `import "./${name}";`).join("\n"), resolveDir: folder },

@@ -35,7 +35,7 @@ export type {
 export { verify } from "../checker/index.js";
 export type { Signer } from "./certificate/keys.js";
 export type { Architecture, ArchitectureNode } from "./import/architecture/types.js";
-export type { LedgerEntry } from "./import/ledger.js";
+export type { LedgerEntry } from "./model/ledger.js";
 export type * from "./library/types.js";
 
 /** Reads a model's file, folder or bytes, and lowers it to a program. The format is told by content. */

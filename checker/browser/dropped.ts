@@ -1,5 +1,5 @@
 /** What was dropped on the page. Chromium reads a dropped folder from file:// only by handle, and others only by entry. */
-import { Rejection } from "../kernel/rejection.js";
+import { Rejection } from "../base/rejection.js";
 import type { Picked } from "./files.js";
 
 type Listing = AsyncGenerator<[name: string, file: File]>;

@@ -1,9 +1,9 @@
 /** The files that the user picked or dropped, as the checker's model. */
 import { Sha256 } from "../crypto/sha256.js";
-import { demandNotAborted } from "../failure.js";
+import { demandNotAborted } from "../base/failure.js";
 import type { Folder, Model } from "../files/compare.js";
-import { Rejection } from "../kernel/rejection.js";
-import type { VerifyOptions } from "../verdict.js";
+import { Rejection } from "../base/rejection.js";
+import type { VerifyOptions } from "../verdict/types.js";
 
 export interface Picked {
   /** Relative to the folder that was picked, if one was. */

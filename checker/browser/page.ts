@@ -1,12 +1,12 @@
 /** The browser page: reads the form, runs the same check as the command, and shows its verdict. */
-import { check } from "../check.js";
+import { check } from "../verdict/check.js";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
-import { failureOf } from "../failure.js";
-import { inputLimits } from "../input/limits.js";
-import type { ConditionKind } from "../kernel/format.js";
-import { readDims, readPolicy, usage } from "../policy.js";
+import { failureOf } from "../base/failure.js";
+import { inputLimits } from "../format/limits.js";
+import type { ConditionKind } from "../format/v1/types.js";
+import { readDims, readPolicy, usage } from "../verdict/policy.js";
 import { CONDITION_MEANINGS } from "../text/sections.js";
-import type { Verdict, VerifyOptions } from "../verdict.js";
+import type { Verdict, VerifyOptions } from "../verdict/types.js";
 import { pickedModel, readBytes } from "./files.js";
 import { element, showProgress, showVerdict, showWaiting, showWorking } from "./render.js";
 import { type Slot, slots, watchSlots } from "./slots.js";

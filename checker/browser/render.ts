@@ -1,9 +1,9 @@
 /** Lays out a verdict. Text enters the page only as text nodes, never as markup. */
-import { exitStatus } from "../failure.js";
+import { exitStatus } from "../base/failure.js";
 import { describeFailure, failureHeadline, VALID } from "../text/describe.js";
-import { showBytes } from "../text/numbers.js";
+import { showBytes } from "../base/numbers.js";
 import { checkedSection, type Row, type Section, summarySections } from "../text/sections.js";
-import type { Progress, Verdict } from "../verdict.js";
+import type { Progress, Verdict } from "../verdict/types.js";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,

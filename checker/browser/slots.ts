@@ -1,6 +1,6 @@
 /** The four places for files on the page, filled by picking or dropping. */
-import { plural } from "../text/numbers.js";
-import { printable } from "../text/printable.js";
+import { plural } from "../base/numbers.js";
+import { printable } from "../base/printable.js";
 import { readDropped } from "./dropped.js";
 import { fromPicker, loose, type Picked, readBytes } from "./files.js";
 

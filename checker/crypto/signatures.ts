@@ -1,6 +1,6 @@
 import { decodeBase64 } from "../input/base64.js";
 import type { Envelope } from "../input/envelope.js";
-import { Rejection } from "../kernel/rejection.js";
+import { Rejection } from "../base/rejection.js";
 import { verifyEd25519 } from "./ed25519.js";
 import type { PublicKey } from "./keys.js";
 

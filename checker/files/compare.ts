@@ -1,6 +1,6 @@
 /** "Is it about these files?", asked of files on a disk or in a browser alike. */
-import type { Statement, Subject } from "../kernel/format.js";
-import { type Problem, Rejection } from "../kernel/rejection.js";
+import type { Statement, Subject } from "../format/v1/types.js";
+import { type Problem, Rejection } from "../base/rejection.js";
 import { globMatcher } from "./glob.js";
 import { externalDataNames, holdsWeights, isFolderConfig, isLoadable } from "./loadable.js";
 

@@ -1,4 +1,4 @@
-import { Rejection } from "../kernel/rejection.js";
+import { Rejection } from "../base/rejection.js";
 
 const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 

@@ -2,8 +2,8 @@
  * JSON that every reader must understand alike. `JSON.parse` decides the grammar; a scan before it enforces the limits
  * and finds what that would pass over in silence.
  */
-import { Rejection } from "../kernel/rejection.js";
-import { inputLimits } from "./limits.js";
+import { Rejection } from "../base/rejection.js";
+import { inputLimits } from "../format/limits.js";
 
 export interface Json {
   value: Record<string, unknown>;

@@ -1,5 +1,5 @@
 /** What replaying a proof establishes, before any claim is looked at. */
-import type { ConditionKind, DimensionKind, Shape, Stages, StructureName } from "./format.js";
+import type { ConditionKind, DimensionKind, Shape, Stages, StructureName } from "../format/v1/types.js";
 
 /** An exact rational with a positive denominator. */
 export interface Fraction {

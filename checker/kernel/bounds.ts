@@ -15,7 +15,7 @@ import {
 } from "./exact.js";
 import type { Growth } from "./growth.js";
 import { type Logarithms, logarithms } from "./logarithm.js";
-import { refuse } from "./rejection.js";
+import { refuse } from "../base/rejection.js";
 
 export type Bounds = Pick<Analysis, "growth" | "realGap" | "storedGap" | "holdoutHolds">;
 

@@ -1,11 +1,11 @@
 /** Replays the derivation, expanding each use of a definition in place. */
 import { checkConclusions } from "./conclusions.js";
 import type { Facts, Premises, Rule } from "./facts.js";
-import type { Step } from "./format.js";
+import type { Step } from "../format/v1/types.js";
 import { Inventory } from "./inventory.js";
 import type { Gate } from "./library.js";
 import { limit } from "./limits.js";
-import { locate } from "./rejection.js";
+import { locate } from "../base/rejection.js";
 import { fixedPoint } from "./rules/fixed-point.js";
 import { type Primitive, RULES } from "./rules/index.js";
 import { type Body, type Line, nameOf, ruleOf, type Scope } from "./scopes.js";

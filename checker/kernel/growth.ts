@@ -3,9 +3,9 @@
  * so that e needs no rounding. Every logarithm is rounded the way that makes H larger.
  */
 import { larger, smaller } from "./exact.js";
-import type { Stages } from "./format.js";
+import type { Stages } from "../format/v1/types.js";
 import type { Logarithms } from "./logarithm.js";
-import { refuse } from "./rejection.js";
+import { refuse } from "../base/rejection.js";
 import { cutStages, type Stage, type Tally } from "./tally.js";
 
 /** A function of ln m. Whatever doesn't depend on m is worked out once, since a search tries many. */

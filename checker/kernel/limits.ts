@@ -1,4 +1,4 @@
-import { Rejection } from "./rejection.js";
+import { Rejection } from "../base/rejection.js";
 
 /** What bounds the time and memory of replay (docs/format.md, "Limits"). Each is the most that is allowed. */
 export const limits = {

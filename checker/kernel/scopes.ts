@@ -1,8 +1,8 @@
 /** Resolves every name, and measures the expansion, before any step is replayed. */
-import type { Definition, Op, Proof, Step } from "./format.js";
+import type { Definition, Op, Proof, Step } from "../format/v1/types.js";
 import { checkRule, type Gate, standardGate } from "./library.js";
 import { limit } from "./limits.js";
-import { locate, located, refuse } from "./rejection.js";
+import { locate, located, refuse } from "../base/rejection.js";
 import { plannedWork } from "./work.js";
 
 /** A scope's values stand in a list: its formal premises, then each step's results. A slot is an index into it. */

@@ -1,9 +1,9 @@
 /** Sorts what is upstream of the loss into levels, and levels into stages (docs/theory.md, section 3). */
 import { larger } from "./exact.js";
 import { type Facts, type Forest, highestDegree } from "./facts.js";
-import type { Stages } from "./format.js";
+import type { Stages } from "../format/v1/types.js";
 import { limit } from "./limits.js";
-import { refuse } from "./rejection.js";
+import { refuse } from "../base/rejection.js";
 import { sizeOf } from "./shape.js";
 import type { Loss } from "./task.js";
 

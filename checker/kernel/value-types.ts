@@ -1,7 +1,7 @@
 /** The types of inputs, parameters and thresholds (docs/format.md, "Values"). */
 import { ceilLg, parseInteger } from "./exact.js";
 import { integers, type Range, REALS } from "./range.js";
-import { refuse } from "./rejection.js";
+import { refuse } from "../base/rejection.js";
 
 export interface ValueType {
   bits: bigint;

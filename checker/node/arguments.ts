@@ -1,8 +1,8 @@
 /** The flags of `tamecert-check`, `tamecert verify` and `tamecert audit`. */
 import { parseArgs } from "node:util";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
-import { readDims, usage } from "../policy.js";
-import type { VerifyOptions } from "../verdict.js";
+import { readDims, usage } from "../verdict/policy.js";
+import type { VerifyOptions } from "../verdict/types.js";
 import { readHead } from "./read.js";
 
 const VALUED = ["key", "model", "base", "allow", "ignore", "epsilon", "delta", "dim"];

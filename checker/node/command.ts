@@ -1,10 +1,10 @@
 /** The command behind `tamecert-check`, `tamecert verify` and `tamecert audit`. */
-import { exitStatus, failureOf } from "../failure.js";
-import { usage } from "../policy.js";
+import { exitStatus, failureOf } from "../base/failure.js";
+import { usage } from "../verdict/policy.js";
 import { describeFailure, describeValid, failureHeadline } from "../text/describe.js";
-import { showBytes } from "../text/numbers.js";
-import { printableJson } from "../text/printable.js";
-import type { Examined, Failure, Progress, Summary, VerifyOptions } from "../verdict.js";
+import { showBytes } from "../base/numbers.js";
+import { printableJson } from "../base/printable.js";
+import type { Examined, Failure, Progress, Summary, VerifyOptions } from "../verdict/types.js";
 import { readArguments } from "./arguments.js";
 import { examine } from "./examine.js";
 import { helpText } from "./help.js";

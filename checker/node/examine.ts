@@ -1,10 +1,10 @@
-import { check } from "../check.js";
-import { demandNotAborted, failureOf } from "../failure.js";
+import { check } from "../verdict/check.js";
+import { demandNotAborted, failureOf } from "../base/failure.js";
 import { notACertificate } from "../input/json.js";
-import { inputLimits } from "../input/limits.js";
-import type { Certificate } from "../kernel/format.js";
-import { readPolicy } from "../policy.js";
-import type { Examined, Failure, VerifyOptions } from "../verdict.js";
+import { inputLimits } from "../format/limits.js";
+import type { Certificate } from "../format/v1/types.js";
+import { readPolicy } from "../verdict/policy.js";
+import type { Examined, Failure, VerifyOptions } from "../verdict/types.js";
 import { openModel } from "./model.js";
 import { readOptions } from "./options.js";
 import { readHead } from "./read.js";

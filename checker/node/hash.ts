@@ -4,8 +4,8 @@ import { on } from "node:events";
 import { open } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { demandNotAborted } from "../failure.js";
-import type { VerifyOptions } from "../verdict.js";
+import { demandNotAborted } from "../base/failure.js";
+import type { VerifyOptions } from "../verdict/types.js";
 import { cannotRead } from "./read.js";
 
 export interface DiskFile {

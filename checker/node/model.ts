@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Folder, Model } from "../files/compare.js";
-import { Rejection } from "../kernel/rejection.js";
-import { usage } from "../policy.js";
-import type { VerifyOptions } from "../verdict.js";
+import { Rejection } from "../base/rejection.js";
+import { usage } from "../verdict/policy.js";
+import type { VerifyOptions } from "../verdict/types.js";
 import { type DiskFile, hashFiles } from "./hash.js";
 import { cannotRead } from "./read.js";
 

@@ -1,6 +1,6 @@
 /** Plain JavaScript can pass anything. A misspelt option must not pass for a check that was made. */
-import { usage } from "../policy.js";
-import type { VerifyOptions } from "../verdict.js";
+import { usage } from "../verdict/policy.js";
+import type { VerifyOptions } from "../verdict/types.js";
 
 type Kind = readonly [what: string, holds: (value: unknown) => boolean];
 

@@ -1,8 +1,8 @@
 /** A verdict as text for a terminal. */
-import { exitStatus } from "../failure.js";
-import type { ErrorCode, Problem } from "../kernel/rejection.js";
-import type { Failure, Summary } from "../verdict.js";
-import { printable } from "./printable.js";
+import { exitStatus } from "../base/failure.js";
+import type { ErrorCode, Problem } from "../base/rejection.js";
+import type { Failure, Summary } from "../verdict/types.js";
+import { printable } from "../base/printable.js";
 import { checkedSection, type Row, type Section, summarySections } from "./sections.js";
 
 const WIDTH = 100;

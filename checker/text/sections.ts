@@ -1,9 +1,9 @@
 /** What a verdict says, in plain words. The terminal and the browser page only lay it out. */
 import type { Condition } from "../kernel/analysis.js";
-import type { ConditionKind, DimensionKind, StructureName } from "../kernel/format.js";
-import type { Summary } from "../verdict.js";
-import { plural, showBytes, showCount } from "./numbers.js";
-import { printable } from "./printable.js";
+import type { ConditionKind, DimensionKind, StructureName } from "../format/v1/types.js";
+import type { Summary } from "../verdict/types.js";
+import { plural, showBytes, showCount } from "../base/numbers.js";
+import { printable } from "../base/printable.js";
 
 /** A row with no label is a paragraph. */
 export type Row = readonly [label: string, text: string];

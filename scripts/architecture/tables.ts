@@ -6,7 +6,7 @@ import { fileFields, inputFields } from "../../src/import/architecture/file.js";
 import type { Gate } from "../../src/import/architecture/gate.js";
 import { families } from "../../src/import/architecture/gates/index.js";
 import { derive } from "../../src/index.js";
-import { grouped } from "../../src/wording.js";
+import { grouped } from "../../src/base/wording.js";
 
 function markdown(headings: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string => `| ${cells.map((c) => c.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -58,7 +58,7 @@ async function boundRow({ name, architecture, published = {} }: ReferenceCase): 
 }
 
 async function boundsTable(): Promise<string> {
-  const file = new URL("../../test/architecture/reference-values.json", import.meta.url);
+  const file = new URL("../../test/import/architecture/reference-values.json", import.meta.url);
   const cases: ReferenceCase[] = JSON.parse(readFileSync(file, "utf8")).cases;
   const headings = ["architecture", "parameters", "dimension", "our K", "published bound", "from"];
   return markdown(headings, await Promise.all(cases.map(boundRow)));

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { readModel } from "../../src/import/onnx/proto/model.js";
 import { readTensorFile, type StoredTensor } from "../../src/import/onnx/proto/tensor.js";
 import { Vocabulary } from "../../src/import/onnx/vocabulary.js";
-import { bytesSource } from "../../src/import/source.js";
+import { bytesSource } from "../../src/base/source.js";
 
 export interface Case {
   name: string;

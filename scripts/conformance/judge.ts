@@ -1,9 +1,9 @@
-import { toFailure } from "../../src/errors.js";
-import type { PlainTensor } from "../../src/import/importer.js";
+import { toFailure } from "../../src/base/errors.js";
+import type { PlainTensor } from "../../src/model/importer.js";
 import type { StoredTensor } from "../../src/import/onnx/proto/tensor.js";
 import { type DataType, isFloat } from "../../src/import/onnx/types.js";
 import { sameShape, showShape } from "../../src/program/shape.js";
-import { runModel } from "../../src/run.js";
+import { runModel } from "../../src/pipeline/run.js";
 import type { Case } from "./cases.js";
 
 /** `failed` is a wrong value, or any error other than `unsupported`. `skipped` has NaN or ∞ in its data. */

@@ -10,15 +10,15 @@ import {
   type VerifyOptions,
 } from "../../checker/engine.js";
 import { digestOf } from "../certificate/subjects.js";
-import { splitsOf } from "../derive/rules.js";
-import { planTask } from "../derive/task.js";
-import { Refusal, refuse } from "../errors.js";
+import { splitsOf } from "../program/facts/rules.js";
+import { planTask } from "../model/task.js";
+import { Refusal, refuse } from "../base/errors.js";
 import { importers } from "../import/formats.js";
 import { type LoadedModel, loadModel } from "../import/index.js";
-import { isFolderAt } from "../import/source.js";
+import { isFolderAt } from "../base/source.js";
 import { nodesOf, type Program } from "../program/node.js";
 import { exactSizeOf } from "../program/shape.js";
-import { grouped, listed, quoted } from "../wording.js";
+import { grouped, listed, quoted } from "../base/wording.js";
 import { differences } from "./differences.js";
 
 class Mismatch extends Error {}

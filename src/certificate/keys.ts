@@ -2,9 +2,9 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import nacl from "tweetnacl";
 import { KEY_FILE_BYTES, readHead } from "../../checker/engine.js";
-import { refuse } from "../errors.js";
-import { decodeText } from "../import/json.js";
-import { quoted } from "../wording.js";
+import { refuse } from "../base/errors.js";
+import { decodeText } from "../base/json.js";
+import { quoted } from "../base/wording.js";
 
 /** Signs the given bytes with Ed25519, and gives the 64 bytes of the signature. A key service fits here. */
 export type Signer = (message: Uint8Array) => Promise<Uint8Array>;

@@ -1,6 +1,6 @@
 import nacl from "tweetnacl";
 import { type Certificate, readPublicKey, signingBytes } from "../../checker/engine.js";
-import { refuse } from "../errors.js";
+import { refuse } from "../base/errors.js";
 import type { Signer, SigningKey } from "./keys.js";
 
 /** A key that someone else holds. Whatever their signer gives is verified before it is used. */

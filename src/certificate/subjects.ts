@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { hashFiles, type Progress, type Subject, type VerifyOptions } from "../../checker/engine.js";
-import { refuse } from "../errors.js";
-import type { Source } from "../import/source.js";
-import { quoted } from "../wording.js";
+import { refuse } from "../base/errors.js";
+import type { Source } from "../base/source.js";
+import { quoted } from "../base/wording.js";
 
 /** For a file that is small, or already in memory. */
 export const digestOf = (file: Source): string => createHash("sha256").update(file.read(0, file.size)).digest("hex");

@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { describeSummary, printable, printableJson, showProgress } from "../../checker/engine.js";
 import type { SigningKey } from "../certificate/keys.js";
-import { Refusal, refuse, toFailure } from "../errors.js";
+import { Refusal, refuse, toFailure } from "../base/errors.js";
 import { settle } from "../library/boundary.js";
 import { certifying, type Loader } from "../library/certify.js";
 import { load } from "../library/model.js";

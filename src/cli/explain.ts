@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { examine, readArguments, type VerifyOptions } from "../../checker/engine.js";
-import { Refusal } from "../errors.js";
+import { Refusal } from "../base/errors.js";
 import { htmlReport } from "../report/html/page.js";
 import { markdownReport } from "../report/markdown.js";
 import { textReport } from "../report/text.js";

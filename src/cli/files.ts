@@ -1,8 +1,8 @@
 import { accessSync, constants, linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { refuse } from "../errors.js";
-import { reasonOf } from "../import/source.js";
-import { quoted } from "../wording.js";
+import { refuse } from "../base/errors.js";
+import { reasonOf } from "../base/source.js";
+import { quoted } from "../base/wording.js";
 
 function writing(path: string, call: () => void): void {
   try {

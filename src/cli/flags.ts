@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { readKeyFile, readPrivateKey, type SigningKey } from "../certificate/keys.js";
-import { refuse } from "../errors.js";
-import { decodeText } from "../import/json.js";
-import { reading } from "../import/source.js";
+import { refuse } from "../base/errors.js";
+import { decodeText } from "../base/json.js";
+import { reading } from "../base/source.js";
 import type { ImportOptions } from "../library/types.js";
-import { quoted } from "../wording.js";
+import { quoted } from "../base/wording.js";
 
 function wrong(expected: string): never {
   throw new InvalidArgumentError(`It must be ${expected}.`);

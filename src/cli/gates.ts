@@ -1,8 +1,8 @@
 /** The gate library. Each structure and cost is derived by importing a network of that one gate. */
 import type { StructureName } from "../../checker/engine.js";
 import { allSteps } from "../derive/blame.js";
-import { type Cost, type Facts, structureName } from "../derive/facts.js";
-import { splitsOf } from "../derive/rules.js";
+import { type Cost, type Facts, structureName } from "../program/facts/facts.js";
+import { splitsOf } from "../program/facts/rules.js";
 import { VERSION } from "../import/architecture/file.js";
 import type { Gate } from "../import/architecture/gate.js";
 import { families } from "../import/architecture/gates/index.js";

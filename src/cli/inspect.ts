@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { printableJson } from "../../checker/engine.js";
-import { Refusal } from "../errors.js";
-import { UnpinnedDimensions } from "../import/dimensions.js";
-import type { Request } from "../import/importer.js";
+import { Refusal } from "../base/errors.js";
+import { UnpinnedDimensions } from "../model/dimensions.js";
+import type { Request } from "../model/importer.js";
 import { type LoadedModel, loadModel } from "../import/index.js";
 import { publish } from "../library/model.js";
 import { importOptions, requestOf } from "../library/options.js";

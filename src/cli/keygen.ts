@@ -2,9 +2,9 @@ import { lstatSync, rmSync } from "node:fs";
 import type { Command } from "commander";
 import { printable, readPublicKey } from "../../checker/engine.js";
 import { generateKeys } from "../certificate/keys.js";
-import { refuse } from "../errors.js";
-import { reading } from "../import/source.js";
-import { quoted } from "../wording.js";
+import { refuse } from "../base/errors.js";
+import { reading } from "../base/source.js";
+import { quoted } from "../base/wording.js";
 import { writeNew } from "./files.js";
 import { examples } from "./flags.js";
 

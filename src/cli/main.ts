@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { Refusal, toFailure } from "../errors.js";
-import { reasonOf } from "../import/source.js";
+import { Refusal, toFailure } from "../base/errors.js";
+import { reasonOf } from "../base/source.js";
 import { addCertify } from "./certify.js";
 import { addExplain } from "./explain.js";
 import { addExport } from "./export.js";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { printableJson } from "../../checker/engine.js";
-import { readJson } from "../import/json.js";
-import { bytesSource, reading } from "../import/source.js";
+import { readJson } from "../base/json.js";
+import { bytesSource, reading } from "../base/source.js";
 import { importOptions, requestOf } from "../library/options.js";
-import { runModel } from "../run.js";
+import { runModel } from "../pipeline/run.js";
 import { examples, type ImportFlags, importOptionsOf, withModelFlags } from "./flags.js";
 
 function run(model: string, flags: ImportFlags & { inputs: string }): void {

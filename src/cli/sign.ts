@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { printable, printableJson } from "../../checker/engine.js";
 import { envelopeText } from "../certificate/text.js";
-import { Refusal } from "../errors.js";
-import { readJson } from "../import/json.js";
-import { fileSource } from "../import/source.js";
+import { Refusal } from "../base/errors.js";
+import { readJson } from "../base/json.js";
+import { fileSource } from "../base/source.js";
 import { sign } from "../index.js";
 import { demandWritable, writeWhole } from "./files.js";
 import { examples, KEY_HELP, keyOf } from "./flags.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { runCheck } from "../../checker/engine.js";
 import { audit } from "../audit/index.js";
-import { toFailure } from "../errors.js";
+import { toFailure } from "../base/errors.js";
 
 type Audit = NonNullable<Parameters<typeof runCheck>[1]>["audit"];
 

@@ -4,7 +4,7 @@ import { LITERAL_BUDGET } from "../program/builder.js";
 import { makeNode, type Node, nodesOf, type Program, rewrite, rootsOf } from "../program/node.js";
 import { dataOf } from "../program/value.js";
 import { allSteps } from "./blame.js";
-import { showRange } from "./range.js";
+import { showRange } from "../program/facts/range.js";
 
 const keyOf = ({ shape, values }: Operation<"constant">): string => `${shape}:${values}`;
 

@@ -1,10 +1,10 @@
 /** Why a program can't be proved, and the way out. */
 import type { Problem } from "../../checker/engine.js";
 import { type Program, rootsOf } from "../program/node.js";
-import { listed, quoted } from "../wording.js";
+import { listed, quoted } from "../base/wording.js";
 import { allSteps, unboundedLeaves } from "./blame.js";
-import type { Facts, Fault } from "./facts.js";
-import { isWithin, showRange } from "./range.js";
+import type { Facts, Fault } from "../program/facts/facts.js";
+import { isWithin, showRange } from "../program/facts/range.js";
 
 /** Tracing a cause walks the program, so only this many faults get one. */
 const MOST_TRACED = 100;

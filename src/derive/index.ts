@@ -1,15 +1,15 @@
 import { analyse, type Predicate, type Proof } from "../../checker/engine.js";
-import { claimsOf, type Wanted } from "../bounds/claims.js";
-import { tallyUp } from "../bounds/tally.js";
-import { Refusal, refuse } from "../errors.js";
+import { claimsOf, type Wanted } from "../claims/claims.js";
+import { tallyUp } from "../claims/tally.js";
+import { Refusal, refuse } from "../base/errors.js";
 import type { LoadedModel } from "../import/index.js";
 import type { Program } from "../program/node.js";
 import { serialise } from "../program/serialise.js";
-import { grouped } from "../wording.js";
+import { grouped } from "../base/wording.js";
 import { pinConstants } from "./constants.js";
 import { problemsOf } from "./faults.js";
-import { bestReparameterising } from "./reparameterise.js";
-import { lossTests, type PlannedTask, planTask, type TaskChoice } from "./task.js";
+import { bestReparameterising } from "../claims/reparameterise.js";
+import { lossTests, type PlannedTask, planTask, type TaskChoice } from "../model/task.js";
 
 export interface Goal extends TaskChoice, Wanted {
   expectParameters?: bigint;

@@ -1,6 +1,6 @@
 import type { Fraction } from "../../checker/engine.js";
-import { between, type Range } from "./range.js";
-import { looseEnd } from "./rounding.js";
+import { between, type Range } from "../program/facts/range.js";
+import { looseEnd } from "../program/facts/rounding.js";
 
 const DECIMAL = /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/;
 

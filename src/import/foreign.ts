@@ -1,6 +1,6 @@
-import { refuse } from "../errors.js";
-import { quoted } from "../wording.js";
-import type { Source } from "./source.js";
+import { refuse } from "../base/errors.js";
+import { quoted } from "../base/wording.js";
+import type { Source } from "../base/source.js";
 
 const TO_ONNX = "Export the model to ONNX.";
 const FROM_PICKLE =

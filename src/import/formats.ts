@@ -1,6 +1,6 @@
 import { importer as architecture } from "./architecture/index.js";
 import { huggingface } from "./huggingface/index.js";
-import type { Importer } from "./importer.js";
+import type { Importer } from "../model/importer.js";
 import { onnx } from "./onnx/index.js";
 import { lightgbm } from "./trees/lightgbm/index.js";
 import { xgboost } from "./trees/xgboost/index.js";

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { Predicate } from "../../checker/engine.js";
-import { Refusal, refuse } from "../errors.js";
+import { Refusal, refuse } from "../base/errors.js";
 import { nodesOf, type Program } from "../program/node.js";
-import { quoted, suggestion } from "../wording.js";
+import { quoted, suggestion } from "../base/wording.js";
 import { openEntry } from "./entry.js";
 import { importers } from "./formats.js";
-import type { Entry, Imported, Importer, Request } from "./importer.js";
-import { isRecord } from "./json.js";
-import type { LedgerEntry } from "./ledger.js";
-import type { Folder, Source } from "./source.js";
+import type { Entry, Imported, Importer, Request } from "../model/importer.js";
+import { isRecord } from "../base/json.js";
+import type { LedgerEntry } from "../model/ledger.js";
+import type { Folder, Source } from "../base/source.js";
 
 /** A model lowered to a program. */
 export interface LoadedModel extends Imported {

@@ -1,5 +1,5 @@
 /** Arithmetic beyond the primitives. Each takes the cheapest form that the ranges allow (docs/theory.md, "Partial operations"). */
-import { isNegative, isNonNegative, isPositive, isWithin } from "../derive/range.js";
+import { isNegative, isNonNegative, isPositive, isWithin } from "../program/facts/range.js";
 import { type Operand, Tensor } from "../program/tensor.js";
 
 /** The u of a tensor that `sqrt` made as u·rsqrt(u), with its rsqrt. */

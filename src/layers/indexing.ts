@@ -1,5 +1,5 @@
 /** Reading and writing at computed indices. Every index is finite, so none of this costs a test. */
-import { isNonNegative } from "../derive/range.js";
+import { isNonNegative } from "../program/facts/range.js";
 import type { Builder } from "../program/builder.js";
 import { axisOf, type Shape, sizeOf, stridesOf } from "../program/shape.js";
 import type { Operand, Tensor } from "../program/tensor.js";

@@ -1,5 +1,5 @@
 /** Pooling over the last axes, one for each entry of the kernel. */
-import { refuse } from "../errors.js";
+import { refuse } from "../base/errors.js";
 import { indices, type Shape, sizeOf } from "../program/shape.js";
 import type { Tensor } from "../program/tensor.js";
 import { divide, equal, power } from "./arithmetic.js";

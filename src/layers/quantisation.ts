@@ -1,5 +1,5 @@
 /** Linear quantisation: a code q stands for scale·(q − zero). Scales and zero points broadcast against the data. */
-import { isPositive } from "../derive/range.js";
+import { isPositive } from "../program/facts/range.js";
 import { indices, ShapeError, showShape } from "../program/shape.js";
 import type { Operand, Tensor } from "../program/tensor.js";
 import { atLeast, clip, divide } from "./arithmetic.js";

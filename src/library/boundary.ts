@@ -1,7 +1,7 @@
 /** Between the parts, an expected failure is a value. */
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Failure } from "../../checker/index.js";
-import { refuse, toFailure } from "../errors.js";
+import { refuse, toFailure } from "../base/errors.js";
 import type { Result, Watch } from "./types.js";
 
 export type Phase<T> = TE.TaskEither<Failure, T>;

@@ -1,6 +1,6 @@
-import { Refusal, refuse } from "../errors.js";
+import { Refusal, refuse } from "../base/errors.js";
 import { type LoadedModel, loadModel, type Opening } from "../import/index.js";
-import { isRecord } from "../import/json.js";
+import { isRecord } from "../base/json.js";
 import { importOptionIn, requestOf } from "./options.js";
 import type { ImportOptions, Model, ModelSource } from "./types.js";
 

@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import * as t from "io-ts";
 import { readKeyFile, readPrivateKey, type Signer, type SigningKey } from "../certificate/keys.js";
 import { remoteKey } from "../certificate/signing.js";
-import { closed, decode, oneOf, PositiveInteger, SafeInteger, satisfying } from "../codecs.js";
+import { closed, decode, oneOf, PositiveInteger, SafeInteger, satisfying } from "../base/codecs.js";
 import type { Goal } from "../derive/index.js";
-import { showEnd } from "../derive/range.js";
-import { refuse } from "../errors.js";
-import type { Request } from "../import/importer.js";
-import { decodeText, isRecord } from "../import/json.js";
+import { showEnd } from "../program/facts/range.js";
+import { refuse } from "../base/errors.js";
+import type { Request } from "../model/importer.js";
+import { decodeText, isRecord } from "../base/json.js";
 import type { CertifyOptions, DeriveOptions, ImportOptions, SignOptions } from "./types.js";
 
 const DECIMAL = /^\s*\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;

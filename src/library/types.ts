@@ -1,6 +1,6 @@
 import type { Certificate, Failure, Progress, Shape, Summary } from "../../checker/index.js";
 import type { Signer } from "../certificate/keys.js";
-import type { LedgerEntry } from "../import/ledger.js";
+import type { LedgerEntry } from "../model/ledger.js";
 
 /** Every function of the library gives one of these. Look at `ok` first. */
 export type Result<T extends { ok: true }> = T | Failure;

@@ -1,9 +1,9 @@
 import type { Definition, Fields, Operation, Routing } from "../../checker/engine.js";
-import { unknownOf } from "../derive/infer.js";
-import { between, showRange } from "../derive/range.js";
-import { refuse } from "../errors.js";
-import { grouped } from "../wording.js";
-import { applyStep } from "./evaluate/index.js";
+import { unknownOf } from "./facts/infer.js";
+import { between, showRange } from "./facts/range.js";
+import { refuse } from "../base/errors.js";
+import { grouped } from "../base/wording.js";
+import { applyStep } from "../evaluate/index.js";
 import { type Frame, makeNode, type Node, type NodeParts } from "./node.js";
 import { upstream } from "./order.js";
 import { Scope } from "./serialise.js";

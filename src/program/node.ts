@@ -1,6 +1,6 @@
 import type { Operation } from "../../checker/engine.js";
-import type { Facts } from "../derive/facts.js";
-import { infer } from "../derive/infer.js";
+import type { Facts } from "./facts/facts.js";
+import { infer } from "./facts/infer.js";
 import { upstream } from "./order.js";
 import type { Definitions } from "./standard.js";
 import type { Router, TensorData } from "./value.js";

@@ -1,7 +1,7 @@
 /** Writes a program's nodes as the steps of a certificate. Frames become definitions, and equal ones are written once. */
 import type { Conclusion, Definition, Operation, Step } from "../../checker/engine.js";
-import { structureName } from "../derive/facts.js";
-import { showRange } from "../derive/range.js";
+import { structureName } from "./facts/facts.js";
+import { showRange } from "./facts/range.js";
 import { type Frame, type Node, nodesOf, type Program, rootsOf } from "./node.js";
 import { referenceTo } from "./scope.js";
 import { type Definitions, definitionOf, ruleOf } from "./standard.js";

@@ -1,5 +1,5 @@
 import type { Shape } from "../../checker/index.js";
-import { Refusal } from "../errors.js";
+import { Refusal } from "../base/errors.js";
 
 export type { Shape };
 

@@ -1,6 +1,6 @@
 import type { Chain, Operation } from "../../checker/engine.js";
-import type { Facts } from "../derive/facts.js";
-import type { Range } from "../derive/range.js";
+import type { Facts } from "./facts/facts.js";
+import type { Range } from "./facts/range.js";
 import type { Builder } from "./builder.js";
 import type { Node } from "./node.js";
 import { axisOf, indices, type Shape, sameShape, sizeOf } from "./shape.js";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { refuse } from "../errors.js";
+import { refuse } from "../base/errors.js";
 import { type Shape, showShape, sizeOf } from "./shape.js";
 
 /** A tensor's numbers, in row-major order. Never changed once made. */

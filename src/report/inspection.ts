@@ -1,9 +1,9 @@
 /** What `tamecert inspect` prints. */
 import { plural, printable } from "../../checker/engine.js";
-import type { LedgerEntry, Role } from "../import/ledger.js";
+import type { LedgerEntry, Role } from "../model/ledger.js";
 import type { Model } from "../library/types.js";
 import { showShape } from "../program/shape.js";
-import { grouped, listed } from "../wording.js";
+import { grouped, listed } from "../base/wording.js";
 
 const ROLES: Record<Role, string> = { parameter: "counted", frozen: "frozen", fixed: "held fixed", unused: "unused" };
 

@@ -1,6 +1,6 @@
 /** What a certificate counts and what it holds fixed, tensor by tensor. */
 import { type Analysis, type Predicate, plural, type Step, valueType } from "../../checker/engine.js";
-import { splitsOf } from "../derive/rules.js";
+import { splitsOf } from "../program/facts/rules.js";
 import { exactSizeOf, showShape } from "../program/shape.js";
 
 export interface LedgerRow {

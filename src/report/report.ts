@@ -1,6 +1,6 @@
 /** What the three formats share. */
 import { clipped, type Examined, plural, type Summary } from "../../checker/engine.js";
-import { listed } from "../wording.js";
+import { listed } from "../base/wording.js";
 
 /** A certificate that passed, with the names under which the user gave its files. */
 export interface Report extends Examined {

@@ -1,6 +1,6 @@
 /** The report for a terminal. */
 import { checkedSection, layOut, plural, type Row, showCount, summarySections } from "../../checker/engine.js";
-import { structureName } from "../derive/facts.js";
+import { structureName } from "../program/facts/facts.js";
 import { showShape } from "../program/shape.js";
 import { closureRules } from "../program/standard.js";
 import { ledgerOf } from "./ledger.js";

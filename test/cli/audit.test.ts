@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { fixture } from "../huggingface/support.js";
+import { fixture } from "../import/huggingface/support.js";
 import { workspace } from "../support/cli.js";
 
 /** Certifies with `flags`, lets a dishonest signer change the statement and sign it, then verifies and audits. */

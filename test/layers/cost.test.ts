@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { allSteps } from "../../src/derive/blame.js";
-import { showRange } from "../../src/derive/range.js";
+import { showRange } from "../../src/program/facts/range.js";
 import { convolve, convolveTransposed } from "../../src/layers/convolution.js";
 import { einsum } from "../../src/layers/einsum.js";
 import { fourier } from "../../src/layers/fourier.js";

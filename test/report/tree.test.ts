@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LLAMA_405B } from "../../bench/inputs/llama.js";
-import { Structure } from "../../src/derive/facts.js";
+import { Structure } from "../../src/program/facts/facts.js";
 import { driversOf } from "../../src/report/tree/drivers.js";
 import { outline } from "../../src/report/tree/outline.js";
 import { assemble, predicateOf, signed } from "../support/assembler.js";

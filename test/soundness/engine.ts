@@ -1,14 +1,14 @@
 /** The engine's side of these tests: its proofs, and what its own facts and count say of anybody's. */
 
 import { halfPlanes } from "../../scripts/vectors/sample.js";
-import { bestStages } from "../../src/bounds/stages.js";
-import { tallyUp } from "../../src/bounds/tally.js";
+import { bestStages } from "../../src/claims/stages.js";
+import { tallyUp } from "../../src/claims/tally.js";
 import { allSteps } from "../../src/derive/blame.js";
-import { Structure, structureName } from "../../src/derive/facts.js";
+import { Structure, structureName } from "../../src/program/facts/facts.js";
 import { prove } from "../../src/derive/index.js";
-import { expand } from "../../src/derive/infer.js";
-import { isWithin } from "../../src/derive/range.js";
-import { splitsOf } from "../../src/derive/rules.js";
+import { expand } from "../../src/program/facts/infer.js";
+import { isWithin } from "../../src/program/facts/range.js";
+import { splitsOf } from "../../src/program/facts/rules.js";
 import { Builder } from "../../src/program/builder.js";
 import { sizeOf } from "../../src/program/shape.js";
 

@@ -1,8 +1,8 @@
 /** The leaves, and the step that turns a value into fresh ones. */
 import { type Facts, type Rule, source } from "../facts.js";
-import type { Fields } from "../format.js";
+import type { Fields } from "../../format/v1/types.js";
 import { between, hull, isWithin, parseRange, point, type Range, show } from "../range.js";
-import { refuse } from "../rejection.js";
+import { refuse } from "../../base/rejection.js";
 import { checkShape, showShape, sizeOf } from "../shape.js";
 import { type ValueType, valueType } from "../value-types.js";
 

@@ -12,10 +12,10 @@ import {
   type Rule,
   tests,
 } from "../facts.js";
-import type { Fields, Op, Shape } from "../format.js";
+import type { Fields, Op, Shape } from "../../format/v1/types.js";
 import * as ranges from "../range.js";
 import { between, hull, increasing, isWithin, POSITIVE, point, type Range, show } from "../range.js";
-import { refuse } from "../rejection.js";
+import { refuse } from "../../base/rejection.js";
 import { lengthAlong, replaceAxis, sizeOf } from "../shape.js";
 
 /** One test a coordinate, which picks one of two polynomials. */

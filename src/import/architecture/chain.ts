@@ -1,9 +1,9 @@
 /** Compiles a gate that is written as differential equations to the chain of docs/format.md. */
 import type { Chain, Fraction, Link } from "../../../checker/engine.js";
 import { isLess } from "../../derive/rational.js";
-import { listed, quoted } from "../../wording.js";
+import { listed, quoted } from "../../base/wording.js";
 import { optional, required, type Values } from "./fields.js";
-import { showFraction } from "./fraction.js";
+import { showFraction } from "../../base/fraction.js";
 import { either, list, matching, named, real, record, text } from "./kinds.js";
 import type { Place } from "./place.js";
 import { constantOf, readPolynomial, written } from "./polynomial.js";

@@ -1,6 +1,6 @@
 import { divide, power } from "../../layers/arithmetic.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
-import { quoted } from "../../wording.js";
+import { quoted } from "../../base/wording.js";
 import type { Call } from "./gate.js";
 import type { Place } from "./place.js";
 import type { Site } from "./site.js";

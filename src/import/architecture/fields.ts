@@ -1,5 +1,5 @@
 /** A field is described once. Its codec, JSON Schema, TypeScript type and line in the manual all follow from that. */
-import { closed, satisfying } from "../../codecs.js";
+import { closed, satisfying } from "../../base/codecs.js";
 import type { Expression } from "./expression.js";
 import type { Body } from "./gate.js";
 import { mapAll, type Place } from "./place.js";

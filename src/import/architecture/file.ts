@@ -1,6 +1,6 @@
 /** The top level of an architecture file. */
 
-import { isRecord } from "../json.js";
+import { isRecord } from "../../base/json.js";
 import { description } from "./common.js";
 import { defaulted, optional, required, schemaOf } from "./fields.js";
 import {

@@ -1,4 +1,4 @@
-import type { Range } from "../../derive/range.js";
+import type { Range } from "../../program/facts/range.js";
 import type { ElementType } from "../../program/element-type.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Fields, Values } from "./fields.js";

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { quoted } from "../../wording.js";
+import { quoted } from "../../base/wording.js";
 
 /** Gate names and listed words are read without regard to case, hyphens, underscores or spaces. */
 export const keyOf = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");

@@ -1,7 +1,7 @@
 /** Gates that a file defines for itself: as an expression, as nodes, or as a Pfaffian chain. */
 import type { Chain } from "../../../checker/engine.js";
 import type { Tensor } from "../../program/tensor.js";
-import { quoted } from "../../wording.js";
+import { quoted } from "../../base/wording.js";
 import { chainFields, compileChain } from "./chain.js";
 import { description, storageFields } from "./common.js";
 import { evaluate } from "./expression.js";

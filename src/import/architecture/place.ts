@@ -1,8 +1,8 @@
 import type * as t from "io-ts";
 import type { ErrorCode, Problem } from "../../../checker/index.js";
-import { decode, satisfying } from "../../codecs.js";
-import { Refusal, refuse } from "../../errors.js";
-import { quoted } from "../../wording.js";
+import { decode, satisfying } from "../../base/codecs.js";
+import { Refusal, refuse } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
 import { dotted } from "./names.js";
 
 /** A field of an architecture file, such as `nodes[2].units`. */

@@ -1,7 +1,7 @@
 /** Polynomials with exact rational coefficients, multiplied out. */
 import type { Fraction, Polynomial } from "../../../checker/engine.js";
 import { limits } from "../../../checker/engine.js";
-import { decimalOf, fraction, inverse, plus, showFraction, times } from "./fraction.js";
+import { decimalOf, fraction, inverse, plus, showFraction, times } from "../../base/fraction.js";
 import type { Place } from "./place.js";
 import { type Operator, parse, type Syntax } from "./syntax.js";
 

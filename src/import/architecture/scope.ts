@@ -1,5 +1,5 @@
 import type { Tensor } from "../../program/tensor.js";
-import { listed, quoted, suggestion } from "../../wording.js";
+import { listed, quoted, suggestion } from "../../base/wording.js";
 import type { Place } from "./place.js";
 
 interface Binding {

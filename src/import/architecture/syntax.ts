@@ -1,5 +1,5 @@
 /** The syntax of expressions and of a chain's polynomials: numbers, names, + - * / ^, brackets and calls. */
-import { quoted } from "../../wording.js";
+import { quoted } from "../../base/wording.js";
 import type { Place } from "./place.js";
 
 export type Operator = "+" | "-" | "*" | "/";

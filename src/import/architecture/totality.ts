@@ -2,7 +2,7 @@
 import { type Fraction, type Link, limits } from "../../../checker/engine.js";
 import { isLess } from "../../derive/rational.js";
 import { indices } from "../../program/shape.js";
-import { fraction, inverse, magnitude, plus, showFraction, times } from "./fraction.js";
+import { fraction, inverse, magnitude, plus, showFraction, times } from "../../base/fraction.js";
 import { monomialOf, type Terms, written } from "./polynomial.js";
 
 export interface Initial {

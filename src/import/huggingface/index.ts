@@ -1,9 +1,9 @@
 /** Hugging Face folders: a config.json, safetensors, and perhaps a LoRA adapter (docs/huggingface.md). */
 import * as t from "io-ts";
-import { quoted } from "../../wording.js";
-import { Draft } from "../draft.js";
-import type { Entry, Imported, Importer, Request } from "../importer.js";
-import type { Source } from "../source.js";
+import { quoted } from "../../base/wording.js";
+import { Draft } from "../../model/draft.js";
+import type { Entry, Imported, Importer, Request } from "../../model/importer.js";
+import type { Source } from "../../base/source.js";
 import { Config, readFields } from "./config.js";
 import { isOff, reviewKeys } from "./config-keys.js";
 import type { Family, HeadKind } from "./families/family.js";

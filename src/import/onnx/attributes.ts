@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../../../checker/index.js";
-import { Refusal } from "../../errors.js";
-import { listed, quoted } from "../../wording.js";
+import { Refusal } from "../../base/errors.js";
+import { listed, quoted } from "../../base/wording.js";
 import type { Attribute, Graph, GraphNode } from "./proto/model.js";
 import type { StoredTensor } from "./proto/tensor.js";
 import { type DataType, dataTypeOf } from "./types.js";

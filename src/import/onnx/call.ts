@@ -2,10 +2,10 @@
 import type { Builder } from "../../program/builder.js";
 import { type Shape, showShape, sizeOf } from "../../program/shape.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
-import { quoted } from "../../wording.js";
-import type { Draft } from "../draft.js";
-import type { Declared } from "../importer.js";
-import type { Stored } from "../ledger.js";
+import { quoted } from "../../base/wording.js";
+import type { Draft } from "../../model/draft.js";
+import type { Declared } from "../../model/importer.js";
+import type { Stored } from "../../model/ledger.js";
 import { Attributes } from "./attributes.js";
 import { isCounted } from "./counts.js";
 import { roleOfOperand } from "./roles/operands.js";

@@ -1,8 +1,8 @@
 /** Nodes that read no input. Their values are computed as a runtime would, for use as shapes, indices and masks. */
-import { rangeOfType, showRange } from "../../derive/range.js";
-import { refuse } from "../../errors.js";
+import { rangeOfType, showRange } from "../../program/facts/range.js";
+import { refuse } from "../../base/errors.js";
 import { Builder } from "../../program/builder.js";
-import { elementwise } from "../../program/evaluate/arithmetic.js";
+import { elementwise } from "../../evaluate/arithmetic.js";
 import { sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { dataOf } from "../../program/value.js";

@@ -1,13 +1,13 @@
 /** The graph's inputs: their dimensions, and what `run` feeds them. */
-import { refuse } from "../../errors.js";
+import { refuse } from "../../base/errors.js";
 import { upstream } from "../../program/order.js";
 import { type Shape, sameShape, showShape, sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
-import { quoted } from "../../wording.js";
-import type { Dimension } from "../dimensions.js";
-import type { Draft } from "../draft.js";
-import type { Feeds, PlainTensor } from "../importer.js";
+import { quoted } from "../../base/wording.js";
+import type { Dimension } from "../../model/dimensions.js";
+import type { Draft } from "../../model/draft.js";
+import type { Feeds, PlainTensor } from "../../model/importer.js";
 import type { Counts } from "./counts.js";
 import type { ValueInfo } from "./proto/model.js";
 import { MOST_RANK } from "./proto/tensor.js";

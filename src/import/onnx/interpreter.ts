@@ -1,7 +1,7 @@
 /** Walks a graph, its subgraphs and the model's functions. It goes on past a node that fails, so that all are listed. */
 import type { Problem } from "../../../checker/index.js";
-import { refuse } from "../../errors.js";
-import { grouped, quoted } from "../../wording.js";
+import { refuse } from "../../base/errors.js";
+import { grouped, quoted } from "../../base/wording.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call } from "./call.js";
 import { lower } from "./lower.js";

@@ -1,5 +1,5 @@
 /** Applies an operator's lowering to one node. */
-import { Refusal } from "../../errors.js";
+import { Refusal } from "../../base/errors.js";
 import { ShapeError, sizeOf } from "../../program/shape.js";
 import { Tensor } from "../../program/tensor.js";
 import { NodeRefusal } from "./attributes.js";

@@ -1,6 +1,6 @@
 /** The order in which a graph's nodes run. Files need not be sorted, and nodes that reach no output are left out. */
-import { refuse } from "../../errors.js";
-import { quoted } from "../../wording.js";
+import { refuse } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
 import type { Graph, GraphNode } from "./proto/model.js";
 import { joined, type Usage, usageOfInput } from "./roles/usage.js";
 

@@ -1,5 +1,5 @@
-import { Draft } from "../draft.js";
-import type { Declared, Request } from "../importer.js";
+import { Draft } from "../../model/draft.js";
+import type { Declared, Request } from "../../model/importer.js";
 import { Counts } from "./counts.js";
 import { Folding } from "./folding.js";
 import { Inputs } from "./inputs.js";

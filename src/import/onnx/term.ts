@@ -1,5 +1,5 @@
 /** What a name in an ONNX graph stands for. */
-import { refuse } from "../../errors.js";
+import { refuse } from "../../base/errors.js";
 import { type Shape, showShape, sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Attribute, GraphNode } from "./proto/model.js";

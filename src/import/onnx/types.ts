@@ -1,5 +1,5 @@
 import type { ElementType } from "../../program/element-type.js";
-import { encodings } from "../encodings.js";
+import { encodings } from "../../weights/encodings.js";
 
 /** An ONNX element type. A string is held as its index in the model's vocabulary. */
 export type DataType = keyof typeof encodings | "string";

@@ -1,5 +1,5 @@
 /** The one form that every format's trees are read into. */
-import { refuse } from "../../errors.js";
+import { refuse } from "../../base/errors.js";
 
 export interface Split {
   feature: number;

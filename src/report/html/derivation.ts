@@ -1,7 +1,7 @@
 /** The tree to unfold, its rules, and the layers that drive the bound. `details` elements need no script. */
 import { plural, showCount } from "../../../checker/engine.js";
-import { structureName } from "../../derive/facts.js";
-import { showRange } from "../../derive/range.js";
+import { structureName } from "../../program/facts/facts.js";
+import { showRange } from "../../program/facts/range.js";
 import { showShape } from "../../program/shape.js";
 import { closureRules, standardGates } from "../../program/standard.js";
 import type { Branch } from "../tree/branch.js";

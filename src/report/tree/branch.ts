@@ -1,5 +1,5 @@
 import type { Shape } from "../../../checker/engine.js";
-import type { Range } from "../../derive/range.js";
+import type { Range } from "../../program/facts/range.js";
 
 /** A part's share of the bound as stored, and of the bound over the reals. */
 export interface Shares {

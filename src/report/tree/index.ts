@@ -1,6 +1,6 @@
 /** A checked certificate's derivation as a tree, folded by layer. */
 import type { Predicate } from "../../../checker/engine.js";
-import type { Facts } from "../../derive/facts.js";
+import type { Facts } from "../../program/facts/facts.js";
 import { standardGates } from "../../program/standard.js";
 import type { Ledger } from "../ledger.js";
 import { type Branch, sumOf, totalsOf } from "./branch.js";

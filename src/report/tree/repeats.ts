@@ -1,5 +1,5 @@
 /** Writes equal layers once, with a count. A flat export names no layers, so sequences that repeat are found too. */
-import { hull } from "../../derive/range.js";
+import { hull } from "../../program/facts/range.js";
 import { type Branch, gather, spanOf, stemOf, sumOf, totalsOf } from "./branch.js";
 
 const LONGEST_BLOCK = 400;

@@ -1,8 +1,8 @@
 /** Divides each bound among the steps that it pays for. This explains a bound, and is no part of its proof. */
 import type { Claims } from "../../../checker/engine.js";
-import { bestStages } from "../../bounds/stages.js";
-import { countedSteps, discreteBits, type Level, type LossTests, tallyUp } from "../../bounds/tally.js";
-import type { Facts } from "../../derive/facts.js";
+import { bestStages } from "../../claims/stages.js";
+import { countedSteps, discreteBits, type Level, type LossTests, tallyUp } from "../../claims/tally.js";
+import type { Facts } from "../../program/facts/facts.js";
 
 type Measure = "parameters" | "links" | "variables";
 

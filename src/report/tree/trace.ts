@@ -1,8 +1,8 @@
 /** The expanded program, with each call holding the steps that it stands for. */
 import type { Proof, Step } from "../../../checker/engine.js";
-import type { LossTests } from "../../bounds/tally.js";
-import type { Facts } from "../../derive/facts.js";
-import { infer, unknownOf } from "../../derive/infer.js";
+import type { LossTests } from "../../claims/tally.js";
+import type { Facts } from "../../program/facts/facts.js";
+import { infer, unknownOf } from "../../program/facts/infer.js";
 import { interpret, operationOf } from "../../program/scope.js";
 import { sizeOf } from "../../program/shape.js";
 import { type Definitions, definitionOf } from "../../program/standard.js";

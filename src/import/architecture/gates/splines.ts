@@ -1,5 +1,5 @@
 /** Trainable B-splines on a uniform grid, and the Kolmogorov–Arnold layer that is made of them. */
-import { isBounded } from "../../../derive/range.js";
+import { isBounded } from "../../../program/facts/range.js";
 import { divide } from "../../../layers/arithmetic.js";
 import { linear, matmul } from "../../../layers/linear.js";
 import { unsqueeze } from "../../../layers/shaping.js";

@@ -1,5 +1,5 @@
 /** BERT, and RoBERTa, which numbers positions differently and has heads of its own. */
-import { Natural } from "../../../codecs.js";
+import { Natural } from "../../../base/codecs.js";
 import { unequal } from "../../../layers/arithmetic.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { type Config, Positive } from "../config.js";

@@ -1,6 +1,6 @@
 /** The decoder that Llama and its kin share: RMS norm, rotary positions, grouped keys and a gated MLP. */
 import * as t from "io-ts";
-import { oneOf } from "../../../codecs.js";
+import { oneOf } from "../../../base/codecs.js";
 import { softCap } from "../../../layers/attention.js";
 import { indices } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";

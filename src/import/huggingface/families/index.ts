@@ -1,5 +1,5 @@
 import * as t from "io-ts";
-import { listed, quoted } from "../../../wording.js";
+import { listed, quoted } from "../../../base/wording.js";
 import type { Config } from "../config.js";
 import { isOff } from "../config-keys.js";
 import { bert, multilingualRoberta, roberta } from "./bert.js";

@@ -1,6 +1,6 @@
 /** Llama and its kin, each as its defaults and its departures from the shared decoder. */
 import * as t from "io-ts";
-import { Natural } from "../../../codecs.js";
+import { Natural } from "../../../base/codecs.js";
 import { type Config, type Fields, Positive, Size } from "../config.js";
 import { activation } from "../network/activations.js";
 import type { Block } from "../network/blocks.js";

@@ -1,10 +1,10 @@
 /** Works out which files the user means, from the folder or the one file that was named. */
 import { join } from "node:path";
-import { refuse } from "../../../errors.js";
-import { quoted } from "../../../wording.js";
-import type { Entry } from "../../importer.js";
-import { isRecord } from "../../json.js";
-import { Folder, type Source } from "../../source.js";
+import { refuse } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
+import type { Entry } from "../../../model/importer.js";
+import { isRecord } from "../../../base/json.js";
+import { Folder, type Source } from "../../../base/source.js";
 import { isSafetensors } from "./safetensors.js";
 import { findWeights, readIndex, readNamed, type WeightFiles } from "./weight-files.js";
 

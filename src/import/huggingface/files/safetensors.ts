@@ -1,13 +1,13 @@
 /** A safetensors file: an 8-byte length, a JSON header of that length, then the tensors' bytes. */
 import * as t from "io-ts";
-import { decode, Natural } from "../../../codecs.js";
-import { refuse } from "../../../errors.js";
+import { decode, Natural } from "../../../base/codecs.js";
+import { refuse } from "../../../base/errors.js";
 import { type Shape, showShape, sizeOf } from "../../../program/shape.js";
-import { grouped, quoted } from "../../../wording.js";
-import { byteLengthOf, type Encoding, encodings, type Span } from "../../encodings.js";
+import { grouped, quoted } from "../../../base/wording.js";
+import { byteLengthOf, type Encoding, encodings, type Span } from "../../../weights/encodings.js";
 import { refuseForeign } from "../../foreign.js";
-import { decodeText, isRecord, parseJson } from "../../json.js";
-import type { Source } from "../../source.js";
+import { decodeText, isRecord, parseJson } from "../../../base/json.js";
+import type { Source } from "../../../base/source.js";
 
 export interface FileTensor extends Span {
   name: string;

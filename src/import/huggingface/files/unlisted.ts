@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { isLoadable } from "../../../../checker/engine.js";
-import { listed, quoted } from "../../../wording.js";
-import type { Source } from "../../source.js";
+import { listed, quoted } from "../../../base/wording.js";
+import type { Source } from "../../../base/source.js";
 import type { Release } from "./release.js";
 
 const MOST_NAMED = 6;

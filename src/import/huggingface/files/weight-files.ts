@@ -1,12 +1,12 @@
 /** Finds the files that hold a model's weights, as transformers and PEFT do, and reads their headers. */
 import { posix } from "node:path";
 import * as t from "io-ts";
-import { decode } from "../../../codecs.js";
-import { refuse } from "../../../errors.js";
-import { listed, quoted } from "../../../wording.js";
+import { decode } from "../../../base/codecs.js";
+import { refuse } from "../../../base/errors.js";
+import { listed, quoted } from "../../../base/wording.js";
 import { refuseForeign } from "../../foreign.js";
-import { readJson } from "../../json.js";
-import type { Folder, Source } from "../../source.js";
+import { readJson } from "../../../base/json.js";
+import type { Folder, Source } from "../../../base/source.js";
 import { type FileTensor, readSafetensors } from "./safetensors.js";
 
 export interface WeightFiles {

@@ -1,10 +1,10 @@
 /** The heads that families share. Their paths are from the root of the model. */
 import * as t from "io-ts";
-import { oneOf, SafeInteger } from "../../../codecs.js";
+import { oneOf, SafeInteger } from "../../../base/codecs.js";
 import { unequal } from "../../../layers/arithmetic.js";
 import { pick } from "../../../layers/shaping.js";
 import type { Tensor } from "../../../program/tensor.js";
-import type { Declared, Output } from "../../importer.js";
+import type { Declared, Output } from "../../../model/importer.js";
 import { Size } from "../config.js";
 import type { Head, Model } from "../families/family.js";
 import { type Block, dense, sequence } from "./blocks.js";

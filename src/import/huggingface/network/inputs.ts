@@ -1,11 +1,11 @@
-import { refuse } from "../../../errors.js";
+import { refuse } from "../../../base/errors.js";
 import type { ElementType } from "../../../program/element-type.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { allocate, type Value } from "../../../program/value.js";
-import { grouped, quoted } from "../../../wording.js";
-import type { Draft } from "../../draft.js";
-import type { Feeds } from "../../importer.js";
+import { grouped, quoted } from "../../../base/wording.js";
+import type { Draft } from "../../../model/draft.js";
+import type { Feeds } from "../../../model/importer.js";
 
 const AXES = [null, "sequence"];
 

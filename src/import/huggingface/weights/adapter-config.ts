@@ -1,9 +1,9 @@
 /** A PEFT adapter_config.json, and what it says of each module. */
 import { createContext, Script } from "node:vm";
 import * as t from "io-ts";
-import { FiniteNumber, Natural } from "../../../codecs.js";
-import { quoted } from "../../../wording.js";
-import type { Source } from "../../source.js";
+import { FiniteNumber, Natural } from "../../../base/codecs.js";
+import { quoted } from "../../../base/wording.js";
+import type { Source } from "../../../base/source.js";
 import { Config, readFields, Size } from "../config.js";
 import { isOff, refuseUnasked } from "../config-keys.js";
 import type { HeadKind } from "../families/family.js";

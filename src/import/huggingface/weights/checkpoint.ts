@@ -1,11 +1,11 @@
 import type { Problem } from "../../../../checker/engine.js";
-import { Refusal, refuse } from "../../../errors.js";
+import { Refusal, refuse } from "../../../base/errors.js";
 import { type ElementType, isReal } from "../../../program/element-type.js";
 import { type Shape, sameShape, showShape } from "../../../program/shape.js";
-import { listed, quoted } from "../../../wording.js";
-import type { Draft } from "../../draft.js";
-import { storedData } from "../../encodings.js";
-import type { Stored } from "../../ledger.js";
+import { listed, quoted } from "../../../base/wording.js";
+import type { Draft } from "../../../model/draft.js";
+import { storedData } from "../../../weights/encodings.js";
+import type { Stored } from "../../../model/ledger.js";
 import type { FileTensor } from "../files/safetensors.js";
 
 const MOST_PROBLEMS = 40;

@@ -1,4 +1,4 @@
-import { isPositive, isWithin } from "../../../derive/range.js";
+import { isPositive, isWithin } from "../../../program/facts/range.js";
 import { divide, equal, less, power, reciprocal, sqrt } from "../../../layers/arithmetic.js";
 import { ceil, roundHalfEven, wholeRemainder } from "../../../layers/rounding.js";
 import { broadcastShapes, sameShape } from "../../../program/shape.js";

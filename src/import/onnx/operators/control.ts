@@ -3,7 +3,7 @@ import { flipped } from "../../../layers/indexing.js";
 import { pick, stack } from "../../../layers/shaping.js";
 import { indices, sameShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { grouped } from "../../../wording.js";
+import { grouped } from "../../../base/wording.js";
 import type { Call } from "../call.js";
 import type { Graph } from "../proto/model.js";
 import type { OperatorTable } from "../table.js";

@@ -1,5 +1,5 @@
 /** What the element-wise operators share: broadcasting, empty tensors, and the arithmetic of integer types. */
-import { integers, isNonNegative, isPositive, isWithin } from "../../../derive/range.js";
+import { integers, isNonNegative, isPositive, isWithin } from "../../../program/facts/range.js";
 import { clip } from "../../../layers/arithmetic.js";
 import { reduceMin } from "../../../layers/reduction.js";
 import { ceil, wholeQuotient } from "../../../layers/rounding.js";

@@ -1,4 +1,4 @@
-import { isWithin } from "../../../derive/range.js";
+import { isWithin } from "../../../program/facts/range.js";
 import { flatIndex, gatherElements, oneHot, positionsOn, wrapIndex } from "../../../layers/indexing.js";
 import { wholeQuotient, wholeRemainder } from "../../../layers/rounding.js";
 import { pick, stack } from "../../../layers/shaping.js";

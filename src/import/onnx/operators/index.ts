@@ -1,6 +1,6 @@
 /** The table from domain, operator and opset to a lowering. */
-import { refuse } from "../../../errors.js";
-import { quoted } from "../../../wording.js";
+import { refuse } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
 import type { GraphNode, Model } from "../proto/model.js";
 import { atVersion, type Lowering, type OperatorTable } from "../table.js";
 import { activations } from "./activations.js";

@@ -1,4 +1,4 @@
-import { isPositive } from "../../../derive/range.js";
+import { isPositive } from "../../../program/facts/range.js";
 import { divide, equal, less, log, sqrt } from "../../../layers/arithmetic.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { OperatorTable } from "../table.js";

@@ -1,5 +1,5 @@
 /** The fields of onnx.proto that decide what a model computes. The numbers are that schema's. */
-import type { Source } from "../../source.js";
+import type { Source } from "../../../base/source.js";
 import { readSparseTensor, readTensor, type StoredTensor, type Surroundings } from "./tensor.js";
 import { Reader } from "./wire.js";
 

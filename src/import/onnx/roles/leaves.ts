@@ -1,14 +1,14 @@
 /** The model's stored tensors: their entries in the ledger, and their leaves in the program. */
-import { Refusal } from "../../../errors.js";
+import { Refusal } from "../../../base/errors.js";
 import { type Builder, LITERAL_BUDGET } from "../../../program/builder.js";
 import type { Node } from "../../../program/node.js";
 import { upstream } from "../../../program/order.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { dataOf } from "../../../program/value.js";
-import type { Draft } from "../../draft.js";
-import { matching } from "../../globs.js";
-import type { Stored } from "../../ledger.js";
+import type { Draft } from "../../../model/draft.js";
+import { matching } from "../../../model/globs.js";
+import type { Stored } from "../../../model/ledger.js";
 import { compact } from "../patterns.js";
 import { type Constant, leavesBehind, type Masked } from "../term.js";
 import { Fill, type Leaf } from "./leaf.js";

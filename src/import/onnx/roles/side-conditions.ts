@@ -1,5 +1,5 @@
 /** Holds fixed the single numbers that a side condition needs, and no more: a divisor, an epsilon, the π of sin(π·tanh x). */
-import { isBounded, isNegative, isNonNegative, isPositive, type Range } from "../../../derive/range.js";
+import { isBounded, isNegative, isNonNegative, isPositive, type Range } from "../../../program/facts/range.js";
 import type { Node } from "../../../program/node.js";
 import { Tensor } from "../../../program/tensor.js";
 import type { Leaf } from "./leaf.js";

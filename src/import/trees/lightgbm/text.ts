@@ -1,5 +1,5 @@
 /** The layout of LightGBM's model text: a header, and a block of `key=value` lines for each tree. */
-import { quoted } from "../../../wording.js";
+import { quoted } from "../../../base/wording.js";
 import { damaged } from "../forest.js";
 
 const WORDS = new Map([

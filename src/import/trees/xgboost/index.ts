@@ -1,13 +1,13 @@
 /** XGBoost's saved models, in JSON or UBJSON. */
 import type * as t from "io-ts";
-import { decode } from "../../../codecs.js";
-import { refuse } from "../../../errors.js";
+import { decode } from "../../../base/codecs.js";
+import { refuse } from "../../../base/errors.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { quoted } from "../../../wording.js";
-import type { Draft } from "../../draft.js";
-import type { Entry, Imported, Importer, Request } from "../../importer.js";
-import { isRecord } from "../../json.js";
-import type { Source } from "../../source.js";
+import { quoted } from "../../../base/wording.js";
+import type { Draft } from "../../../model/draft.js";
+import type { Entry, Imported, Importer, Request } from "../../../model/importer.js";
+import { isRecord } from "../../../base/json.js";
+import type { Source } from "../../../base/source.js";
 import { importBooster } from "../booster.js";
 import { damaged } from "../forest.js";
 import { checkOutputs, listedWeight } from "../leaves.js";

@@ -1,5 +1,5 @@
-import { refuse } from "../../../errors.js";
-import { quoted } from "../../../wording.js";
+import { refuse } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
 import type { Objective } from "../booster.js";
 import { damaged } from "../forest.js";
 

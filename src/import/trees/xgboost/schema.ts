@@ -1,6 +1,6 @@
 /** The fields of a saved XGBoost model that a prediction reads, from version 1.0 on. */
 import * as t from "io-ts";
-import { satisfying } from "../../../codecs.js";
+import { satisfying } from "../../../base/codecs.js";
 
 /** One test for a whole list: a model has millions of numbers. */
 const listOf = <A>(name: string, test: (item: unknown) => boolean): t.Type<A[]> =>

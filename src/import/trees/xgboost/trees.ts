@@ -1,6 +1,6 @@
 /** XGBoost's gbtree and dart boosters. */
 import type { Tensor } from "../../../program/tensor.js";
-import type { Draft } from "../../draft.js";
+import type { Draft } from "../../../model/draft.js";
 import { listStatistics } from "../booster.js";
 import { damaged, gatherForest, isIndex, type StoredTree, type TreeNode } from "../forest.js";
 import { assignTrees, inOrder, leafTable, listedWeight, sumByOutput, sumOfTrees } from "../leaves.js";

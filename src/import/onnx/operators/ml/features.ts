@@ -1,5 +1,5 @@
 /** Operators that prepare numeric features, or arrange results. */
-import { isNonNegative } from "../../../../derive/range.js";
+import { isNonNegative } from "../../../../program/facts/range.js";
 import { equal, greater, less, madePositive, rsqrt } from "../../../../layers/arithmetic.js";
 import { indices } from "../../../../program/shape.js";
 import type { Tensor } from "../../../../program/tensor.js";

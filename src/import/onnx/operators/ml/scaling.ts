@@ -3,12 +3,12 @@
  * value only picks its side of each split. So the routing absorbs both, and pays for their stored values.
  */
 import type { Routing } from "../../../../../checker/engine.js";
-import { clampedIndex } from "../../../../program/evaluate/layout.js";
+import { clampedIndex } from "../../../../evaluate/layout.js";
 import type { Node } from "../../../../program/node.js";
 import { upstream } from "../../../../program/order.js";
 import { axisOf, sameShape, sizeOf } from "../../../../program/shape.js";
 import { Tensor } from "../../../../program/tensor.js";
-import type { Draft } from "../../../draft.js";
+import type { Draft } from "../../../../model/draft.js";
 import { isImputation } from "./missing.js";
 
 type Step = (value: number) => number;

@@ -1,5 +1,5 @@
 /** Turns ONNX's seven kinds of branch into a forest with one comparison, and routes the node's input through it. */
-import { addEnds, end } from "../../../../derive/rounding.js";
+import { addEnds, end } from "../../../../program/facts/rounding.js";
 import type { Tensor } from "../../../../program/tensor.js";
 import { type Forest, gatherForest, type Split, type TreeNode } from "../../../trees/forest.js";
 import { type Dialect, routeRows } from "../../../trees/routing.js";

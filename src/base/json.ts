@@ -1,0 +1,57 @@
+import { refuse } from "./errors.js";
+import { quoted } from "./wording.js";
+import type { Source } from "./source.js";
+
+const MOST_TEXT_BYTES = 500 * 2 ** 20;
+
+/** UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it. The mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  const mark = (bytes[0]! << 8) | bytes[1]!;
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}
+
+export function readText(source: Source): string {
+  if (source.size > MOST_TEXT_BYTES)
+    refuse("limit", `${quoted(source.name)} is text of over 500 MiB, which is too much to read.`, source.name);
+  return decodeText(source.read(0, source.size));
+}
+
+const BARE_WORD = /(?<=[[,:]\s*)(?:-?Infinity|NaN)(?=\s*[\]},])|\\.|"/gs;
+const WORD_MARK = "\u0000number:";
+
+/** Python writes Infinity and NaN bare. Outside strings, each becomes a marked string, which the reviver turns back. */
+function parsePythonJson(text: string): unknown {
+  let inString = false;
+  const marked = text.replace(BARE_WORD, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || token.startsWith("\\") ? token : JSON.stringify(WORD_MARK + token);
+  });
+  return JSON.parse(marked, (_, value) =>
+    typeof value === "string" && value.startsWith(WORD_MARK) ? Number(value.slice(WORD_MARK.length)) : value,
+  );
+}
+
+function placeOf(error: unknown, text: string): string {
+  const message = error instanceof RangeError ? "it is nested too deeply" : (error as Error).message;
+  return message.replace(/(?: in JSON)? at position (\d+).*/, (_, position) => {
+    const lines = text.slice(0, Number(position)).split("\n");
+    return ` at line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
+  });
+}
+
+export function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    try {
+      return parsePythonJson(text);
+    } catch {
+      return refuse("unreadable", `${quoted(name)} is not valid JSON, or is cut short: ${placeOf(error, text)}.`, name);
+    }
+  }
+}
+
+export const readJson = (source: Source): unknown => parseJson(readText(source), source.name);
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

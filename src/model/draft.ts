@@ -1,0 +1,136 @@
+import { between, isWithin, meet, parseEnd, type Range, rangeOfType, showRange } from "../program/facts/range.js";
+import { refuse } from "../base/errors.js";
+import { Builder } from "../program/builder.js";
+import type { ElementType } from "../program/element-type.js";
+import { type Shape, sizeOf } from "../program/shape.js";
+import type { Tensor } from "../program/tensor.js";
+import type { TensorData } from "../program/value.js";
+import { quoted } from "../base/wording.js";
+import { Dimensions } from "./dimensions.js";
+import { Glob, matching } from "./globs.js";
+import type { Request } from "./importer.js";
+import { Ledger, type Stored } from "./ledger.js";
+
+class RangeGlob extends Glob {
+  constructor(
+    pattern: string,
+    readonly range: Range,
+  ) {
+    super("--range", pattern);
+  }
+}
+
+/** A larger frozen tensor is given its type's range, so that it need not be decoded. */
+const MOST_SCANNED = 2 ** 20;
+
+function frozenRange({ shape, type, data }: Stored): Range {
+  const [low, high] = data && sizeOf(shape) <= MOST_SCANNED ? data.extremes() : [NaN, NaN];
+  return Math.max(-low, high) < 2 ** 53 ? between(low, high) : rangeOfType(type);
+}
+
+const namesOf = ({ name, aliases = [] }: Stored): string[] => [name, ...aliases];
+
+/**
+ * A program being imported. Every input and stored tensor enters through it, so that --frozen, --trainable and --range
+ * mean the same for all formats, and the ledger is complete. The same `Stored` object always gives the same leaf.
+ */
+export class Draft {
+  readonly builder = new Builder();
+  readonly ledger = new Ledger();
+  readonly dimensions: Dimensions;
+  /** Guesses and defaults that the user should hear of, each a sentence. */
+  readonly notes = new Set<string>();
+  private readonly frozenGlobs: Glob[];
+  private readonly trainableGlobs: Glob[];
+  private readonly rangeGlobs: RangeGlob[];
+
+  constructor(request: Request) {
+    const { frozen, trainable, ranges } = request.options;
+    this.dimensions = new Dimensions(request);
+    this.frozenGlobs = frozen.map((pattern) => new Glob("--frozen", pattern));
+    this.trainableGlobs = trainable.map((pattern) => new Glob("--trainable", pattern));
+    this.rangeGlobs = ranges.map(({ name, low, high }) => new RangeGlob(name, between(parseEnd(low), parseEnd(high))));
+  }
+
+  get globs(): readonly Glob[] {
+    return [...this.frozenGlobs, ...this.trainableGlobs, ...this.rangeGlobs];
+  }
+
+  /** `axes` names the dimensions that --dim pins, and `range` is one that the file itself declares. */
+  input(
+    name: string,
+    type: ElementType,
+    shape: Shape,
+    more: { axes?: readonly (string | null)[]; range?: Range } = {},
+  ): Tensor {
+    const range = this.narrowed([name], type, more.range);
+    const isPinned = (axis: string | null, index: number): boolean =>
+      axis !== null && this.dimensions.pinned.get(axis) === shape[index];
+    const axes = more.axes?.some(isPinned)
+      ? more.axes.map((axis, index) => (isPinned(axis, index) ? axis : null))
+      : undefined;
+    return this.builder.input({ name, type, shape, ...(axes && { axes }), ...(range && { range: showRange(range) }) });
+  }
+
+  /** A trainable parameter, unless --frozen names it. */
+  weight(stored: Stored, why = "it reaches arithmetic"): Tensor {
+    const isFrozen = this.isNamed(this.frozenGlobs, stored);
+    if (this.isTrainable(stored)) return this.parameter(stored, "--trainable names it");
+    return isFrozen ? this.frozenLeaf(stored, "--frozen names it") : this.parameter(stored, why);
+  }
+
+  /** Frozen unless --trainable names it, as an adapter's base is. */
+  frozen(stored: Stored, why: string): Tensor {
+    this.isNamed(this.frozenGlobs, stored);
+    return this.isTrainable(stored) ? this.parameter(stored, "--trainable names it") : this.frozenLeaf(stored, why);
+  }
+
+  isTrainable(stored: Stored): boolean {
+    return this.isNamed(this.trainableGlobs, stored);
+  }
+
+  private isNamed(globs: readonly Glob[], stored: Stored): boolean {
+    if (matching(globs, namesOf(stored)).length > 0) return true;
+    const caught = (stored.parts ?? []).filter((part) => matching(globs, [part]).length > 0);
+    if (caught.length === 0 || caught.length === stored.parts!.length) return caught.length > 0;
+    const message = `${globs[0]!.flag} names ${quoted(caught[0]!)} but not all of ${quoted(stored.name)}, which is counted as one tensor. Name all of it or none.`;
+    return refuse("usage", message, stored.name);
+  }
+
+  private parameter(stored: Stored, why: string): Tensor {
+    return this.ledger.use(stored, "parameter", why, () => {
+      const { name, type, shape, data } = stored;
+      const range = this.narrowed([...namesOf(stored), ...(stored.parts ?? [])], type, stored.range);
+      if (range && data) demandWithin(name, data, range);
+      return this.builder.parameter({ name, type, shape, ...(range && { range: showRange(range) }) }, data);
+    });
+  }
+
+  private frozenLeaf(stored: Stored, why: string): Tensor {
+    const { name, shape, data } = stored;
+    return this.ledger.use(stored, "frozen", why, () =>
+      this.builder.frozen({ name, shape, range: showRange(frozenRange(stored)) }, data),
+    );
+  }
+
+  /** What every declared range allows; undefined if that is the type's own. */
+  private narrowed(names: readonly string[], type: ElementType, declared?: Range): Range | undefined {
+    const whole = rangeOfType(type);
+    const range = matching(this.rangeGlobs, names).reduce(
+      (all, glob) => meet(all, glob.range),
+      meet(whole, declared ?? whole),
+    );
+    if (range.low.at > range.high.at) {
+      refuse("usage", `No ${type} value lies in every range that is declared for ${quoted(names[0]!)}.`, names[0]);
+    }
+    return showRange(range) === showRange(whole) ? undefined : range;
+  }
+}
+
+/** A certificate about a class that leaves out the model itself would mislead. */
+function demandWithin(name: string, data: TensorData, range: Range): void {
+  const stored = between(...data.extremes());
+  if (isWithin(stored, range.low.at, range.high.at)) return;
+  const message = `The stored values of ${quoted(name)} span ${showRange(stored)}, outside its declared range ${showRange(range)}. Widen --range.`;
+  refuse("usage", message, name);
+}

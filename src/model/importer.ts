@@ -1,0 +1,83 @@
+/** What each format's importer is given, and what it gives back. */
+import type { RecordedOptions } from "../../checker/engine.js";
+import type { Shape } from "../program/shape.js";
+import type { Tensor } from "../program/tensor.js";
+import type { Value } from "../program/value.js";
+import type { Draft } from "./draft.js";
+import type { Folder, Source } from "../base/source.js";
+
+/** What the user named. */
+export interface Entry {
+  /** Absent if the user named a folder. */
+  file?: Source;
+  /** The folder that was named, or the file's own. Absent for bytes in memory. */
+  folder?: Folder;
+  /** The file's first 4 kB or less. */
+  head: Uint8Array;
+  /** The file parsed, if it starts as a JSON object or list does. Refuses if it then doesn't parse. */
+  json(): unknown;
+}
+
+/** A tensor as `tamecert run` reads and prints it. `null` is a missing value. */
+export interface PlainTensor {
+  shape: Shape;
+  data: readonly (number | string | boolean | null)[];
+}
+
+export type Feeds = ReadonlyMap<string, PlainTensor>;
+
+export interface Request {
+  options: RecordedOptions;
+  /** An adapter's base model. */
+  base?: string;
+  /** Present only for `run`: the inputs' shapes pin dimensions, and an input that decides a shape is a constant. */
+  feeds?: Feeds;
+  /** Present only for `inspect`: a length to try for dimensions that nothing pins. */
+  trialLength?: number;
+}
+
+export interface Output {
+  name: string;
+  tensor: Tensor;
+  /** False for labels, indices and truth values. */
+  floating: boolean;
+  /** Set for a classifier's scores, which are preferred when the user names no output. */
+  scores?: boolean;
+}
+
+/** What the file itself says of its task. The user's flags override it. */
+export interface Declared {
+  task?: "binary" | "multiclass" | "regression";
+  output?: string;
+  classAxis?: number;
+  threshold?: number;
+  /** A standard loss's name, or one of `losses`. */
+  loss?: string;
+  scale?: number;
+  /** The file's own regression losses, by name. Each builds its value from the output and a label of the output's shape. */
+  losses?: ReadonlyMap<string, (output: Tensor, label: Tensor) => Tensor>;
+}
+
+export interface Imported {
+  draft: Draft;
+  outputs: readonly Output[];
+  /** Every file that was read, the main one first. */
+  files: readonly Source[];
+  /** False if the files describe an architecture and hold no weights. */
+  weights: boolean;
+  declared?: Declared;
+  /** For `run`: inputs that the program takes in another form than the user gives, such as a mask of missing values. */
+  prepare?(feeds: Feeds): Map<string, Value>;
+  /** For `run`: an output in another form than the program gives, such as class names. Undefined leaves it as it is. */
+  present?(name: string, value: Value): PlainTensor | undefined;
+}
+
+export interface Importer {
+  format: string;
+  /** Raise it whenever the same file would give another program. */
+  version: string;
+  /** Decides by content, never by extension. */
+  matches(entry: Entry): boolean;
+  /** Throws a Refusal for what it can't read faithfully. */
+  read(entry: Entry, request: Request): Imported;
+}
