@@ -6,5 +6,6 @@ export default defineConfig({
     // Only a guard against hangs: speed is measured in bench/.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    maxWorkers: 2,
   },
 });

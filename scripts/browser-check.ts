@@ -8,8 +8,8 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium, type Page } from "playwright-core";
-import { describeSummary } from "../checker/engine.js";
 import { verify } from "../checker/index.js";
+import { describeSummary } from "../checker/text/index.js";
 import { buildChecker } from "./build-checker.js";
 import { vectors } from "./vectors/cases.js";
 import { claims, edited, MODEL, narrowedInput, signer, step, subjects } from "./vectors/sample.js";
@@ -109,7 +109,7 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
     const name = '<img src="x.png"><b id="injected">\u202e';
     await page.setInputFiles("#certificate", certificateFile(edited(narrowedInput, step("x", { name }))));
     await expectVerdict(page, "waiting", "public key");
-    await page.check("#no-signature");
+    await page.check("#noSignature");
     await expectVerdict(page, "rejected", "--allow range");
     await photograph(page, "rejected");
     await page.check('#allow [value="range"]');

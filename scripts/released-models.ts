@@ -10,7 +10,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import { fileURLToPath } from "node:url";
-import { showBytes, showCount } from "../checker/engine.js";
+import { showBytes, showCount } from "../checker/base/index.js";
 import type { Summary } from "../checker/index.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));

@@ -1,7 +1,7 @@
 /** How soon, and in how much memory, the checker refuses a certificate past each limit. */
 import { writeFileSync } from "node:fs";
-import { limits } from "../../checker/engine.js";
 import { inputLimits } from "../../checker/format/limits.js";
+import { limits } from "../../checker/kernel/index.js";
 import { EXCESSES } from "../inputs/excesses.js";
 import { sideBySide } from "../measure.js";
 import { type Case, tamecertCheck } from "../workshop.js";

@@ -1,6 +1,7 @@
 /** For each of the checker's limits, a certificate just past it. */
-import type { limits } from "../../checker/engine.js";
+
 import type { inputLimits } from "../../checker/format/limits.js";
+import type { limits } from "../../checker/kernel/index.js";
 import { halfPlanes, unbounded } from "../../scripts/vectors/sample.js";
 import { ruleOf } from "../../src/program/standard.js";
 

@@ -1,9 +1,10 @@
 /** The files that the user picked or dropped, as the checker's model. */
-import { Sha256 } from "../crypto/sha256.js";
-import { demandNotAborted } from "../base/failure.js";
-import type { Folder, Model } from "../files/compare.js";
+
 import { Rejection } from "../base/rejection.js";
-import type { VerifyOptions } from "../verdict/types.js";
+import { demandNotAborted } from "../base/watch.js";
+import { Sha256 } from "../crypto/sha256.js";
+import type { Folder, ModelFiles } from "../files/compare.js";
+import type { VerifyOptions } from "../options/table.js";
 
 export interface Picked {
   /** Relative to the folder that was picked, if one was. */
@@ -56,7 +57,7 @@ const asFolder = ({ files }: Picked): Folder<File> => ({
 });
 
 /** One loose file is the main file, whatever its name. Several are a folder. */
-export function pickedModel(model: Picked, base: Picked | undefined, options: VerifyOptions): Model<File> {
+export function pickedModel(model: Picked, base: Picked | undefined, options: VerifyOptions): ModelFiles<File> {
   const [file, ...others] = model.files.values();
   return {
     main: file && others.length === 0 && !model.folder ? { name: file.name, file } : undefined,

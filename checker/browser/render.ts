@@ -1,9 +1,12 @@
 /** Lays out a verdict. Text enters the page only as text nodes, never as markup. */
-import { exitStatus } from "../base/failure.js";
-import { describeFailure, failureHeadline, VALID } from "../text/describe.js";
+
+import { exitStatus, type Rejected } from "../base/failure.js";
 import { showBytes } from "../base/numbers.js";
+import type { Progress } from "../base/watch.js";
+import { describeFailure, failureHeadline, VALID } from "../text/describe.js";
 import { checkedSection, type Row, type Section, summarySections } from "../text/sections.js";
-import type { Progress, Verdict } from "../verdict/types.js";
+import type { Summary } from "../verdict/types.js";
+import { asLabel } from "./labels.js";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -37,12 +40,12 @@ export function showProgress({ done, total }: Progress): void {
   show("working", headline, element("progress", { max: total, value: done }));
 }
 
-export function showVerdict(verdict: Verdict): void {
+export function showVerdict(verdict: Summary | Rejected): void {
   if (verdict.ok) {
-    show("valid", VALID, ...[checkedSection(verdict), ...summarySections(verdict)].map(section));
+    show("valid", VALID, ...[checkedSection(verdict, asLabel), ...summarySections(verdict)].map(section));
     return;
   }
-  const lines = describeFailure(verdict).split("\n");
+  const lines = describeFailure(verdict, asLabel).split("\n");
   const errors = element("ul", {}, ...lines.map((line) => element("li", {}, line)));
   show(exitStatus(verdict) === 1 ? "rejected" : "error", failureHeadline(verdict), errors);
 }

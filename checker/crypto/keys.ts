@@ -1,7 +1,8 @@
 /** Ed25519 public keys in PEM (RFC 7468 and RFC 8410), and a name for each thing that is often given in place of one. */
+
+import { Rejection } from "../base/rejection.js";
 import { decodeBase64 } from "../input/base64.js";
 import { isUtf16 } from "../input/json.js";
-import { Rejection } from "../base/rejection.js";
 import { isWeakKey } from "./ed25519.js";
 import { Sha256 } from "./sha256.js";
 

@@ -1,13 +1,15 @@
+import { type Phrase, phrase } from "../base/phrase.js";
+import { Rejection } from "../base/rejection.js";
 import { decodeBase64 } from "../input/base64.js";
 import type { Envelope } from "../input/envelope.js";
-import { Rejection } from "../base/rejection.js";
+import { option } from "../options/table.js";
 import { verifyEd25519 } from "./ed25519.js";
 import type { PublicKey } from "./keys.js";
 
 /** The id of the first of the keys that signed. Any one suffices; `keyid` only says which signature to try first. */
 export function findSigner({ signatures, signed }: Envelope, keys: readonly PublicKey[]): string {
   if (signatures.length === 0)
-    throw refusal("The certificate is not signed. To check its proof alone, use --no-signature.");
+    throw refusal(phrase`The certificate is not signed. To check its proof alone, use ${option("noSignature", true)}.`);
   const message = signed();
   for (const key of keys) {
     const hinted = signatures.toSorted((a, b) => Number(b.keyid === key.keyid) - Number(a.keyid === key.keyid));
@@ -24,4 +26,4 @@ export function findSigner({ signatures, signed }: Envelope, keys: readonly Publ
 }
 
 const short = ({ keyid }: { keyid: string }): string => keyid.slice(0, 16) || "no key";
-const refusal = (message: string): Rejection => new Rejection("signature", message, "signatures");
+const refusal = (message: Phrase): Rejection => new Rejection("signature", message, "signatures");

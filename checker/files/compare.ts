@@ -1,6 +1,11 @@
 /** "Is it about these files?", asked of files on a disk or in a browser alike. */
-import type { Statement, Subject } from "../format/v1/types.js";
-import { type Problem, Rejection } from "../base/rejection.js";
+
+import { type Phrase, phrase } from "../base/phrase.js";
+import { type Objection, Rejection } from "../base/rejection.js";
+import { isFolderOfWeights } from "../format/v1/layout.js";
+import type { Subject } from "../format/v1/types.js";
+import type { Obligations } from "../kernel/obligations.js";
+import { option } from "../options/table.js";
 import { globMatcher } from "./glob.js";
 import { externalDataNames, holdsWeights, isFolderConfig, isLoadable } from "./loadable.js";
 
@@ -11,7 +16,7 @@ export interface Folder<File> {
   list(): string[];
 }
 
-export interface Model<File extends { size: number }> {
+export interface ModelFiles<File extends { size: number }> {
   /** Set if the user named one file, which then stands for the first subject whatever its name. */
   main?: { name: string; file: File };
   /** The folder that the user named, or the one that holds `main`. */
@@ -22,24 +27,25 @@ export interface Model<File extends { size: number }> {
   hash(files: readonly File[]): Promise<string[]>;
 }
 
+type Subjects = Obligations["subjects"];
+
 const BASE = "base/";
 const inBase = (name: string): boolean => name.startsWith(BASE);
-const mismatch = (at: string, message: string): Problem => ({ code: "digest", message, at });
+const mismatch = (at: Objection["at"], message: Phrase): Objection => ({ code: "digest", message, at });
 
 /** Holds with or without the files: a configuration alone can't hold the trained values. */
-export function demandWeightsListed({ subject, predicate }: Statement): void {
-  const { format, weights } = predicate.import;
-  if (format !== "huggingface" || !weights || subject.some(({ name }) => holdsWeights(name))) return;
+export function demandWeightsListed({ files, record }: Subjects): void {
+  if (!isFolderOfWeights(record) || files.some(({ name }) => holdsWeights(name))) return;
   const message = "The certificate says that its subjects hold the trained weights, but lists no file of weights.";
   throw new Rejection("digest", message, "statement.subject");
 }
 
 /** Everything that differs. Nothing is hashed unless all names and sizes agree. */
 export async function compareFiles<File extends { size: number }>(
-  statement: Statement,
-  given: Model<File>,
-): Promise<Problem[]> {
-  const { subject } = statement;
+  subjects: Subjects,
+  given: ModelFiles<File>,
+): Promise<Objection[]> {
+  const subject = subjects.files;
   const model = namesCheckpoint(subject, given.main?.name) ? { ...given, main: undefined } : given;
   const folder = withBase(model);
   const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
@@ -47,10 +53,10 @@ export async function compareFiles<File extends { size: number }>(
     ...subject.flatMap((listed, index) =>
       compareSize(listed, files[index], index === 0 ? model.main?.name : undefined),
     ),
-    ...unlisted(statement, model, folder),
+    ...unlisted(subjects, model, folder),
   ];
   if (model.base && !subject.some(({ name }) => inBase(name))) {
-    evident.push(mismatch("--base", "A base model was given, but the certificate lists no file of one."));
+    evident.push(mismatch(option("base"), "A base model was given, but the certificate lists no file of one."));
   }
   if (evident.length > 0) return evident;
 
@@ -69,10 +75,10 @@ const namesCheckpoint = ([first, ...rest]: readonly Subject[], given: string | u
 const called = (name: string, given = name): string =>
   given === name ? `"${name}" is not the certified file` : `"${given}" is not the certified main file "${name}"`;
 
-function compareSize({ name, annotations }: Subject, file: { size: number } | undefined, given?: string): Problem[] {
+function compareSize({ name, annotations }: Subject, file: { size: number } | undefined, given?: string): Objection[] {
   if (!file) {
-    const wayOut = inBase(name) ? " Give the base model's folder with --base." : "";
-    return [mismatch(name, `The certified file "${name}" is missing.${wayOut}`)];
+    const wayOut = inBase(name) ? phrase` Give the base model's folder with ${option("base")}.` : "";
+    return [mismatch(name, phrase`The certified file "${name}" is missing.${wayOut}`)];
   }
   if (String(file.size) === annotations.size) return [];
   return [
@@ -81,7 +87,7 @@ function compareSize({ name, annotations }: Subject, file: { size: number } | un
 }
 
 /** The model's folder, with a base that was given apart in the place of its `base/`. */
-function withBase<File extends { size: number }>({ folder, base }: Model<File>): Folder<File> {
+function withBase<File extends { size: number }>({ folder, base }: ModelFiles<File>): Folder<File> {
   if (!base) return folder;
   return {
     find: (name) => (inBase(name) ? base.find(name.slice(BASE.length)) : folder.find(name)),
@@ -90,33 +96,31 @@ function withBase<File extends { size: number }>({ folder, base }: Model<File>):
 }
 
 /** The format is only the signer's word, so a file's name counts too. */
-function standsForFolder({ subject, predicate }: Statement, mainName: string): boolean {
-  const { format, weights } = predicate.import;
-  const isConfig = format === "huggingface" || isFolderConfig(mainName) || isFolderConfig(subject[0]!.name);
-  return isConfig && weights;
+function standsForFolder({ files, record }: Subjects, mainName: string): boolean {
+  return isFolderOfWeights(record) || (record.weights && [mainName, files[0]!.name].some(isFolderConfig));
 }
 
 function unlisted<File extends { size: number }>(
-  statement: Statement,
-  model: Model<File>,
+  subjects: Subjects,
+  model: ModelFiles<File>,
   folder: Folder<File>,
-): Problem[] {
+): Objection[] {
   const { main } = model;
-  const isWholeFolder = !main || standsForFolder(statement, main.name);
+  const isWholeFolder = !main || standsForFolder(subjects, main.name);
   const present = isWholeFolder ? folder.list() : externalDataNames(main.name).filter((name) => folder.find(name));
   const ignored = model.ignore.map((glob) => {
     const matches = globMatcher(glob);
     if (!isWholeFolder || present.some(matches)) return matches;
-    throw new Rejection("usage", `--ignore ${glob} matches no file of the model.`, "--ignore");
+    throw new Rejection("usage", phrase`${option("ignore", [glob])} matches no file of the model.`, option("ignore"));
   });
-  const compared = statement.subject.map(({ name }, index) => (index === 0 && main ? main.name : name));
+  const compared = subjects.files.map(({ name }, index) => (index === 0 && main ? main.name : name));
   const listed = new Set(compared);
   return present
     .filter((name) => isLoadable(name) && !listed.has(name) && !ignored.some((matches) => matches(name)))
     .map((name) =>
       mismatch(
         name,
-        `A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with --ignore.`,
+        phrase`A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with ${option("ignore")}.`,
       ),
     );
 }

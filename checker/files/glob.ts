@@ -1,4 +1,6 @@
+import { phrase } from "../base/phrase.js";
 import { Rejection } from "../base/rejection.js";
+import { option } from "../options/table.js";
 
 const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 
@@ -19,6 +21,6 @@ export function globMatcher(glob: string): (name: string) => boolean {
     const pattern = new RegExp(`${start}${translate(trimmed.replace(/^\.?\//, ""))}(?:/|$)`, "s");
     return (name) => pattern.test(name);
   } catch {
-    throw new Rejection("usage", `--ignore ${glob} is not a valid glob.`, "--ignore");
+    throw new Rejection("usage", phrase`${option("ignore", [glob])} is not a valid glob.`, option("ignore"));
   }
 }

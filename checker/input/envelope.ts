@@ -1,12 +1,12 @@
 /** The two wrappings of a statement: the readable certificate, and the DSSE envelope. */
 import canonicalize from "canonicalize";
-import type { Certificate, Statement } from "../format/v1/types.js";
 import { Rejection } from "../base/rejection.js";
-import { decodeBase64 } from "./base64.js";
 import { anything, decode, list, nullable, oneOf, openRecord, optional, record, string } from "../format/codec.js";
-import { type Json, notACertificate, readJsonObject } from "./json.js";
 import { inputLimits } from "../format/limits.js";
+import type { Certificate, Statement } from "../format/statement.js";
 import { text } from "../format/v1/values.js";
+import { decodeBase64 } from "./base64.js";
+import { type Json, notACertificate, readJsonObject } from "./json.js";
 
 export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 

@@ -29,6 +29,8 @@ export interface Analysis {
   scale?: string;
   dimensionKind: DimensionKind;
   /** False where theory gives no number over the reals; `growth` and `realGap` then reject. */
+  hasNumber: boolean;
+  /** @deprecated The same as `hasNumber`. */
   numbered: boolean;
   /** H(m). */
   growth(m: bigint, stages: Stages): Fraction;

@@ -1,4 +1,6 @@
 /** From the count to the claims (docs/theory.md, sections 5 and 6). */
+
+import { refuse } from "../base/rejection.js";
 import type { Analysis, Fraction } from "./analysis.js";
 import {
   bitLength,
@@ -15,7 +17,6 @@ import {
 } from "./exact.js";
 import type { Growth } from "./growth.js";
 import { type Logarithms, logarithms } from "./logarithm.js";
-import { refuse } from "../base/rejection.js";
 
 export type Bounds = Pick<Analysis, "growth" | "realGap" | "storedGap" | "holdoutHolds">;
 

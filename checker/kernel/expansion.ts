@@ -1,14 +1,15 @@
 /** Replays the derivation, expanding each use of a definition in place. */
+
+import { locate } from "../base/rejection.js";
+import type { Step } from "../format/v1/types.js";
 import { checkConclusions } from "./conclusions.js";
 import type { Facts, Premises, Rule } from "./facts.js";
-import type { Step } from "../format/v1/types.js";
 import { Inventory } from "./inventory.js";
 import type { Gate } from "./library.js";
 import { limit } from "./limits.js";
-import { locate } from "../base/rejection.js";
 import { fixedPoint } from "./rules/fixed-point.js";
 import { type Primitive, RULES } from "./rules/index.js";
-import { type Body, type Line, nameOf, ruleOf, type Scope } from "./scopes.js";
+import { type Body, type Line, nameOf, ruleOf, type StepScope } from "./scopes.js";
 import { checkShape } from "./shape.js";
 import { heldWork } from "./work.js";
 
@@ -19,7 +20,7 @@ export class Expansion {
   private readonly values: Facts[] = [];
   private work: number;
 
-  constructor(readonly derivation: Scope) {
+  constructor(readonly derivation: StepScope) {
     this.work = derivation.work;
     this.run(derivation, this.values, "", undefined);
   }
@@ -35,7 +36,7 @@ export class Expansion {
   }
 
   /** Appends each line's results to `values`. Only the top level has the empty path. */
-  private run(scope: Scope, values: Facts[], path: string, gate: Gate | undefined): void {
+  private run(scope: StepScope, values: Facts[], path: string, gate: Gate | undefined): void {
     for (const line of scope.lines) {
       const at = (): string => path + nameOf(line.step);
       try {

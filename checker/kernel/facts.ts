@@ -1,8 +1,9 @@
 /** What replay knows of a step, and the two general clauses (docs/theory.md, sections 1 and 2). */
-import { larger } from "./exact.js";
-import type { Op, Shape, Step } from "../format/v1/types.js";
-import type { Range } from "./range.js";
+
 import { refuse } from "../base/rejection.js";
+import type { Op, Shape, Step } from "../format/v1/types.js";
+import { larger } from "./exact.js";
+import type { Range } from "./range.js";
 import { broadcast } from "./shape.js";
 import { ALGEBRAIC, type Structure } from "./structure.js";
 

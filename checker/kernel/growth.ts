@@ -2,10 +2,11 @@
  * H(m), the bound on lg Π(m) (docs/theory.md, sections 3 and 4). It is summed here as H(m)·ln 2, in natural logarithms,
  * so that e needs no rounding. Every logarithm is rounded the way that makes H larger.
  */
-import { larger, smaller } from "./exact.js";
-import type { Stages } from "../format/v1/types.js";
-import type { Logarithms } from "./logarithm.js";
+
 import { refuse } from "../base/rejection.js";
+import type { Stages } from "../format/v1/types.js";
+import { larger, smaller } from "./exact.js";
+import type { Logarithms } from "./logarithm.js";
 import { cutStages, type Stage, type Tally } from "./tally.js";
 
 /** A function of ln m. Whatever doesn't depend on m is worked out once, since a search tries many. */
@@ -59,7 +60,7 @@ export type Growth = (m: bigint, cuts: Stages, logs: Logarithms) => bigint;
 export function growthOf(tally: Tally): Growth {
   const latest = new Map<Logarithms, { key: string; at: (m: bigint) => bigint }>();
   return (m, cuts, logs) => {
-    if (!tally.numbered) refuse("a step of unknown degree is upstream of the loss, so there is no number");
+    if (!tally.hasNumber) refuse("a step of unknown degree is upstream of the loss, so there is no number");
     const key = cuts.join();
     if (latest.get(logs)?.key !== key) latest.set(logs, { key, at: prepare(tally, cuts, logs) });
     return latest.get(logs)!.at(m);

@@ -1,8 +1,9 @@
 /** Interval arithmetic with open and closed ends (docs/format.md, "Range arithmetic"). */
+
+import { refuse } from "../base/rejection.js";
 import type { Fraction } from "./analysis.js";
 import { addEnds, closed, type End, invertEnd, multiplyEnds, negateEnd, open, raiseEnd, round } from "./ends.js";
 import { fraction } from "./exact.js";
-import { refuse } from "../base/rejection.js";
 
 /** Never empty, and an infinite end is open. */
 export interface Range {

@@ -1,10 +1,10 @@
+import { located, refuse } from "../base/rejection.js";
+import type { Proof } from "../format/v1/types.js";
 import type { Analysis } from "./analysis.js";
 import { boundsOf } from "./bounds.js";
 import { Expansion } from "./expansion.js";
 import type { Facts } from "./facts.js";
-import type { Proof } from "../format/v1/types.js";
 import { growthOf } from "./growth.js";
-import { located, refuse } from "../base/rejection.js";
 import { resolve } from "./scopes.js";
 import { structureName } from "./structure.js";
 import { tallyUp } from "./tally.js";
@@ -33,7 +33,8 @@ export function analyse(proof: Proof): Analysis {
     loss: loss.name,
     scale: loss.scale,
     dimensionKind: loss.kind,
-    numbered: tally.numbered,
+    hasNumber: tally.hasNumber,
+    numbered: tally.hasNumber,
     ...boundsOf(growthOf(tally), inventory.bits, inventory.deltaDivisors),
   };
 }

@@ -1,8 +1,9 @@
 /** Resolves every name, and measures the expansion, before any step is replayed. */
+
+import { locate, located, refuse } from "../base/rejection.js";
 import type { Definition, Op, Proof, Step } from "../format/v1/types.js";
 import { checkRule, type Gate, standardGate } from "./library.js";
 import { limit } from "./limits.js";
-import { locate, located, refuse } from "../base/rejection.js";
 import { plannedWork } from "./work.js";
 
 /** A scope's values stand in a list: its formal premises, then each step's results. A slot is an index into it. */
@@ -15,7 +16,7 @@ export interface Line {
 /** A definition with its references resolved. */
 export interface Body {
   name: string;
-  scope: Scope;
+  scope: StepScope;
   formals: number;
   results: readonly number[];
   gate: Gate | undefined;
@@ -27,7 +28,7 @@ export const nameOf = (step: Step): string => (step.label ? `${step.id} (${step.
 export const ruleOf = (step: Step): string => `rule ${step.rule}, op ${step.op}`;
 
 /** The derivation, or one definition. Only what has been added so far can be referred to. */
-export class Scope {
+export class StepScope {
   readonly lines: Line[] = [];
   /** Once expanded: the steps, calls included, their work, and how deeply calls nest. */
   steps = 0;
@@ -84,7 +85,7 @@ class Definitions {
     const { name, premises, steps, results } = definition;
     if (this.bodies.has(name)) refuse("its name is used twice");
     const gate = standardGate(definition);
-    const scope = new Scope();
+    const scope = new StepScope();
     for (const id of premises) scope.declare(id, 1);
     this.fill(scope, steps, `${name}/`, checkInner);
     if (results.length === 0) refuse("it must have a result");
@@ -93,7 +94,7 @@ class Definitions {
     this.unused.add(name);
   }
 
-  fill(scope: Scope, steps: readonly Step[], path: string, check?: (step: Step) => void): void {
+  fill(scope: StepScope, steps: readonly Step[], path: string, check?: (step: Step) => void): void {
     for (const step of steps) {
       try {
         checkRule(step);
@@ -123,12 +124,12 @@ function checkInner(step: Step): void {
 }
 
 /** The derivation's scope, through which every definition is reached. */
-export function resolve(proof: Proof): Scope {
+export function resolve(proof: Proof): StepScope {
   const definitions = new Definitions();
   for (const definition of proof.definitions) {
     located(definition.name, "definition", () => definitions.define(definition));
   }
-  const scope = new Scope();
+  const scope = new StepScope();
   definitions.fill(scope, proof.derivation, "");
   for (const name of definitions.unused) refuse("the definition is never used", name);
   return scope;

@@ -1,6 +1,6 @@
+import { refuse } from "../base/rejection.js";
 import type { Shape } from "../format/v1/types.js";
 import { limit } from "./limits.js";
-import { refuse } from "../base/rejection.js";
 
 export const showShape = (shape: Shape): string => `[${shape.join(", ")}]`;
 

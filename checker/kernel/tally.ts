@@ -1,9 +1,10 @@
 /** Sorts what is upstream of the loss into levels, and levels into stages (docs/theory.md, section 3). */
+
+import { refuse } from "../base/rejection.js";
+import type { Stages } from "../format/v1/types.js";
 import { larger } from "./exact.js";
 import { type Facts, type Forest, highestDegree } from "./facts.js";
-import type { Stages } from "../format/v1/types.js";
 import { limit } from "./limits.js";
-import { refuse } from "../base/rejection.js";
 import { sizeOf } from "./shape.js";
 import type { Loss } from "./task.js";
 
@@ -36,7 +37,7 @@ export interface Tally {
   /** How many discrete parameters there are with each number of values. */
   choices: Map<bigint, bigint>;
   forests: Forest[];
-  numbered: boolean;
+  hasNumber: boolean;
 }
 
 const nothing = (): Upstream => ({ W: 0n, a: 0n, q: 0n, g: 0n, alpha: 1n, beta: 1n });
@@ -80,7 +81,7 @@ function count(tally: Tally, facts: Facts, first: number): void {
 
 /** One pass from the loss back to the leaves. */
 export function tallyUp(program: readonly Facts[], { tested, tests }: Loss): Tally {
-  const tally: Tally = { levels: [], choices: new Map(), forests: [], numbered: true };
+  const tally: Tally = { levels: [], choices: new Map(), forests: [], hasNumber: true };
   const last = tested.degree === 0n ? Infinity : tested.level + 1;
   if (last !== Infinity) addTests(levelAt(tally, last), tests, tested.degree);
   const firstTest = new Map([[tested, last]]);
@@ -90,7 +91,7 @@ export function tallyUp(program: readonly Facts[], { tested, tests }: Loss): Tal
     firstTest.delete(facts);
     const first = facts.cost?.kind === "tests" ? facts.level : downstream;
     for (const premise of facts.premises) firstTest.set(premise, Math.min(first, firstTest.get(premise) ?? first));
-    tally.numbered &&= !facts.unknownDegree;
+    tally.hasNumber &&= !facts.unknownDegree;
     count(tally, facts, first);
   }
   return tally;

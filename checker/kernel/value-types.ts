@@ -1,7 +1,8 @@
 /** The types of inputs, parameters and thresholds (docs/format.md, "Values"). */
+
+import { refuse } from "../base/rejection.js";
 import { ceilLg, parseInteger } from "./exact.js";
 import { integers, type Range, REALS } from "./range.js";
-import { refuse } from "../base/rejection.js";
 
 export interface ValueType {
   bits: bigint;

@@ -1,12 +1,16 @@
 /** The flags of `tamecert-check`, `tamecert verify` and `tamecert audit`. */
 import { parseArgs } from "node:util";
+import { usage } from "../base/rejection.js";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
-import { readDims, usage } from "../verdict/policy.js";
-import type { VerifyOptions } from "../verdict/types.js";
+import { optionsFromWords } from "../options/read.js";
+import type { VerifyOptions } from "../options/table.js";
+import { OPTIONS } from "../options/table.js";
 import { readHead } from "./read.js";
 
-const VALUED = ["key", "model", "base", "allow", "ignore", "epsilon", "delta", "dim"];
-const SWITCHES = ["no-signature", "json"];
+const namesOf = (isValued: boolean): string[] =>
+  Object.values(OPTIONS).flatMap(({ flag, placeholder }) => (isValued === Boolean(placeholder) ? [flag.slice(2)] : []));
+const VALUED = namesOf(true);
+const SWITCHES = [...namesOf(false), "json"];
 
 interface Words {
   flags: Map<string, string[]>;
@@ -39,12 +43,6 @@ function split(argv: readonly string[]): Words {
 
 export function readArguments(argv: readonly string[]): { certificate: string; options: VerifyOptions } {
   const { flags, loose } = split(argv);
-  const all = (name: string): string[] => flags.get(name) ?? [];
-  const one = (name: string): string | undefined => {
-    if (all(name).length > 1) throw usage(`--${name}`, `--${name} is given twice.`);
-    return all(name)[0];
-  };
-
   const certificate = loose.find(({ afterKey }) => !afterKey) ?? loose.at(-1);
   if (!certificate) throw usage("", "Name the certificate to check. --help shows how.");
   const others = loose.filter((word) => word !== certificate);
@@ -55,17 +53,8 @@ export function readArguments(argv: readonly string[]): { certificate: string; o
       `One certificate is checked at a time. If "${stray.word}" is the model, put --model before it.`,
     );
 
-  const keyFiles = [...all("key"), ...others.map(({ word }) => word)];
-  const options: VerifyOptions = {
-    keys: keyFiles.map((path) => readKeyFile(readHead(path, KEY_FILE_BYTES), path)),
-    noSignature: flags.has("no-signature"),
-    model: one("model"),
-    base: one("base"),
-    ignore: all("ignore"),
-    allow: all("allow").flatMap((kinds) => kinds.split(",")) as VerifyOptions["allow"],
-    epsilon: one("epsilon"),
-    delta: one("delta"),
-    dims: readDims(all("dim")),
-  };
-  return { certificate: certificate.word, options };
+  const options = optionsFromWords((name) => flags.get(OPTIONS[name].flag.slice(2)) ?? []);
+  const keyFiles = [...(options.keys ?? []), ...others.map(({ word }) => word)];
+  const keys = keyFiles.map((path) => readKeyFile(readHead(path, KEY_FILE_BYTES), path));
+  return { certificate: certificate.word, options: { ...options, keys } };
 }

@@ -1,12 +1,15 @@
-import { check } from "../verdict/check.js";
-import { demandNotAborted, failureOf } from "../base/failure.js";
-import { notACertificate } from "../input/json.js";
+import type { Rejected } from "../base/failure.js";
+import { rejectedBy } from "../base/failure.js";
+import { demandNotAborted } from "../base/watch.js";
 import { inputLimits } from "../format/limits.js";
-import type { Certificate } from "../format/v1/types.js";
+import type { Certificate } from "../format/statement.js";
+import { notACertificate } from "../input/json.js";
+import { readOptions } from "../options/read.js";
+import type { VerifyOptions } from "../options/table.js";
+import { check } from "../verdict/check.js";
 import { readPolicy } from "../verdict/policy.js";
-import type { Examined, Failure, VerifyOptions } from "../verdict/types.js";
+import type { Examined } from "../verdict/types.js";
 import { openModel } from "./model.js";
-import { readOptions } from "./options.js";
 import { readHead } from "./read.js";
 
 /** An object goes through its JSON text, so that it meets the same checks as a file and can't change meanwhile. */
@@ -27,13 +30,13 @@ function bytesOf(certificate: string | Uint8Array | Certificate): Uint8Array {
 export async function examine(
   certificate: string | Uint8Array | Certificate,
   given: VerifyOptions,
-): Promise<Examined | Failure> {
+): Promise<Examined | Rejected> {
   try {
     const options = readOptions(given);
     demandNotAborted(options.signal);
     const demands = readPolicy(options);
-    return await check(bytesOf(certificate), demands, openModel(options));
+    return await check(bytesOf(certificate), demands, { model: openModel(options) });
   } catch (error) {
-    return failureOf(error);
+    return rejectedBy(error);
   }
 }

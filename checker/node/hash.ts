@@ -4,8 +4,8 @@ import { on } from "node:events";
 import { open } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { demandNotAborted } from "../base/failure.js";
-import type { VerifyOptions } from "../verdict/types.js";
+import type { Watch } from "../base/watch.js";
+import { demandNotAborted } from "../base/watch.js";
 import { cannotRead } from "./read.js";
 
 export interface DiskFile {
@@ -83,10 +83,7 @@ async function hashOn(worker: Worker, path: string, advance: Advance): Promise<s
 }
 
 /** The hex digests, in the files' order. Throws a `Rejection` if one can't be read, or when `signal` aborts. */
-export async function hashFiles(
-  files: readonly DiskFile[],
-  { onProgress, signal }: Pick<VerifyOptions, "onProgress" | "signal"> = {},
-): Promise<string[]> {
+export async function hashFiles(files: readonly DiskFile[], { onProgress, signal }: Watch = {}): Promise<string[]> {
   demandNotAborted(signal);
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const digests = new Map<DiskFile, string>();

@@ -1,3 +1,11 @@
+import { OPTIONS } from "../options/table.js";
+
+const FLAGS: readonly (readonly [synopsis: string, help: string])[] = [
+  ...Object.values(OPTIONS).map(({ flag, placeholder = "", help }) => [`${flag} ${placeholder}`, help] as const),
+  ["--json", "print one JSON object, whatever the outcome"],
+  ["-h, --help", "print this"],
+];
+
 export function helpText(name: string, isAudit: boolean): string {
   const purpose = isAudit
     ? "Checks a certificate, then imports the model again to confirm that the certified program is what it computes."
@@ -9,17 +17,7 @@ ${purpose}
 CERTIFICATE is a .tamecert.json file or a DSSE envelope.
 
 Options:
-  --key PUB        the signer's Ed25519 public key, in PEM; with several, a signature by any one suffices
-  --no-signature   don't ask who signed
-  --model PATH     the model's main file or its folder, to compare with the certified digests
-  --base FOLDER    an adapter's base model, unless it is in base/ beside the adapter
-  --ignore GLOB    accept these files in the model's folder though the certificate doesn't list them; repeatable
-  --allow KIND     accept conditions of a kind: frozen, range, partial, fixed-point, loss, or all; repeatable
-  --epsilon E      reject a certificate for a larger gap than E
-  --delta D        reject a certificate for a larger chance of failure than D
-  --dim NAME=N     reject a certificate for another length of this dimension; repeatable
-  --json           print one JSON object, whatever the outcome
-  -h, --help       print this
+${FLAGS.map(([synopsis, help]) => `  ${synopsis.padEnd(20)}${help}`).join("\n")}
 
 Examples:
   ${name} model.onnx.tamecert.json --key release.pub --model model.onnx

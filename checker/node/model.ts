@@ -1,11 +1,13 @@
 /** The model that the user named, on a disk or in memory. Symbolic links are followed, as a Hugging Face cache needs. */
+
 import { createHash } from "node:crypto";
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Folder, Model } from "../files/compare.js";
-import { Rejection } from "../base/rejection.js";
-import { usage } from "../verdict/policy.js";
-import type { VerifyOptions } from "../verdict/types.js";
+import { phrase } from "../base/phrase.js";
+import { Rejection, usage } from "../base/rejection.js";
+import type { Folder, ModelFiles } from "../files/compare.js";
+import type { VerifyOptions } from "../options/table.js";
+import { option } from "../options/table.js";
 import { type DiskFile, hashFiles } from "./hash.js";
 import { cannotRead } from "./read.js";
 
@@ -65,7 +67,7 @@ function diskFolder(root: string, apart: string | undefined): Folder<DiskFile> {
   };
 }
 
-function locate(model: string | Uint8Array): { root?: string; main?: Model<ModelFile>["main"] } {
+function locate(model: string | Uint8Array): { root?: string; main?: ModelFiles<ModelFile>["main"] } {
   if (model instanceof Uint8Array) return { main: { name: "the model", file: { bytes: model, size: model.length } } };
   const stats = stat(model);
   if (stats.isDirectory()) return { root: model };
@@ -83,15 +85,16 @@ async function hash(files: readonly ModelFile[], options: VerifyOptions): Promis
   );
 }
 
-export function openModel(options: VerifyOptions): Model<ModelFile> | undefined {
+export function openModel(options: VerifyOptions): ModelFiles<ModelFile> | undefined {
   const { model, base, ignore = [] } = options;
   if (model === undefined) {
-    if (base !== undefined || ignore.length > 0) throw usage("--model", "--base and --ignore need --model.");
+    if (base !== undefined || ignore.length > 0)
+      throw usage(option("model"), phrase`${option("base")} and ${option("ignore")} need ${option("model")}.`);
     return undefined;
   }
   const { root, main } = locate(model);
   if (base !== undefined && !stat(base).isDirectory())
-    throw usage("--base", `--base must be a folder, and "${base}" is not.`);
+    throw usage(option("base"), phrase`${option("base")} must be a folder, and "${base}" is not.`);
   return {
     main,
     folder: root === undefined ? NO_FOLDER : diskFolder(root, base),

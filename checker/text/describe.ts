@@ -1,13 +1,17 @@
 /** A verdict as text for a terminal. */
+
+import type { Rejected } from "../base/failure.js";
 import { exitStatus } from "../base/failure.js";
-import type { ErrorCode, Problem } from "../base/rejection.js";
-import type { Failure, Summary } from "../verdict/types.js";
+import { type Phrase, type Spelling, spell } from "../base/phrase.js";
 import { printable } from "../base/printable.js";
+import type { ErrorCode, Objection } from "../base/rejection.js";
+import type { Summary } from "../verdict/types.js";
+import { asFlag } from "./flags.js";
 import { checkedSection, type Row, type Section, summarySections } from "./sections.js";
 
 const WIDTH = 100;
 const LABEL_WIDTH = 15;
-/** Past this many, only --json lists them all. */
+/** Past this many, only the JSON lists them all. */
 const ERRORS_SHOWN = 50;
 
 function wrap(text: string, width: number): string[] {
@@ -34,24 +38,25 @@ export const describeSummary = (summary: Summary): string => layOut(summarySecti
 
 export const VALID = "VALID: the certificate passed every check that was made.";
 
-export function describeValid(summary: Summary, notes: readonly string[]): string {
+export function describeValid(summary: Summary, notes: readonly Phrase[]): string {
   const audit: Section[] =
-    notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(note)]) }] : [];
-  return `${VALID}\n\n${layOut([checkedSection(summary), ...audit, ...summarySections(summary)])}`;
+    notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(spell(note, asFlag))]) }] : [];
+  return `${VALID}\n\n${layOut([checkedSection(summary, asFlag), ...audit, ...summarySections(summary)])}`;
 }
 
 /** Only the engine's refusals have these codes. Their lines are kept, and indented so that none passes for a verdict. */
 const MULTILINE: readonly ErrorCode[] = ["unsupported", "unprovable", "parameters"];
 
-function describeProblem({ code, message, at }: Problem): string {
+function describeObjection({ code, ...objection }: Objection, spelling: Spelling): string {
+  const [message, at] = [spell(objection.message, spelling), spell(objection.at, spelling)];
   const text = `${message}${message.includes(at) ? "" : ` (at ${at})`} [${code}]`;
   return (MULTILINE.includes(code) ? text.split("\n") : [text]).map(printable).join("\n  ");
 }
 
-export function describeFailure({ errors }: Failure): string {
-  const more = errors.length > ERRORS_SHOWN ? [`And ${errors.length - ERRORS_SHOWN} more, which --json lists.`] : [];
-  return [...errors.slice(0, ERRORS_SHOWN).map(describeProblem), ...more].join("\n");
+export function describeFailure({ errors }: Rejected, spelling: Spelling): string {
+  const more = errors.length > ERRORS_SHOWN ? [`And ${errors.length - ERRORS_SHOWN} more.`] : [];
+  return [...errors.slice(0, ERRORS_SHOWN).map((error) => describeObjection(error, spelling)), ...more].join("\n");
 }
 
-export const failureHeadline = (failure: Failure): string =>
+export const failureHeadline = (failure: Rejected): string =>
   exitStatus(failure) === 1 ? "REJECTED: the certificate failed a check." : "The check could not be made.";

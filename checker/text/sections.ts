@@ -1,9 +1,13 @@
 /** What a verdict says, in plain words. The terminal and the browser page only lay it out. */
-import type { Condition } from "../kernel/analysis.js";
-import type { ConditionKind, DimensionKind, StructureName } from "../format/v1/types.js";
-import type { Summary } from "../verdict/types.js";
+
 import { plural, showBytes, showCount } from "../base/numbers.js";
+import type { Spelling } from "../base/phrase.js";
 import { printable } from "../base/printable.js";
+import type { DimensionKind, StructureName } from "../format/v1/types.js";
+import type { Condition } from "../kernel/analysis.js";
+import { option } from "../options/table.js";
+import { CONDITION_MEANINGS } from "../verdict/conditions.js";
+import type { Summary } from "../verdict/types.js";
 
 /** A row with no label is a paragraph. */
 export type Row = readonly [label: string, text: string];
@@ -28,15 +32,6 @@ const DIMENSIONS: Record<DimensionKind, string> = {
   vc: "VC dimension",
   graph: "graph dimension, and so the Natarajan dimension,",
   pseudo: "pseudo-dimension",
-};
-
-export const CONDITION_MEANINGS: Record<ConditionKind, string> = {
-  literal: "constants written in the certificate are fixed, not trained",
-  frozen: "values held fixed were chosen without seeing the examples",
-  range: "inputs or weights stay within a declared range",
-  partial: "where an operation is undefined, as in 1/0, it gives a fixed value",
-  "fixed-point": "a fixed point exists and is unique",
-  loss: "the loss is the signer's own, and may not measure what you care about",
 };
 
 /** Text from a certificate, short enough that it can't push the rest of a verdict out of sight. */
@@ -146,7 +141,7 @@ export function summarySections(summary: Summary): Section[] {
 }
 
 /** The four questions, and which of them were asked. */
-export function checkedSection({ checked, keyid }: Summary): Section {
+export function checkedSection({ checked, keyid }: Summary, spelling: Spelling): Section {
   const row = (done: boolean, question: string, otherwise: string): Row =>
     done ? ["yes", question] : ["NOT CHECKED", `${question} ${otherwise}`];
   return {
@@ -155,10 +150,10 @@ export function checkedSection({ checked, keyid }: Summary): Section {
       row(
         checked.signature,
         `Did this key sign it?${keyid ? `\n${keyid}` : ""}`,
-        "That needs the signer's public key (--key).",
+        `That needs the signer's public key (${spelling(option("keys"))}).`,
       ),
       ["yes", "Do the claims follow for the program in the certificate?"],
-      row(checked.files, "Is it about these files?", "That needs the model (--model)."),
+      row(checked.files, "Is it about these files?", `That needs the model (${spelling(option("model"))}).`),
       row(checked.import, "Is the program what the files compute?", "That needs tamecert audit."),
     ],
   };

@@ -1,12 +1,15 @@
 /** What the verifier demands beyond a valid proof. */
+
+import { plural } from "../base/numbers.js";
+import { phrase } from "../base/phrase.js";
+import { type Objection, usage } from "../base/rejection.js";
 import { type PublicKey, readPublicKeys } from "../crypto/keys.js";
 import { CONDITION_KINDS } from "../format/v1/decode.js";
-import type { Analysis, Fraction } from "../kernel/analysis.js";
 import type { Predicate } from "../format/v1/types.js";
-import { type Problem, Rejection } from "../base/rejection.js";
-import { plural } from "../base/numbers.js";
-import { CONDITION_MEANINGS } from "../text/sections.js";
-import type { Policy } from "./types.js";
+import type { Analysis, Fraction } from "../kernel/analysis.js";
+import type { Policy } from "../options/table.js";
+import { option } from "../options/table.js";
+import { CONDITION_MEANINGS } from "./conditions.js";
 
 /** A policy that is known to make sense. */
 export interface Demands {
@@ -16,8 +19,6 @@ export interface Demands {
   ceilings: readonly { name: "epsilon" | "delta"; text: string }[];
   dims: readonly (readonly [name: string, length: number])[];
 }
-
-export const usage = (at: string, message: string): Rejection => new Rejection("usage", message, at);
 
 /** A decimal as a certificate or a person spells it, exactly. */
 function parseDecimal(text: string): Fraction | undefined {
@@ -33,25 +34,17 @@ function readCeiling(name: "epsilon" | "delta", policy: Policy): Demands["ceilin
   const text = String(policy[name]);
   const value = parseDecimal(text);
   if (value && value.numerator > 0n && value.numerator < value.denominator) return [{ name, text }];
-  throw usage(`--${name}`, `--${name} must be a number strictly between 0 and 1, such as 0.05, and is "${text}".`);
-}
-
-/** From `NAME=N` as people type it. */
-export function readDims(pairs: readonly string[]): Record<string, number> {
-  const dims = new Map<string, number>();
-  for (const pair of pairs) {
-    const [, name, length] = /^(.+)=(\d+)$/s.exec(pair) ?? [];
-    if (!name) throw usage("--dim", `--dim takes NAME=N, such as sequence=128, not "${pair}".`);
-    if (dims.has(name)) throw usage("--dim", `--dim ${name} is given twice.`);
-    dims.set(name, Number(length));
-  }
-  return Object.fromEntries(dims);
+  throw usage(
+    option(name),
+    phrase`${option(name)} must be a number strictly between 0 and 1, such as 0.05, and is "${text}".`,
+  );
 }
 
 function readKeys({ keys: given = [], noSignature }: Policy): PublicKey[] {
-  if (noSignature === true && given.length > 0) throw usage("--key", "Give --key or --no-signature, not both.");
+  const [keys, waiver] = [option("keys"), option("noSignature", true)];
+  if (noSignature === true && given.length > 0) throw usage(keys, phrase`Give ${keys} or ${waiver}, not both.`);
   if (noSignature !== true && given.length === 0) {
-    throw usage("--key", "Give the signer's public key with --key, or check the proof alone with --no-signature.");
+    throw usage(keys, phrase`Give the signer's public key with ${keys}, or check the proof alone with ${waiver}.`);
   }
   return given.flatMap(readPublicKeys);
 }
@@ -60,43 +53,44 @@ export function readPolicy(policy: Policy): Demands {
   const { allow = [] } = policy;
   const kinds: readonly string[] = [...CONDITION_KINDS, "all"];
   const unknown = allow.find((kind) => !kinds.includes(kind));
-  if (unknown !== undefined) throw usage("--allow", `--allow takes one of ${kinds.join(", ")}, not "${unknown}".`);
+  if (unknown !== undefined)
+    throw usage(option("allow"), phrase`${option("allow")} takes one of ${kinds.join(", ")}, not "${unknown}".`);
   const dims = Object.entries(policy.dims ?? {});
   for (const [name, length] of dims) {
     if (!Number.isSafeInteger(length) || length < 1)
-      throw usage("--dim", `--dim ${name} must be a whole number, at least 1.`);
+      throw usage(option("dims"), phrase`${option("dims")} ${name} must be a whole number, at least 1.`);
   }
   const ceilings = [...readCeiling("epsilon", policy), ...readCeiling("delta", policy)];
   return { keys: readKeys(policy), allow, ceilings, dims };
 }
 
-function unallowedConditions({ allow }: Demands, { conditions }: Analysis): Problem[] {
+function unallowedConditions({ allow }: Demands, { conditions }: Analysis): Objection[] {
   if (allow.includes("all")) return [];
-  return CONDITION_KINDS.filter((kind) => kind !== "literal" && !allow.includes(kind)).flatMap((kind): Problem[] => {
+  return CONDITION_KINDS.filter((kind) => kind !== "literal" && !allow.includes(kind)).flatMap((kind): Objection[] => {
     const found = conditions.filter((condition) => condition.kind === kind);
     if (!found[0]) return [];
     const { at, detail } = found[0];
     const places = `${plural(found.length, "place")}; the first is ${at}: ${detail}`;
-    const message = `The claims assume that ${CONDITION_MEANINGS[kind]} (${places}). To accept that, add --allow ${kind}.`;
+    const message = phrase`The claims assume that ${CONDITION_MEANINGS[kind]} (${places}). To accept that, add ${option("allow", [kind])}.`;
     return [{ code: "condition", message, at }];
   });
 }
 
-function weakerClaims({ ceilings }: Demands, { claims }: Predicate): Problem[] {
-  return ceilings.flatMap(({ name, text }): Problem[] => {
+function weakerClaims({ ceilings }: Demands, { claims }: Predicate): Objection[] {
+  return ceilings.flatMap(({ name, text }): Objection[] => {
     const [stated, ceiling] = [parseDecimal(claims[name])!, parseDecimal(text)!];
     if (stated.numerator * ceiling.denominator <= ceiling.numerator * stated.denominator) return [];
     const message = `The certificate is for ${name} = ${claims[name]}, which is weaker than the ${text} demanded.`;
-    return [{ code: "policy", message, at: `--${name}` }];
+    return [{ code: "policy", message, at: option(name) }];
   });
 }
 
 /** Reads the lengths off the inputs themselves: the recorded options are only the signer's word. */
-function otherDimensions({ dims }: Demands, { derivation }: Predicate): Problem[] {
+function otherDimensions({ dims }: Demands, { derivation }: Predicate): Objection[] {
   const axes = derivation.flatMap((step) =>
     step.op === "input" ? (step.axes ?? []).map((name, axis) => ({ name, length: step.shape[axis] })) : [],
   );
-  return dims.flatMap(([name, length]): Problem[] => {
+  return dims.flatMap(([name, length]): Objection[] => {
     const named = axes.filter((axis) => axis.name === name);
     const other = named.find((axis) => axis.length !== length);
     if (named.length > 0 && !other) return [];
@@ -104,11 +98,11 @@ function otherDimensions({ dims }: Demands, { derivation }: Predicate): Problem[
     const message = other
       ? `The certificate is for ${name} = ${other.length}, not the ${length} demanded.`
       : `No input of the certificate has a dimension "${name}". Its named dimensions: ${known}.`;
-    return [{ code: "policy", message, at: "--dim" }];
+    return [{ code: "policy", message, at: option("dims") }];
   });
 }
 
-export function breaches(demands: Demands, predicate: Predicate, analysis: Analysis): Problem[] {
+export function breaches(demands: Demands, predicate: Predicate, analysis: Analysis): Objection[] {
   return [
     ...unallowedConditions(demands, analysis),
     ...weakerClaims(demands, predicate),

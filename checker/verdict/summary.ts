@@ -1,5 +1,5 @@
+import type { Statement } from "../format/statement.js";
 import type { Analysis } from "../kernel/analysis.js";
-import type { Statement } from "../format/v1/types.js";
 import type { Summary } from "./types.js";
 
 /** JSON has no infinity, and any gap of 1 or more says the same. */

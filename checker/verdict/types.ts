@@ -1,6 +1,7 @@
+import type { Failure } from "../base/failure.js";
+import type { Certificate } from "../format/statement.js";
+import type { DimensionKind, Shape, StructureName } from "../format/v1/types.js";
 import type { Analysis, Condition } from "../kernel/analysis.js";
-import type { Certificate, ConditionKind, DimensionKind, Shape, StructureName } from "../format/v1/types.js";
-import type { Problem } from "../base/rejection.js";
 
 /** What a valid certificate says, and how much of it was checked. Integers that can pass 2^53 are strings. */
 export interface Summary {
@@ -33,45 +34,7 @@ export interface Summary {
   checked: { signature: boolean; proof: boolean; files: boolean; import: boolean };
 }
 
-export interface Failure {
-  ok: false;
-  errors: readonly Problem[];
-}
-
 export type Verdict = Summary | Failure;
-
-/** What the verifier demands of a certificate. */
-export interface Policy {
-  /** Public keys, as SPKI PEM text; a signature by any one suffices. Required unless `noSignature` is set. */
-  keys?: readonly string[];
-  /** Check the proof without asking who signed it. */
-  noSignature?: boolean;
-  /** Kinds of condition to accept, beside `literal`. */
-  allow?: readonly (ConditionKind | "all")[];
-  /** Reject a certificate with a larger ε. */
-  epsilon?: string | number;
-  /** Reject a certificate with a larger δ. */
-  delta?: string | number;
-  /** Reject a certificate for other dimensions. */
-  dims?: Readonly<Record<string, number>>;
-}
-
-export interface Progress {
-  /** Bytes hashed so far, of `total`. */
-  done: number;
-  total: number;
-}
-
-export interface VerifyOptions extends Policy {
-  /** The model's file, folder or bytes, to compare with the subjects. */
-  model?: string | Uint8Array;
-  /** An adapter's base model. */
-  base?: string;
-  /** Globs for files in a model folder that the certificate need not list. */
-  ignore?: readonly string[];
-  onProgress?: (progress: Progress) => void;
-  signal?: AbortSignal;
-}
 
 /** A certificate that passed, with what replaying it gave. */
 export interface Examined {

@@ -1,12 +1,12 @@
 /** The generated tables of docs/architecture.md and docs/papers.md. */
 import { readFileSync } from "node:fs";
+import { grouped } from "../../src/base/wording.js";
 import { nodeFields } from "../../src/import/architecture/common.js";
 import type { Field, Fields } from "../../src/import/architecture/fields.js";
 import { fileFields, inputFields } from "../../src/import/architecture/file.js";
 import type { Gate } from "../../src/import/architecture/gate.js";
 import { families } from "../../src/import/architecture/gates/index.js";
 import { derive } from "../../src/index.js";
-import { grouped } from "../../src/base/wording.js";
 
 function markdown(headings: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string => `| ${cells.map((c) => c.replaceAll("|", "\\|")).join(" | ")} |`;

@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { bytesSource } from "../../src/base/source.js";
 import { readModel } from "../../src/import/onnx/proto/model.js";
 import { readTensorFile, type StoredTensor } from "../../src/import/onnx/proto/tensor.js";
 import { Vocabulary } from "../../src/import/onnx/vocabulary.js";
-import { bytesSource } from "../../src/base/source.js";
 
 export interface Case {
   name: string;

@@ -1,9 +1,10 @@
-import { toFailure } from "../../src/base/errors.js";
-import type { PlainTensor } from "../../src/model/importer.js";
+import { asOption, worded } from "../../checker/base/index.js";
+import { toRejected } from "../../src/base/errors.js";
 import type { StoredTensor } from "../../src/import/onnx/proto/tensor.js";
 import { type DataType, isFloat } from "../../src/import/onnx/types.js";
-import { sameShape, showShape } from "../../src/program/shape.js";
+import type { PlainTensor } from "../../src/model/request.js";
 import { runModel } from "../../src/pipeline/run.js";
+import { sameShape, showShape } from "../../src/program/shape.js";
 import type { Case } from "./cases.js";
 
 /** `failed` is a wrong value, or any error other than `unsupported`. `skipped` has NaN or ∞ in its data. */
@@ -47,7 +48,7 @@ export function judge(given: Case): Judgement {
   try {
     return { name: given.name, ...compare(given) };
   } catch (error) {
-    const { errors } = toFailure(error);
+    const { errors } = worded(toRejected(error), asOption);
     const other = errors.find(({ code }) => code !== "unsupported");
     const detail = other ? `${other.code}: ${other.message}` : errors[0]!.message;
     return { name: given.name, verdict: other ? "failed" : "refused", detail };

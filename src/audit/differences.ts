@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import canonicalize from "canonicalize";
-import type { Predicate, Proof } from "../../checker/engine.js";
+import type { Predicate, Proof } from "../../checker/format/index.js";
+import { quoted } from "../base/wording.js";
 import { allSteps } from "../derive/blame.js";
 import { pinConstants } from "../derive/constants.js";
 import type { Facts } from "../program/facts/facts.js";
 import { expand } from "../program/facts/infer.js";
 import type { Program } from "../program/node.js";
 import { serialise } from "../program/serialise.js";
-import { quoted } from "../base/wording.js";
 
 /** Fields that belong to the proof, or only name a value that its digest already fixes. */
 const INCIDENTAL: Readonly<Record<string, readonly string[]>> = {

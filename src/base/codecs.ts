@@ -1,7 +1,7 @@
 /** io-ts codecs that the stock ones are too lax for, and errors that give a field's path. */
 import { isLeft } from "fp-ts/lib/Either.js";
 import * as t from "io-ts";
-import type { ErrorCode } from "../../checker/index.js";
+import type { ErrorCode } from "../../checker/base/index.js";
 import { Refusal } from "./errors.js";
 import { quoted, suggestion } from "./wording.js";
 

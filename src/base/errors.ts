@@ -1,21 +1,37 @@
-import { type ErrorCode, type Failure, type Problem, Rejection } from "../../checker/engine.js";
+import {
+  asOption,
+  type ErrorCode,
+  type Objection,
+  type Phrase,
+  type Rejected,
+  Rejection,
+  rejectedBy,
+  spell,
+} from "../../checker/base/index.js";
 
 /** An expected failure. It is thrown inside a part, and becomes a value at the part's boundary. */
 export class Refusal extends Error {
-  constructor(readonly problems: readonly Problem[]) {
-    super(problems.map((problem) => problem.message).join("\n"));
+  constructor(readonly problems: readonly Objection[]) {
+    super(problems.map(({ message }) => spell(message, asOption)).join("\n"));
   }
 }
 
-export function refuse(code: ErrorCode, message: string, at = ""): never {
+export function refuse(code: ErrorCode, message: Phrase, at: Objection["at"] = ""): never {
   throw new Refusal([{ code, message, at }]);
 }
 
-export function toFailure(error: unknown): Failure {
+export const rejected = (code: ErrorCode, message: Phrase, at: Objection["at"] = ""): Rejected => ({
+  ok: false,
+  errors: [{ code, message, at }],
+});
+
+/** Anything thrown that is not a refusal is a bug of ours. */
+export function toRejected(error: unknown): Rejected {
   if (error instanceof Refusal) return { ok: false, errors: error.problems };
-  if (error instanceof Rejection)
-    return { ok: false, errors: [{ code: error.code, message: error.message, at: error.at }] };
+  if (error instanceof Rejection) return rejectedBy(error);
   const cause = error instanceof Error ? error.message : String(error);
-  const message = `tamecert failed unexpectedly: ${cause}. This is a bug; please report it with the command and the model.`;
-  return { ok: false, errors: [{ code: "internal", message, at: "" }] };
+  return rejected(
+    "internal",
+    `tamecert failed unexpectedly: ${cause}. This is a bug; please report it with the command and the model.`,
+  );
 }

@@ -1,6 +1,5 @@
-/** Exact rational numbers, in lowest terms with a positive denominator. */
-import type { Fraction } from "../../checker/engine.js";
-import { parseRational } from "../derive/rational.js";
+/** Exact rational numbers with a positive denominator. Arithmetic gives them in lowest terms. */
+import type { Fraction } from "../../checker/kernel/index.js";
 
 export const magnitude = (n: bigint): bigint => (n < 0n ? -n : n);
 
@@ -23,12 +22,37 @@ export const inverse = ({ numerator, denominator }: Fraction): Fraction => fract
 export const showFraction = ({ numerator, denominator }: Fraction): string =>
   denominator === 1n ? `${numerator}` : `${numerator}/${denominator}`;
 
-const DECIMAL = /^(\d{0,80})\.?(\d{0,80})(?:e([+-]?\d{1,2}))?$/i;
+const UNSIGNED = /^(\d{0,80})\.?(\d{0,80})(?:e([+-]?\d{1,2}))?$/i;
 
 /** The exact value of an unsigned decimal such as `.5` or `1E-3`; undefined if it is too long for a certificate. */
 export function decimalOf(text: string): Fraction | undefined {
-  const [matched, whole, part, exponent = "0"] = DECIMAL.exec(text) ?? [];
+  const [matched, whole, part, exponent = "0"] = UNSIGNED.exec(text) ?? [];
   if (matched === undefined) return undefined;
   const { numerator, denominator } = parseRational(`0${whole}.${part}0e${exponent}`);
   return fraction(numerator, denominator);
+}
+
+const DECIMAL = /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/;
+
+/** Reads a `rational` of docs/format.md: a decimal, or `p/q`. */
+export function parseRational(text: string): Fraction {
+  const decimal = DECIMAL.exec(text);
+  if (!decimal) {
+    const [numerator, denominator] = text.split("/").map(BigInt);
+    return { numerator: numerator!, denominator: denominator! };
+  }
+  const [, whole, places = "", exponent = "0"] = decimal;
+  const shift = BigInt(exponent) - BigInt(places.length);
+  const digits = BigInt(whole + places);
+  return shift < 0n
+    ? { numerator: digits, denominator: 10n ** -shift }
+    : { numerator: digits * 10n ** shift, denominator: 1n };
+}
+
+export const isLess = (a: Fraction, b: Fraction): boolean => a.numerator * b.denominator < b.numerator * a.denominator;
+
+/** Close to the nearest binary64 number, however long the numerator and denominator are. */
+export function toNumber({ numerator, denominator }: Fraction): number {
+  const shift = Math.max(0, 25 + String(denominator).length - String(numerator).length);
+  return Number(`${(numerator * 10n ** BigInt(shift)) / denominator}e-${shift}`);
 }

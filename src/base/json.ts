@@ -1,6 +1,6 @@
 import { refuse } from "./errors.js";
-import { quoted } from "./wording.js";
 import type { Source } from "./source.js";
+import { quoted } from "./wording.js";
 
 const MOST_TEXT_BYTES = 500 * 2 ** 20;
 

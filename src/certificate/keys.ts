@@ -1,13 +1,14 @@
 /** Ed25519 keys in PEM, as OpenSSL reads and writes them (RFC 8410). */
+
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import nacl from "tweetnacl";
-import { KEY_FILE_BYTES, readHead } from "../../checker/engine.js";
+import { type Phrase, phrase } from "../../checker/base/index.js";
+import { KEY_FILE_BYTES } from "../../checker/crypto/index.js";
+import { readHead } from "../../checker/node/index.js";
 import { refuse } from "../base/errors.js";
 import { decodeText } from "../base/json.js";
 import { quoted } from "../base/wording.js";
-
-/** Signs the given bytes with Ed25519, and gives the 64 bytes of the signature. A key service fits here. */
-export type Signer = (message: Uint8Array) => Promise<Uint8Array>;
+import { option, type Signer } from "../options/table.js";
 
 export interface SigningKey {
   /** SPKI PEM. */
@@ -29,10 +30,11 @@ export function generateKeys(): { privateKey: string; publicKey: string } {
   return { privateKey: pem("PRIVATE KEY", PKCS8_HEADER, seed), publicKey: pem("PUBLIC KEY", SPKI_HEADER, publicKey) };
 }
 
-function whatItIs(text: string): string {
+function whatItIs(text: string): Phrase {
   if (text.trim() === "") return "it is empty";
   if (text.includes("PUBLIC KEY-----")) return "it is a public key. Signing needs the private one, NAME.key";
-  if (text.includes("ENCRYPTED")) return "it is encrypted. Pipe it through `openssl pkey` into --key -";
+  if (text.includes("ENCRYPTED"))
+    return phrase`it is encrypted. Decrypt it with \`openssl pkey\`, and give the result as ${option("key")}`;
   if (text.includes("OPENSSH PRIVATE KEY")) return "it is an OpenSSH key";
   return text.includes("PRIVATE KEY-----") ? "it is damaged or cut short" : "it is not PEM";
 }
@@ -54,7 +56,7 @@ export function readPrivateKey(text: string, source: string): SigningKey {
     const why = key ? `it is of type ${key.asymmetricKeyType}` : whatItIs(text);
     refuse(
       "unreadable",
-      `${source} is not an Ed25519 private key in PEM: ${why}. \`tamecert keygen NAME\` makes one.`,
+      phrase`${source} is not an Ed25519 private key in PEM: ${why}. \`tamecert keygen NAME\` makes one.`,
       source,
     );
   }

@@ -1,7 +1,10 @@
 import nacl from "tweetnacl";
-import { type Certificate, readPublicKey, signingBytes } from "../../checker/engine.js";
+import { readPublicKey } from "../../checker/crypto/index.js";
+import type { Certificate } from "../../checker/format/index.js";
+import { signingBytes } from "../../checker/input/index.js";
 import { refuse } from "../base/errors.js";
-import type { Signer, SigningKey } from "./keys.js";
+import type { Signer } from "../options/table.js";
+import type { SigningKey } from "./keys.js";
 
 /** A key that someone else holds. Whatever their signer gives is verified before it is used. */
 export function remoteKey(signer: Signer, publicKey: string): SigningKey {

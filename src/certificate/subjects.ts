@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
-import { hashFiles, type Progress, type Subject, type VerifyOptions } from "../../checker/engine.js";
+import type { Progress, Watch } from "../../checker/base/index.js";
+import type { Subject } from "../../checker/format/index.js";
+import { hashFiles } from "../../checker/node/index.js";
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
@@ -14,7 +16,7 @@ export class Hashing {
   private readonly controller = new AbortController();
   private readonly abort = (): void => this.controller.abort();
 
-  constructor(private readonly watch: Pick<VerifyOptions, "onProgress" | "signal">) {
+  constructor(private readonly watch: Watch) {
     watch.signal?.addEventListener("abort", this.abort);
   }
 

@@ -1,5 +1,6 @@
 import canonicalize from "canonicalize";
-import { type Certificate, PAYLOAD_TYPE } from "../../checker/engine.js";
+import type { Certificate } from "../../checker/format/index.js";
+import { PAYLOAD_TYPE } from "../../checker/input/index.js";
 
 /** Short values, and each step, stand on one line. */
 const LINE = 100;

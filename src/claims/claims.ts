@@ -1,7 +1,9 @@
-import type { Analysis, Claims, Fraction } from "../../checker/engine.js";
-import { isLess, parseRational, whole } from "../derive/rational.js";
+import type { Claims } from "../../checker/format/index.js";
+import type { Analysis, Fraction } from "../../checker/kernel/index.js";
+import { fraction, isLess, parseRational } from "../base/fraction.js";
+import type { CLAIMS, Values } from "../options/table.js";
 import { bisect, least, roundedUp } from "./search.js";
-import { bestStages, settledStages } from "./stages.js";
+import { bestStages, convergedStages } from "./stages.js";
 import type { Tally } from "./tally.js";
 
 /** What to claim. Numbers are decimals, as the certificate spells them. */
@@ -12,16 +14,26 @@ export interface Wanted {
   holdout?: { samples: bigint; loss: string };
 }
 
+export function wantedOf({ epsilon = 0.05, delta = 0.05, samples, holdout }: Values<typeof CLAIMS>): Wanted {
+  const spelled = (value: number | string): string => String(Number(value));
+  return {
+    epsilon: spelled(epsilon),
+    delta: spelled(delta),
+    samples: samples === undefined ? undefined : BigInt(samples),
+    holdout: holdout && { samples: BigInt(holdout.samples), loss: spelled(holdout.loss) },
+  };
+}
+
 /** The real gap is found from H at this many times the sample (docs/theory.md, "From the count to the claims"). */
 const POOL = 32;
 
 function dimension(analysis: Analysis, tally: Tally): Claims["dimension"] {
   const kind = analysis.dimensionKind;
-  if (!analysis.numbered) return { kind, bound: null, stages: [] };
-  const { stages } = settledStages(tally, (bits) => bits);
+  if (!analysis.hasNumber) return { kind, bound: null, stages: [] };
+  const { stages } = convergedStages(tally, (bits) => bits);
   const unshattered = least((m) => {
     const bits = analysis.growth(m, stages);
-    return { holds: isLess(bits, whole(m)), next: bits.numerator / bits.denominator };
+    return { holds: isLess(bits, fraction(m)), next: bits.numerator / bits.denominator };
   });
   return { kind, bound: String(unshattered - 1n), stages };
 }
@@ -39,14 +51,14 @@ function leastSample(gapAt: (m: bigint) => Fraction, epsilon: string): string {
 
 function samples(analysis: Analysis, tally: Tally, { epsilon, delta }: Wanted): Claims["samples"] {
   const stored = leastSample((m) => analysis.storedGap(m, delta), epsilon);
-  if (!analysis.numbered) return { real: null, stages: [], stored };
-  const { stages } = settledStages(tally, (bits) => (POOL * Math.LN2 * bits) / (2 * Number(epsilon) ** 2));
+  if (!analysis.hasNumber) return { real: null, stages: [], stored };
+  const { stages } = convergedStages(tally, (bits) => (POOL * Math.LN2 * bits) / (2 * Number(epsilon) ** 2));
   return { real: leastSample((m) => analysis.realGap(m, stages, delta), epsilon), stages, stored };
 }
 
 function gap(analysis: Analysis, tally: Tally, m: bigint, delta: string): Claims["gap"] {
-  const stages = analysis.numbered ? bestStages(tally, POOL * Number(m)).stages : [];
-  const real = analysis.numbered ? roundedUp(analysis.realGap(m, stages, delta)) : null;
+  const stages = analysis.hasNumber ? bestStages(tally, POOL * Number(m)).stages : [];
+  const real = analysis.hasNumber ? roundedUp(analysis.realGap(m, stages, delta)) : null;
   return { samples: String(m), real, stages, stored: roundedUp(analysis.storedGap(m, delta)) };
 }
 

@@ -1,10 +1,11 @@
 /** Chooses which steps to count as fresh parameters (docs/theory.md, "Closure rules"). Any choice is sound. */
-import { settledStages } from "./stages.js";
-import { countedSteps, tallyUp } from "./tally.js";
+
+import { problemsOf } from "../derive/faults.js";
+import type { PlannedTask } from "../model/task.js";
 import { makeNode, type Node, nodesOf, type Program, rewrite, rootsOf } from "../program/node.js";
 import { sizeOf } from "../program/shape.js";
-import { problemsOf } from "../derive/faults.js";
-import { lossTests, type PlannedTask } from "../model/task.js";
+import { convergedStages } from "./stages.js";
+import { countedSteps, lossTests, tallyUp } from "./tally.js";
 
 interface Candidate {
   node: Node;
@@ -60,7 +61,7 @@ function reparameterised(program: Program, chosen: ReadonlySet<Node>): Program {
 
 function estimatedDimension(program: Program, task: PlannedTask): number {
   const tally = tallyUp(lossTests(program, task));
-  return tally.numbered ? settledStages(tally, (bits) => bits).bits : Infinity;
+  return tally.hasNumber ? convergedStages(tally, (bits) => bits).bits : Infinity;
 }
 
 /** The program with the reparameterising that gives the least dimension, which may be none. */

@@ -1,5 +1,5 @@
 /** Finds least witnesses. The inequalities themselves are the checker's. */
-import type { Fraction } from "../../checker/engine.js";
+import type { Fraction } from "../../checker/kernel/index.js";
 
 export interface Trial {
   holds: boolean;

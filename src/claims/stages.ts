@@ -1,5 +1,7 @@
 /** Chooses where to cut the levels into stages. Any choice is sound, so this only has to be good. */
-import { limits, type Stages } from "../../checker/engine.js";
+
+import type { Stages } from "../../checker/format/index.js";
+import { limits } from "../../checker/kernel/index.js";
 import { discreteBits, type Level, type Tally } from "./tally.js";
 
 const lg = Math.log2;
@@ -83,17 +85,17 @@ function thinned(cuts: readonly number[], levels: readonly Level[]): Stages {
   );
 }
 
-/** H grows only as lg m, so a few rounds settle both the stages and the m that they are chosen for. */
+/** H grows only as lg m, so a few rounds fix both the stages and the m that they are chosen for. */
 const ROUNDS = 4;
 
 /** The best stages for an m that depends on H itself, as K and N do. */
-export function settledStages(tally: Tally, sizeFrom: (bits: number) => number): Staging {
+export function convergedStages(tally: Tally, sizeFrom: (bits: number) => number): Staging {
   let staging: Staging = { stages: [], bits: 1 + (tally.levels.at(-1)?.parameters ?? 0) };
   for (let round = 0; round < ROUNDS; round++) {
     const next = bestStages(tally, Math.min(Math.max(1, sizeFrom(staging.bits)), 1e200));
-    const isSettled = round > 0 && next.bits <= 1.001 * staging.bits;
+    const hasConverged = round > 0 && next.bits <= 1.001 * staging.bits;
     staging = next;
-    if (isSettled) break;
+    if (hasConverged) break;
   }
   return staging;
 }

@@ -1,8 +1,12 @@
 /** The engine's own count of what is upstream of the loss, in floats. It steers the search; the checker's count decides. */
-import type { Operation } from "../../checker/engine.js";
+
+import type { Operation } from "../../checker/format/index.js";
+import type { PlannedTask } from "../model/task.js";
 import type { Cost, Degree, Facts } from "../program/facts/facts.js";
 import { splitsOf } from "../program/facts/rules.js";
+import type { Program } from "../program/node.js";
 import { upstream } from "../program/order.js";
+import { sizeOf } from "../program/shape.js";
 
 /** The last tests, which the task adds. */
 export interface LossTests {
@@ -29,7 +33,7 @@ export interface Tally {
   choiceBits: number;
   routings: Operation<"route">[];
   /** False if a step of unknown degree is upstream of the loss. */
-  numbered: boolean;
+  hasNumber: boolean;
 }
 
 function lgDegree(degree: Degree | undefined): number {
@@ -92,7 +96,7 @@ export function tallyUp({ tested, count }: LossTests): Tally {
     levels,
     choiceBits: steps.reduce((bits, step) => bits + (step.cost.choiceBits ?? 0), 0),
     routings: steps.flatMap(({ operation }) => (operation.op === "route" ? [operation] : [])),
-    numbered: steps.every((step) => step.degree !== null),
+    hasNumber: steps.every((step) => step.degree !== null),
   };
 }
 
@@ -107,4 +111,11 @@ export function discreteBits({ choiceBits, routings }: Tally, m: number): number
     return splits * Math.log2(choices) + (routing.depth === undefined ? 2 * splits + routing.trees : 0);
   };
   return routings.reduce((bits, routing) => bits + bitsOf(routing), choiceBits);
+}
+
+export function lossTests(program: Program, task: PlannedTask): LossTests {
+  if (task.kind === "regression") return { tested: program.regression!.loss.facts, count: 1 };
+  const { node } = program.outputs.find(({ name }) => name === task.output)!;
+  const tested = (task.head ? node.premises[0]! : node).facts;
+  return { tested, count: sizeOf(tested.shape) };
 }

@@ -1,12 +1,14 @@
 import { basename, dirname, join } from "node:path";
 import { type Command, Option } from "commander";
-import { examine, readArguments, type VerifyOptions } from "../../checker/engine.js";
-import { Refusal } from "../base/errors.js";
+import { readArguments } from "../../checker/node/index.js";
+import type { VerifyOptions } from "../../checker/options/index.js";
+import { check } from "../pipeline/index.js";
 import { htmlReport } from "../report/html/page.js";
 import { markdownReport } from "../report/markdown.js";
 import { textReport } from "../report/text.js";
 import { demandWritable, emit, isFolder, namesFile } from "./files.js";
-import { examples } from "./flags.js";
+import { addWord, examples } from "./flags.js";
+import { conclude } from "./terminal.js";
 
 const WRITERS = { text: textReport, markdown: markdownReport, html: htmlReport };
 type Format = keyof typeof WRITERS;
@@ -41,15 +43,13 @@ async function explain(path: string, flags: Flags): Promise<void> {
   const { key = [], ignore = [], model, out } = flags;
   const inputs = [path, ...key, ...(model === undefined ? [] : [model])];
   if (namesFile(out)) demandWritable(out, inputs);
-  const examined = await examine(path, checksOf(path, flags));
-  if (!examined.ok) throw new Refusal(examined.errors);
   const given = { certificate: basename(path), keys: key.map((file) => basename(file)), ignore };
   const folder = model !== undefined && isFolder(model) ? model : dirname(model ?? path);
-  const subjects = examined.summary.subjects.map(({ name }) => join(folder, name));
-  emit(WRITERS[formatOf(flags)]({ ...examined, given }), out, [...inputs, ...subjects]);
+  await conclude(check(path, checksOf(path, flags)), (examined) => {
+    const subjects = examined.summary.subjects.map(({ name }) => join(folder, name));
+    emit(WRITERS[formatOf(flags)]({ ...examined, given }), out, [...inputs, ...subjects]);
+  });
 }
-
-const another = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addExplain(program: Command): void {
   const format = new Option("--format <format>", "by default from --out's ending, and else text");
@@ -59,12 +59,12 @@ export function addExplain(program: Command): void {
     .argument("<certificate>")
     .addOption(format.choices(Object.keys(WRITERS)))
     .option("--out <file>", "where to write it; by default standard output")
-    .option("--key <file>", "also check that this public key signed it; repeatable", another)
+    .option("--key <file>", "also check that this public key signed it; repeatable", addWord)
     .option("--no-signature", "don't check who signed it; the default without --key")
     .option("--model <path>", "also check that it is about this file or folder")
     .option("--base <folder>", "a LoRA adapter's base model")
-    .option("--ignore <glob>", "files in the model's folder that it need not list; repeatable", another)
-    .option("--allow <kind>", "fail on any other kind of condition; by default all are shown; repeatable", another)
+    .option("--ignore <glob>", "files in the model's folder that it need not list; repeatable", addWord)
+    .option("--allow <kind>", "fail on any other kind of condition; by default all are shown; repeatable", addWord)
     .addHelpText(
       "after",
       examples(

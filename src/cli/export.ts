@@ -1,15 +1,16 @@
 import { type Command, Option } from "commander";
 import { envelopeText } from "../certificate/text.js";
-import { checked } from "../library/certify.js";
+import { check } from "../pipeline/index.js";
 import { emit } from "./files.js";
 import { examples } from "./flags.js";
-import { printNotes } from "./terminal.js";
+import { conclude, printNotes } from "./terminal.js";
 
-async function exportEnvelope(path: string, { out }: { out?: string }): Promise<void> {
-  const { certificate } = await checked(path);
-  if (certificate.signatures.length === 0)
-    printNotes(["The envelope has no signature. `tamecert sign` adds one to the certificate."]);
-  emit(envelopeText(certificate), out, [path]);
+function exportEnvelope(path: string, { out }: { out?: string }): Promise<void> {
+  return conclude(check(path), ({ certificate }) => {
+    if (certificate.signatures.length === 0)
+      printNotes(["The envelope has no signature. `tamecert sign` adds one to the certificate."]);
+    emit(envelopeText(certificate), out, [path]);
+  });
 }
 
 export function addExport(program: Command): void {

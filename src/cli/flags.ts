@@ -1,32 +1,29 @@
-/** Flags that several commands share, and the parsers of their values. Ranges of values are the library's to check. */
-import { readFileSync } from "node:fs";
-import { type Command, InvalidArgumentError } from "commander";
-import { readKeyFile, readPrivateKey, type SigningKey } from "../certificate/keys.js";
-import { refuse } from "../base/errors.js";
-import { decodeText } from "../base/json.js";
-import { reading } from "../base/source.js";
-import type { ImportOptions } from "../library/types.js";
+/** Turns the table of options into flags, and parses their values. Ranges of values are the table's to check. */
+import { type Command, Option as Flag, InvalidArgumentError } from "commander";
 import { quoted } from "../base/wording.js";
+import { decodeOptions } from "../options/calls.js";
+import type { Syntax } from "../options/kinds.js";
+import type { Table, Values } from "../options/table.js";
 
 function wrong(expected: string): never {
   throw new InvalidArgumentError(`It must be ${expected}.`);
 }
 
-export function parseNumber(text: string): number {
+function parseNumber(text: string): number {
   const infinite = /^([+-]?)inf(inity)?$/i.exec(text.trim());
   if (infinite) return infinite[1] === "-" ? -Infinity : Infinity;
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : wrong("a number, such as 0.05");
 }
 
 /** Also as the summary prints counts (67,349), and as 67_349 or 1e6. */
-export function parseCount(text: string): bigint {
+function parseCount(text: string): bigint {
   const [, digits, exponent = "0"] =
     /^(\d+|\d{1,3}(?:[,_]\d{3})+)(?:e(\d{1,2}))?$/i.exec(text.trim()) ?? wrong("a whole number");
   return BigInt(digits!.replace(/[,_]/g, "")) * 10n ** BigInt(exponent);
 }
 
 /** A name may itself hold the separator, so the last one splits. */
-export function splitAtLast(text: string, separator: string, form: string): [string, string] {
+function splitAtLast(text: string, separator: string, form: string): [string, string] {
   const at = text.lastIndexOf(separator);
   return at > 0 ? [text.slice(0, at), text.slice(at + 1)] : wrong(form);
 }
@@ -50,51 +47,43 @@ function addRange(text: string, earlier?: Record<string, [number, number]>): Rec
   return withEntry(earlier, name, [low, high]);
 }
 
-const addGlob = (glob: string, earlier: string[] = []): string[] => [...earlier, glob];
-
-export interface ImportFlags {
-  dim?: ImportOptions["dims"];
-  base?: string;
-  frozen?: string[];
-  trainable?: string[];
-  range?: ImportOptions["ranges"];
+function parseHoldout(text: string): { samples: bigint; loss: number } {
+  const [samples, loss] = splitAtLast(text, ":", "M:LOSS, such as 872:0.09");
+  return { samples: parseCount(samples), loss: parseNumber(loss) };
 }
 
-export function withModelFlags(command: Command): Command {
-  return command
-    .option(
-      "--dim <name=n>",
-      "the length of a named dimension; repeatable; a leading batch dimension is 1",
-      addDimension,
-    )
-    .option("--base <folder>", "a LoRA adapter's base model");
+export const addWord = (word: string, earlier: string[] = []): string[] => [...earlier, word];
+
+/** Each takes a flag's text, and what its earlier uses gave. */
+const PARSERS: Record<Syntax, ((text: string, earlier: never) => unknown) | undefined> = {
+  switch: undefined,
+  word: undefined,
+  words: addWord,
+  number: parseNumber,
+  count: parseCount,
+  lengths: addDimension,
+  intervals: addRange,
+  "count:number": parseHoldout,
+};
+
+function flagsOf(table: Table): [name: string, flag: Flag][] {
+  return Object.entries(table).flatMap(([name, { kind, synopsis, help }]): [string, Flag][] => {
+    if (synopsis === undefined) return [];
+    const parse = PARSERS[kind.syntax!] as ((text: string, earlier: unknown) => unknown) | undefined;
+    const flag = new Flag(synopsis, help);
+    return [[name, parse ? flag.argParser(parse) : flag]];
+  });
 }
 
-export function withImportFlags(command: Command): Command {
-  return withModelFlags(command)
-    .option("--frozen <glob>", "hold these tensors fixed; repeatable", addGlob)
-    .option("--trainable <glob>", "count these tensors, whatever else would hold them fixed; repeatable", addGlob)
-    .option("--range <glob=low:high>", "declare the range of these inputs and parameters; repeatable", addRange);
-}
+export const withFlags = (command: Command, table: Table): Command =>
+  flagsOf(table).reduce((all, [, flag]) => all.addOption(flag), command);
 
-export function importOptionsOf({ dim, base, frozen, trainable, range }: ImportFlags): ImportOptions {
-  return { dims: dim, base, frozen, trainable, ranges: range };
-}
-
-export const KEY_HELP = "the private key in PEM, or - for standard input; by default, the text in $TAMECERT_KEY";
-
-export function keyOf(flag: string | undefined, otherwise = ""): SigningKey {
-  if (flag === "-")
-    return readPrivateKey(decodeText(reading("standard input", () => readFileSync(0))), "Standard input");
-  if (flag?.includes("PRIVATE KEY"))
-    refuse("usage", "--key takes a file's name. Put a key's text in TAMECERT_KEY.", "--key");
-  if (flag !== undefined) return readKeyFile(flag);
-  const text = process.env.TAMECERT_KEY;
-  if (text) return readPrivateKey(text, "TAMECERT_KEY");
-  return refuse(
-    "usage",
-    `No key to sign with. Give --key FILE or set TAMECERT_KEY${otherwise}. \`tamecert keygen NAME\` makes a key.`,
-    "--key",
+/** The library's options, from the flags that `withFlags` added for the same table. */
+export function optionsOf<T extends Table>(table: T, flags: object): Values<T> {
+  const given = new Map(Object.entries(flags));
+  return decodeOptions(
+    table,
+    Object.fromEntries(flagsOf(table).map(([name, flag]) => [name, given.get(flag.attributeName())])),
   );
 }
 

@@ -1,13 +1,13 @@
 /** The gate library. Each structure and cost is derived by importing a network of that one gate. */
-import type { StructureName } from "../../checker/engine.js";
+import type { StructureName } from "../../checker/format/index.js";
 import { allSteps } from "../derive/blame.js";
-import { type Cost, type Facts, structureName } from "../program/facts/facts.js";
-import { splitsOf } from "../program/facts/rules.js";
 import { VERSION } from "../import/architecture/file.js";
 import type { Gate } from "../import/architecture/gate.js";
 import { families } from "../import/architecture/gates/index.js";
 import { type Sample, samples } from "../import/architecture/samples.js";
 import { loadModel } from "../import/index.js";
+import { type Cost, type Facts, structureName } from "../program/facts/facts.js";
+import { splitsOf } from "../program/facts/rules.js";
 import { indices, type Shape, showShape, sizeOf } from "../program/shape.js";
 
 export interface GateListing {

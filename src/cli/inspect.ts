@@ -1,45 +1,30 @@
 import type { Command } from "commander";
-import { printableJson } from "../../checker/engine.js";
-import { Refusal } from "../base/errors.js";
-import { UnpinnedDimensions } from "../model/dimensions.js";
-import type { Request } from "../model/importer.js";
-import { type LoadedModel, loadModel } from "../import/index.js";
+import { printableJson } from "../../checker/base/index.js";
+import { asFlag } from "../../checker/text/index.js";
 import { publish } from "../library/model.js";
-import { importOptions, requestOf } from "../library/options.js";
+import type { LoadedModel } from "../model/importer.js";
+import { IMPORT } from "../options/table.js";
+import { inspect } from "../pipeline/index.js";
 import { describeModel } from "../report/inspection.js";
-import { examples, type ImportFlags, importOptionsOf, withImportFlags } from "./flags.js";
+import { examples, optionsOf, withFlags } from "./flags.js";
+import { conclude } from "./terminal.js";
 
-/** Lengths that suit most sequences and images. */
-const TRIAL_LENGTHS = [8, 1, 64, 224, 512];
-
-/** One inspects a model to learn its dimensions' names, so lengths are tried for any that nothing pins. */
-function loadWithTrials(path: string, request: Request): LoadedModel {
-  const failures: Refusal[] = [];
-  for (const trialLength of [undefined, ...TRIAL_LENGTHS]) {
-    try {
-      return loadModel(path, { ...request, trialLength });
-    } catch (error) {
-      if (!(error instanceof (trialLength === undefined ? UnpinnedDimensions : Refusal))) throw error;
-      failures.push(error);
-    }
-  }
-  throw new Refusal([...failures[0]!.problems, ...failures[1]!.problems]);
-}
-
-function inspect(path: string, flags: ImportFlags & { json?: boolean }): void {
-  const loaded = loadWithTrials(path, requestOf(importOptions(importOptionsOf(flags))));
-  const [model, assumed] = [publish(loaded), [...loaded.draft.dimensions.assumed]];
+function print(loaded: LoadedModel, json: boolean | undefined): void {
+  const [model, assumed] = [publish(loaded, asFlag), [...loaded.draft.dimensions.assumed]];
   const hasGlobs = loaded.draft.globs.length > 0;
-  console.log(flags.json ? printableJson({ ...model, assumedDims: assumed }) : describeModel(model, assumed, hasGlobs));
+  console.log(json ? printableJson({ ...model, assumedDims: assumed }) : describeModel(model, assumed, hasGlobs));
 }
+
+const inspectModel = (path: string, flags: { json?: boolean }): Promise<void> =>
+  conclude(inspect(path, optionsOf(IMPORT, flags)), (loaded) => print(loaded, flags.json), flags);
 
 export function addInspect(program: Command): void {
   const command = program
     .command("inspect")
     .description("show a model's inputs, dimensions and outputs, and whether each stored tensor is counted")
     .argument("<model>");
-  withImportFlags(command)
+  withFlags(command, IMPORT)
     .option("--json", "print it as JSON")
     .addHelpText("after", examples("inspect model.onnx", "inspect bert-folder --frozen '*' --trainable 'classifier.*'"))
-    .action(inspect);
+    .action(inspectModel);
 }

@@ -1,10 +1,11 @@
 import { lstatSync, rmSync } from "node:fs";
 import type { Command } from "commander";
-import { printable, readPublicKey } from "../../checker/engine.js";
-import { generateKeys } from "../certificate/keys.js";
+import { printable } from "../../checker/base/index.js";
+import { readPublicKey } from "../../checker/crypto/index.js";
 import { refuse } from "../base/errors.js";
 import { reading } from "../base/source.js";
 import { quoted } from "../base/wording.js";
+import { generateKeys } from "../certificate/keys.js";
 import { writeNew } from "./files.js";
 import { examples } from "./flags.js";
 

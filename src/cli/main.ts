@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { Refusal, toFailure } from "../base/errors.js";
+import { rejected, toRejected } from "../base/errors.js";
 import { reasonOf } from "../base/source.js";
 import { addCertify } from "./certify.js";
 import { addExplain } from "./explain.js";
@@ -47,23 +47,25 @@ function commandLine(): Command {
   return program;
 }
 
-function statusOf(error: unknown, words: readonly string[]): number {
-  const json = words.includes("--json");
-  if (!(error instanceof CommanderError)) return printFailure(toFailure(error), json);
-  if (error.exitCode === 0) return 0;
-  if (error.code === "commander.help") return 2;
-  const cause = error.message
-    .replace(/^error: /, "")
-    .replace("\n", " ")
-    .replace(/(?<![.?)])$/, ".");
-  return statusOf(new Refusal([{ code: "usage", message: `${cause} See --help.`, at: "" }]), words);
+/** What a command throws before its stages begin, and what commander throws to end one. */
+function report(error: unknown, json: boolean): void {
+  if (!(error instanceof CommanderError)) printFailure(toRejected(error), json);
+  else if (error.code === "commander.help" && error.exitCode !== 0) process.exitCode = 2;
+  else if (error.exitCode !== 0) {
+    const cause = error.message
+      .replace(/^error: /, "")
+      .replace("\n", " ")
+      .replace(/(?<![.?)])$/, ".");
+    printFailure(rejected("usage", `${cause} See --help.`), json);
+  }
 }
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code === "EPIPE") process.exit();
   const message = `Can't write to standard output: ${reasonOf(error)}.`;
-  process.exit(printFailure({ ok: false, errors: [{ code: "usage", message, at: "" }] }, false));
+  printFailure(rejected("usage", message), false);
+  process.exit();
 });
 
 const typed = process.argv.slice(2);
@@ -71,6 +73,4 @@ const typed = process.argv.slice(2);
 const words = typed[0] === "help" && ["verify", "audit"].includes(typed[1] ?? "") ? [typed[1]!, "--help"] : typed;
 await commandLine()
   .parseAsync(words, { from: "user" })
-  .catch((error) => {
-    process.exitCode = statusOf(error, words);
-  });
+  .catch((error) => report(error, words.includes("--json")));

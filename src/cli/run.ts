@@ -1,16 +1,17 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { printableJson } from "../../checker/engine.js";
+import { printableJson } from "../../checker/base/index.js";
 import { readJson } from "../base/json.js";
 import { bytesSource, reading } from "../base/source.js";
-import { importOptions, requestOf } from "../library/options.js";
-import { runModel } from "../pipeline/run.js";
-import { examples, type ImportFlags, importOptionsOf, withModelFlags } from "./flags.js";
+import { MODEL } from "../options/table.js";
+import { run } from "../pipeline/index.js";
+import { examples, optionsOf, withFlags } from "./flags.js";
+import { conclude } from "./terminal.js";
 
-function run(model: string, flags: ImportFlags & { inputs: string }): void {
+function runOnFile(model: string, flags: { inputs: string; json?: boolean }): Promise<void> {
   const bytes = reading(flags.inputs, () => readFileSync(flags.inputs === "-" ? 0 : flags.inputs));
   const inputs = readJson(bytesSource(bytes, flags.inputs));
-  console.log(printableJson(runModel(model, inputs, requestOf(importOptions(importOptionsOf(flags))))));
+  return conclude(run(model, inputs, optionsOf(MODEL, flags)), (outputs) => console.log(printableJson(outputs)), flags);
 }
 
 export function addRun(program: Command): void {
@@ -23,5 +24,5 @@ export function addRun(program: Command): void {
       'JSON of the form {"NAME": {"shape": [1, 2], "data": [0.5, 3]}}; - for standard input',
     )
     .option("--json", "print errors as JSON too");
-  withModelFlags(command).addHelpText("after", examples("run model.onnx --inputs inputs.json")).action(run);
+  withFlags(command, MODEL).addHelpText("after", examples("run model.onnx --inputs inputs.json")).action(runOnFile);
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { runCheck } from "../../checker/engine.js";
-import { audit } from "../audit/index.js";
-import { toFailure } from "../base/errors.js";
+import * as TE from "fp-ts/lib/TaskEither.js";
+import { runCheck } from "../../checker/node/index.js";
+import { audit } from "../pipeline/index.js";
 
 type Audit = NonNullable<Parameters<typeof runCheck>[1]>["audit"];
 
@@ -19,13 +19,7 @@ function addCheck(program: Command, name: string, description: string, extra?: A
     });
 }
 
-const importAgain: Audit = async (examined, options) => {
-  try {
-    return audit(examined, options);
-  } catch (error) {
-    return toFailure(error);
-  }
-};
+const importAgain: Audit = (examined, options) => TE.toUnion(audit(examined, options))();
 
 export function addVerify(program: Command): void {
   addCheck(program, "verify", "check a certificate's signature, proof and files, as tamecert-check does");

@@ -1,6 +1,6 @@
-import { upstream } from "../program/order.js";
 import type { Facts } from "../program/facts/facts.js";
 import { isBounded } from "../program/facts/range.js";
+import { upstream } from "../program/order.js";
 
 /** The leaves whose ranges leave a step unbounded. */
 export function unboundedLeaves(step: Facts): Facts[] {

@@ -1,10 +1,10 @@
 /** Readies a program's fixed values for a certificate. */
-import type { Operation } from "../../checker/engine.js";
+import type { Operation } from "../../checker/format/index.js";
 import { LITERAL_BUDGET } from "../program/builder.js";
+import { showRange } from "../program/facts/range.js";
 import { makeNode, type Node, nodesOf, type Program, rewrite, rootsOf } from "../program/node.js";
 import { dataOf } from "../program/value.js";
 import { allSteps } from "./blame.js";
-import { showRange } from "../program/facts/range.js";
 
 const keyOf = ({ shape, values }: Operation<"constant">): string => `${shape}:${values}`;
 

@@ -1,7 +1,7 @@
 /** Evaluates a Pfaffian chain by integrating its equations outward from 0. */
-import type { Chain, Link, Polynomial } from "../../checker/engine.js";
-import { parseRational, toNumber } from "../derive/rational.js";
+import type { Chain, Link, Polynomial } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
+import { parseRational, toNumber } from "../base/fraction.js";
 import { indices } from "../program/shape.js";
 
 /** u, and then each link's value. */

@@ -1,5 +1,5 @@
 /** The reference evaluator. It runs the steps that a certificate holds, in binary64. */
-import type { Op, Operation } from "../../checker/engine.js";
+import type { Op, Operation } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
 import { quoted } from "../base/wording.js";
 import { resultShape } from "../program/result-shape.js";

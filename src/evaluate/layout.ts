@@ -1,5 +1,5 @@
 /** Kernels that only move data. */
-import type { Operation } from "../../checker/engine.js";
+import type { Operation } from "../../checker/format/index.js";
 import { axisOf, type Shape, sizeOf, stridesOf } from "../program/shape.js";
 import { allocate, type Value } from "../program/value.js";
 

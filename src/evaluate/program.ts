@@ -1,8 +1,8 @@
-import { applyStep, type Environment } from "./index.js";
 import { nodesOf, type Program } from "../program/node.js";
 import { interpret, operationOf } from "../program/scope.js";
 import { serialise } from "../program/serialise.js";
 import type { Router, Value } from "../program/value.js";
+import { applyStep, type Environment } from "./index.js";
 
 /**
  * Evaluates a program's outputs, by writing out its steps as a certificate would and running those.

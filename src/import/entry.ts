@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
-import { refuseForeign } from "./foreign.js";
-import type { Entry } from "../model/importer.js";
 import { decodeText, readJson } from "../base/json.js";
 import { bytesSource, Folder, fileSource, isFolderAt, type Source } from "../base/source.js";
+import type { Entry } from "../model/importer.js";
+import { refuseForeign } from "./foreign.js";
 
 const HEAD_BYTES = 4096;
 

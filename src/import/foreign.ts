@@ -1,13 +1,15 @@
+import { type Phrase, phrase } from "../../checker/base/index.js";
 import { refuse } from "../base/errors.js";
-import { quoted } from "../base/wording.js";
 import type { Source } from "../base/source.js";
+import { quoted } from "../base/wording.js";
+import { option } from "../options/table.js";
 
 const TO_ONNX = "Export the model to ONNX.";
 const FROM_PICKLE =
   "Pickles can run code, so they are never opened. Where you trust the file, load it and save it again as safetensors (save_pretrained in transformers), as ONNX (torch.onnx.export, skl2onnx), or with the booster's own save_model.";
 
 /** Each pattern is tried on the file's first bytes, read as Latin-1. */
-const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "unsupported", string])[] = [
+const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "unsupported", Phrase])[] = [
   [(head) => head === "", "unreadable", "is empty. Download or export it again."],
   [
     (head) => /^(\xef\xbb\xbf)?version https:\/\/git-lfs/.test(head),
@@ -43,13 +45,17 @@ const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "un
     "is in onnxruntime's own .ort format. Certify the ONNX file that it was made from.",
   ],
   [(head) => head.startsWith("\x93NUMPY"), "unsupported", `is a NumPy array, not a model. ${TO_ONNX}`],
-  [(head) => head.startsWith("-----BEGIN "), "unreadable", "is a PEM key, not a model. A key goes after --key."],
+  [
+    (head) => head.startsWith("-----BEGIN "),
+    "unreadable",
+    phrase`is a PEM key, not a model. A key is given as ${option("key")}.`,
+  ],
 ];
 
 /** Refuses a file that is plainly something else than a model that we read, and says what it is. */
 export function refuseForeign(source: Source): void {
   const head = Buffer.from(source.read(0, Math.min(source.size, 256))).toString("latin1");
   for (const [matches, code, verdict] of FOREIGN) {
-    if (matches(head)) refuse(code, `${quoted(source.name)} ${verdict}`, source.name);
+    if (matches(head)) refuse(code, phrase`${quoted(source.name)} ${verdict}`, source.name);
   }
 }

@@ -1,22 +1,16 @@
 import { join } from "node:path";
-import type { Predicate } from "../../checker/engine.js";
+import { phrase } from "../../checker/base/index.js";
 import { Refusal, refuse } from "../base/errors.js";
-import { nodesOf, type Program } from "../program/node.js";
+import { isRecord } from "../base/json.js";
+import type { Folder, Source } from "../base/source.js";
 import { quoted, suggestion } from "../base/wording.js";
+import type { Entry, Imported, Importer, LoadedModel } from "../model/importer.js";
+import type { UnwordedEntry } from "../model/ledger.js";
+import type { Request } from "../model/request.js";
+import { option } from "../options/table.js";
+import { nodesOf } from "../program/node.js";
 import { openEntry } from "./entry.js";
 import { importers } from "./formats.js";
-import type { Entry, Imported, Importer, Request } from "../model/importer.js";
-import { isRecord } from "../base/json.js";
-import type { LedgerEntry } from "../model/ledger.js";
-import type { Folder, Source } from "../base/source.js";
-
-/** A model lowered to a program. */
-export interface LoadedModel extends Imported {
-  program: Program;
-  ledger: readonly LedgerEntry[];
-  /** What the certificate records, so that an audit can repeat the import. */
-  record: Predicate["import"];
-}
 
 function refuseFolder(folder: Folder): never {
   const names = folder.list();
@@ -39,15 +33,15 @@ function refuseUnknown(entry: Entry): never {
   return refuse("unreadable", `${quoted(name)} is not a model in a format that tamecert reads: ${formats}.`, name);
 }
 
-function demandGlobsUsed({ draft }: Imported, ledger: readonly LedgerEntry[]): void {
+function demandGlobsUsed({ draft }: Imported, ledger: readonly UnwordedEntry[]): void {
   const idle = draft.globs.filter((glob) => !glob.isUsed);
   if (idle.length === 0) return;
   const inputs = draft.builder.inputs.flatMap(({ operation }) => (operation.op === "input" ? [operation.name] : []));
   const names = [...inputs, ...ledger.map((entry) => entry.name)];
   throw new Refusal(
-    idle.map(({ flag, pattern }) => ({
+    idle.map(({ option: name, pattern }) => ({
       code: "usage",
-      message: `${flag} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, names)} \`tamecert inspect\` lists the names.`,
+      message: phrase`${option(name)} ${quoted(pattern)} matches nothing that it can apply to.${suggestion(pattern, names)} \`tamecert inspect\` lists the names.`,
       at: pattern,
     })),
   );
@@ -84,8 +78,12 @@ export function loadModel(
   const entry = openEntry(model, name);
   if (entry.file) onOpen?.(entry.file);
   const importer = importers.find((candidate) => candidate.matches(entry)) ?? refuseUnknown(entry);
-  if (request.base !== undefined && importer.format !== "huggingface") {
-    refuse("usage", "--base names the base model of a LoRA adapter, and this model is not an adapter.", "--base");
+  if (request.base !== undefined && !importer.takesBase) {
+    refuse(
+      "usage",
+      phrase`${option("base")} names the base model of a LoRA adapter, and this model is not an adapter.`,
+      option("base"),
+    );
   }
   return importWith(importer, entry, request);
 }

@@ -1,6 +1,7 @@
 /** Reading and writing at computed indices. Every index is finite, so none of this costs a test. */
-import { isNonNegative } from "../program/facts/range.js";
+
 import type { Builder } from "../program/builder.js";
+import { isNonNegative } from "../program/facts/range.js";
 import { axisOf, type Shape, sizeOf, stridesOf } from "../program/shape.js";
 import type { Operand, Tensor } from "../program/tensor.js";
 import { clip, equal, greater, less, not } from "./arithmetic.js";

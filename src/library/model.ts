@@ -1,13 +1,16 @@
+import { type Spelling, spell } from "../../checker/base/index.js";
 import { Refusal, refuse } from "../base/errors.js";
-import { type LoadedModel, loadModel, type Opening } from "../import/index.js";
 import { isRecord } from "../base/json.js";
-import { importOptionIn, requestOf } from "./options.js";
-import type { ImportOptions, Model, ModelSource } from "./types.js";
+import type { LoadedModel } from "../model/importer.js";
+import type { ImportOptions } from "../options/calls.js";
+import { IMPORT } from "../options/table.js";
+import type { GivenModel } from "../pipeline/import.js";
+import type { Model, ModelSource } from "./types.js";
 
 /** Keeps the program out of the public type, so that it is no part of what we promise. */
 const programs = new WeakMap<object, LoadedModel>();
 
-export function publish(loaded: LoadedModel): Model {
+export function publish(loaded: LoadedModel, spelling: Spelling): Model {
   const { record, program, ledger, draft } = loaded;
   const model: Model = {
     ok: true,
@@ -19,20 +22,20 @@ export function publish(loaded: LoadedModel): Model {
     }),
     dims: { ...record.options.dims },
     outputs: program.outputs.map(({ name, node }) => ({ name, shape: [...node.facts.shape] })),
-    ledger,
-    notes: [...draft.notes],
+    ledger: ledger.map((entry) => ({ ...entry, why: spell(entry.why, spelling) })),
+    notes: [...draft.notes].map((note) => spell(note, spelling)),
   };
   programs.set(model, loaded);
   return model;
 }
 
-export function load(source: ModelSource, options: ImportOptions, onOpen?: Opening["onOpen"]): LoadedModel {
-  if (typeof source === "string" || source instanceof Uint8Array)
-    return loadModel(source, requestOf(options), { name: options.name, onOpen });
+/** What the pipeline takes, for what a caller gave. */
+export function givenModel(source: ModelSource, options: ImportOptions): GivenModel {
+  if (typeof source === "string" || source instanceof Uint8Array) return source;
   if (source?.ok === false && Array.isArray(source.errors)) throw new Refusal(source.errors);
   const loaded =
     programs.get(source) ?? refuse("usage", "A model is a path, bytes, or what importModel or build gave.", "model");
-  const late = importOptionIn(options);
+  const late = Object.keys(IMPORT).find((name) => options[name as keyof ImportOptions] !== undefined);
   if (late) refuse("usage", `The model is already imported, so \`${late}\` must go to importModel or build.`, late);
   return loaded;
 }

@@ -1,6 +1,8 @@
+import { phrase } from "../../checker/base/index.js";
 import { Refusal, refuse } from "../base/errors.js";
 import { listed, quoted, suggestion } from "../base/wording.js";
-import type { Request } from "./importer.js";
+import { option } from "../options/table.js";
+import type { Request } from "./request.js";
 
 /** A dimension as a file gives it: a length, or a name with the length to use if the user gives none. */
 export type Dimension = number | { name: string; default?: number };
@@ -57,10 +59,9 @@ export class Dimensions {
   private demandPinned(names: readonly string[]): void {
     const open = [...new Set(names)].filter((name) => !this.pinned.has(name));
     if (open.length === 0) return;
-    const flags = open.map((name) => (/^[\w.-]+$/.test(name) ? `--dim ${name}=N` : `--dim "${name}=N"`)).join(" ");
     const subject =
       open.length === 1 ? `dimension ${quoted(open[0]!)} has` : `dimensions ${listed(open.map(quoted))} have`;
-    const message = `The ${subject} no fixed length, and a bound holds for one shape only. Add ${flags}.`;
+    const message = phrase`The ${subject} no fixed length, and a bound holds for one shape only. Add ${option("dims", Object.fromEntries(open.map((name) => [name, "N"])))}.`;
     throw new UnpinnedDimensions([{ code: "usage", message, at: open[0]! }]);
   }
 }

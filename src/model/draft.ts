@@ -1,22 +1,25 @@
-import { between, isWithin, meet, parseEnd, type Range, rangeOfType, showRange } from "../program/facts/range.js";
+import { type Phrase, phrase } from "../../checker/base/index.js";
 import { refuse } from "../base/errors.js";
+import { quoted } from "../base/wording.js";
+import { option } from "../options/table.js";
 import { Builder } from "../program/builder.js";
 import type { ElementType } from "../program/element-type.js";
+import { between, isWithin, meet, parseEnd, type Range, rangeOfType, showRange } from "../program/facts/range.js";
 import { type Shape, sizeOf } from "../program/shape.js";
 import type { Tensor } from "../program/tensor.js";
 import type { TensorData } from "../program/value.js";
-import { quoted } from "../base/wording.js";
 import { Dimensions } from "./dimensions.js";
 import { Glob, matching } from "./globs.js";
-import type { Request } from "./importer.js";
 import { Ledger, type Stored } from "./ledger.js";
+import { Notes } from "./notes.js";
+import type { Request } from "./request.js";
 
 class RangeGlob extends Glob {
   constructor(
     pattern: string,
     readonly range: Range,
   ) {
-    super("--range", pattern);
+    super("ranges", pattern);
   }
 }
 
@@ -28,6 +31,8 @@ function frozenRange({ shape, type, data }: Stored): Range {
   return Math.max(-low, high) < 2 ** 53 ? between(low, high) : rangeOfType(type);
 }
 
+const namedBy = (name: Glob["option"]): Phrase => phrase`${option(name)} names it`;
+
 const namesOf = ({ name, aliases = [] }: Stored): string[] => [name, ...aliases];
 
 /**
@@ -38,8 +43,7 @@ export class Draft {
   readonly builder = new Builder();
   readonly ledger = new Ledger();
   readonly dimensions: Dimensions;
-  /** Guesses and defaults that the user should hear of, each a sentence. */
-  readonly notes = new Set<string>();
+  readonly notes = new Notes();
   private readonly frozenGlobs: Glob[];
   private readonly trainableGlobs: Glob[];
   private readonly rangeGlobs: RangeGlob[];
@@ -47,8 +51,8 @@ export class Draft {
   constructor(request: Request) {
     const { frozen, trainable, ranges } = request.options;
     this.dimensions = new Dimensions(request);
-    this.frozenGlobs = frozen.map((pattern) => new Glob("--frozen", pattern));
-    this.trainableGlobs = trainable.map((pattern) => new Glob("--trainable", pattern));
+    this.frozenGlobs = frozen.map((pattern) => new Glob("frozen", pattern));
+    this.trainableGlobs = trainable.map((pattern) => new Glob("trainable", pattern));
     this.rangeGlobs = ranges.map(({ name, low, high }) => new RangeGlob(name, between(parseEnd(low), parseEnd(high))));
   }
 
@@ -73,16 +77,16 @@ export class Draft {
   }
 
   /** A trainable parameter, unless --frozen names it. */
-  weight(stored: Stored, why = "it reaches arithmetic"): Tensor {
+  weight(stored: Stored, why: Phrase = "it reaches arithmetic"): Tensor {
     const isFrozen = this.isNamed(this.frozenGlobs, stored);
-    if (this.isTrainable(stored)) return this.parameter(stored, "--trainable names it");
-    return isFrozen ? this.frozenLeaf(stored, "--frozen names it") : this.parameter(stored, why);
+    if (this.isTrainable(stored)) return this.parameter(stored, namedBy("trainable"));
+    return isFrozen ? this.frozenLeaf(stored, namedBy("frozen")) : this.parameter(stored, why);
   }
 
   /** Frozen unless --trainable names it, as an adapter's base is. */
-  frozen(stored: Stored, why: string): Tensor {
+  frozen(stored: Stored, why: Phrase): Tensor {
     this.isNamed(this.frozenGlobs, stored);
-    return this.isTrainable(stored) ? this.parameter(stored, "--trainable names it") : this.frozenLeaf(stored, why);
+    return this.isTrainable(stored) ? this.parameter(stored, namedBy("trainable")) : this.frozenLeaf(stored, why);
   }
 
   isTrainable(stored: Stored): boolean {
@@ -93,11 +97,11 @@ export class Draft {
     if (matching(globs, namesOf(stored)).length > 0) return true;
     const caught = (stored.parts ?? []).filter((part) => matching(globs, [part]).length > 0);
     if (caught.length === 0 || caught.length === stored.parts!.length) return caught.length > 0;
-    const message = `${globs[0]!.flag} names ${quoted(caught[0]!)} but not all of ${quoted(stored.name)}, which is counted as one tensor. Name all of it or none.`;
+    const message = phrase`${option(globs[0]!.option)} names ${quoted(caught[0]!)} but not all of ${quoted(stored.name)}, which is counted as one tensor. Name all of it or none.`;
     return refuse("usage", message, stored.name);
   }
 
-  private parameter(stored: Stored, why: string): Tensor {
+  private parameter(stored: Stored, why: Phrase): Tensor {
     return this.ledger.use(stored, "parameter", why, () => {
       const { name, type, shape, data } = stored;
       const range = this.narrowed([...namesOf(stored), ...(stored.parts ?? [])], type, stored.range);
@@ -106,7 +110,7 @@ export class Draft {
     });
   }
 
-  private frozenLeaf(stored: Stored, why: string): Tensor {
+  private frozenLeaf(stored: Stored, why: Phrase): Tensor {
     const { name, shape, data } = stored;
     return this.ledger.use(stored, "frozen", why, () =>
       this.builder.frozen({ name, shape, range: showRange(frozenRange(stored)) }, data),
@@ -131,6 +135,6 @@ export class Draft {
 function demandWithin(name: string, data: TensorData, range: Range): void {
   const stored = between(...data.extremes());
   if (isWithin(stored, range.low.at, range.high.at)) return;
-  const message = `The stored values of ${quoted(name)} span ${showRange(stored)}, outside its declared range ${showRange(range)}. Widen --range.`;
+  const message = phrase`The stored values of ${quoted(name)} span ${showRange(stored)}, outside its declared range ${showRange(range)}. Widen ${option("ranges")}.`;
   refuse("usage", message, name);
 }

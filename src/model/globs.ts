@@ -59,7 +59,7 @@ export class Glob {
   private readonly ends: Part;
 
   constructor(
-    readonly flag: string,
+    readonly option: "frozen" | "trainable" | "ranges",
     readonly pattern: string,
   ) {
     this.ends = compile(pattern);

@@ -1,10 +1,13 @@
 /** What each format's importer is given, and what it gives back. */
-import type { RecordedOptions } from "../../checker/engine.js";
-import type { Shape } from "../program/shape.js";
+
+import type { Predicate, Subject } from "../../checker/format/index.js";
+import type { Folder, Source } from "../base/source.js";
+import type { Program } from "../program/node.js";
 import type { Tensor } from "../program/tensor.js";
 import type { Value } from "../program/value.js";
 import type { Draft } from "./draft.js";
-import type { Folder, Source } from "../base/source.js";
+import type { UnwordedEntry } from "./ledger.js";
+import type { Feeds, PlainTensor, Request } from "./request.js";
 
 /** What the user named. */
 export interface Entry {
@@ -16,24 +19,6 @@ export interface Entry {
   head: Uint8Array;
   /** The file parsed, if it starts as a JSON object or list does. Refuses if it then doesn't parse. */
   json(): unknown;
-}
-
-/** A tensor as `tamecert run` reads and prints it. `null` is a missing value. */
-export interface PlainTensor {
-  shape: Shape;
-  data: readonly (number | string | boolean | null)[];
-}
-
-export type Feeds = ReadonlyMap<string, PlainTensor>;
-
-export interface Request {
-  options: RecordedOptions;
-  /** An adapter's base model. */
-  base?: string;
-  /** Present only for `run`: the inputs' shapes pin dimensions, and an input that decides a shape is a constant. */
-  feeds?: Feeds;
-  /** Present only for `inspect`: a length to try for dimensions that nothing pins. */
-  trialLength?: number;
 }
 
 export interface Output {
@@ -80,4 +65,16 @@ export interface Importer {
   matches(entry: Entry): boolean;
   /** Throws a Refusal for what it can't read faithfully. */
   read(entry: Entry, request: Request): Imported;
+  /** Set if it reads `request.base` itself, as the model that an adapter changes. */
+  takesBase?: boolean;
+  /** The subject to open in an audit, where that is not the first. */
+  entryAmong?(subjects: readonly Subject[]): string | undefined;
+}
+
+/** A model lowered to a program. */
+export interface LoadedModel extends Imported {
+  program: Program;
+  ledger: readonly UnwordedEntry[];
+  /** What the certificate records, so that an audit can repeat the import. */
+  record: Predicate["import"];
 }

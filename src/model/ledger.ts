@@ -1,5 +1,6 @@
-import type { Range } from "../program/facts/range.js";
+import type { Phrase } from "../../checker/base/index.js";
 import type { ElementType } from "../program/element-type.js";
+import type { Range } from "../program/facts/range.js";
 import type { Node } from "../program/node.js";
 import { exactSizeOf, type Shape } from "../program/shape.js";
 import type { Tensor } from "../program/tensor.js";
@@ -36,8 +37,10 @@ export interface LedgerEntry {
   why: string;
 }
 
+export type UnwordedEntry = Omit<LedgerEntry, "why"> & { why: Phrase };
+
 interface Use {
-  why: string;
+  why: Phrase;
   /** Absent where the importer used the values without making a leaf of them. */
   tensor?: Tensor;
   isAbsorbed?: boolean;
@@ -49,12 +52,12 @@ export class Ledger {
   private readonly uses = new Map<Stored, Map<Role, Use>>();
 
   /** Lists a tensor without making a leaf of it: as unused until something uses it, as a shape, or as a routing's splits. */
-  list(stored: Stored, role: Role = "unused", why = "it reaches no output"): void {
+  list(stored: Stored, role: Role = "unused", why: Phrase = "it reaches no output"): void {
     this.usesOf(stored).set(role, { ...this.usesOf(stored).get(role), why });
   }
 
   /** The tensor's leaf in this role, made on first use. */
-  use(stored: Stored, role: Role, why: string, make: () => Tensor): Tensor {
+  use(stored: Stored, role: Role, why: Phrase, make: () => Tensor): Tensor {
     const use = this.usesOf(stored).get(role) ?? { why };
     use.tensor ??= make();
     this.usesOf(stored).set(role, use);
@@ -62,7 +65,7 @@ export class Ledger {
   }
 
   /** Keeps a parameter counted although its leaf is dropped, because a routing pays for it instead. */
-  absorb(leaf: Node, why: string): void {
+  absorb(leaf: Node, why: Phrase): void {
     for (const uses of this.uses.values()) {
       const use = uses.get("parameter");
       if (use?.tensor?.node === leaf) uses.set("parameter", { ...use, why, isAbsorbed: true });
@@ -70,7 +73,7 @@ export class Ledger {
   }
 
   /** A fixed tensor may have been folded into a shape, so it keeps its role even if no step of it is live. */
-  entries(live: ReadonlySet<Node>): LedgerEntry[] {
+  entries(live: ReadonlySet<Node>): UnwordedEntry[] {
     return [...this.uses].map(([{ name, aliases = [], type, shape }, uses]) => {
       const holds = (role: Role): boolean => {
         const use = uses.get(role);

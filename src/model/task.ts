@@ -1,58 +1,60 @@
 /** Chooses the output to judge and the loss to judge it by, from the user's options and then the file's own word. */
-import type { Task } from "../../checker/engine.js";
-import type { LossTests } from "../claims/tally.js";
+
+import { type Phrase, phrase } from "../../checker/base/index.js";
+import type { Task } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
-import type { Output } from "./importer.js";
-import type { LoadedModel } from "../import/index.js";
+import { listed, quoted, suggestion } from "../base/wording.js";
+import type { TASK, Values } from "../options/table.js";
+import { option } from "../options/table.js";
+import { isWithin } from "../program/facts/range.js";
 import { type Node, nodesOf, type Program } from "../program/node.js";
-import { showShape, sizeOf } from "../program/shape.js";
+import { showShape } from "../program/shape.js";
 import { STANDARD_LOSSES } from "../program/standard.js";
 import type { Tensor } from "../program/tensor.js";
-import { listed, quoted, suggestion } from "../base/wording.js";
-import { isWithin } from "../program/facts/range.js";
+import type { LoadedModel, Output } from "./importer.js";
 
-export interface TaskChoice {
-  task?: Task["kind"];
-  output?: string;
-  loss?: string;
-  scale?: number;
-  classAxis?: number;
-}
+export type TaskChoice = Values<typeof TASK>;
 
 /** A task without the references that only a written derivation has. */
 export type PlannedTask = Exclude<Task, { kind: "regression" }> | { kind: "regression"; output: string };
 
-export interface Plan {
+export interface TaskPlan {
   program: Program;
   task: PlannedTask;
-  notes: string[];
+  notes: Phrase[];
 }
 
-function chooseOutput({ outputs, declared }: LoadedModel, wanted: string | undefined, notes: string[]): Output {
+function chooseOutput({ outputs, declared }: LoadedModel, wanted: string | undefined, notes: Phrase[]): Output {
   const names = outputs.map(({ name }) => name);
   const name = wanted ?? declared?.output;
   if (name !== undefined) {
     const message = `The model has no output ${quoted(name)}. It has ${listed(names.map(quoted))}.${suggestion(name, names)}`;
-    return outputs.find((output) => output.name === name) ?? refuse("usage", message, "--output");
+    return outputs.find((output) => output.name === name) ?? refuse("usage", message, option("output"));
   }
   const merit = ({ floating, tensor, scores }: Output): number =>
     4 * Number(floating) + 2 * Number(tensor.facts.readsParameter) + Number(scores === true);
   const chosen =
     outputs.toSorted((a, b) => merit(b) - merit(a))[0] ?? refuse("unreadable", "The model has no outputs.");
   if (outputs.length > 1)
-    notes.push(`Of ${outputs.length} outputs, ${quoted(chosen.name)} is the one judged. --output changes that.`);
+    notes.push(
+      phrase`Of ${outputs.length} outputs, ${quoted(chosen.name)} is the one judged. ${option("output")} changes that.`,
+    );
   return chosen;
 }
 
-function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: string[]): Task["kind"] {
+function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: Phrase[]): Task["kind"] {
   const wantsRegression = (choice.loss !== undefined && choice.loss !== "zero-one") || choice.scale !== undefined;
   const given =
     choice.task ?? (wantsRegression ? "regression" : choice.classAxis === undefined ? undefined : "multiclass");
   if (given !== undefined && given !== "regression" && wantsRegression) {
-    refuse("usage", `A ${given} task has the zero-one loss. --loss and --scale go with --task regression.`, "--loss");
+    refuse(
+      "usage",
+      phrase`A ${given} task has the zero-one loss. ${option("loss")} and ${option("scale")} go with ${option("task", "regression")}.`,
+      option("loss"),
+    );
   }
   if (given !== undefined && given !== "multiclass" && choice.classAxis !== undefined) {
-    refuse("usage", "--class-axis goes with --task multiclass.", "--class-axis");
+    refuse("usage", phrase`${option("classAxis")} goes with ${option("task", "multiclass")}.`, option("classAxis"));
   }
   if (given !== undefined) return given;
   const classes = tensor.shape.at(model.declared?.classAxis ?? -1) ?? 1;
@@ -60,9 +62,10 @@ function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Ou
   // What the file says of its own output need not fit another that the user picked.
   if (declared !== undefined && !(declared === "multiclass" && classes === 1)) return declared;
   const kind = classes === 1 ? "binary" : "multiclass";
-  const flags = tensor.rank > 2 ? "--task and --class-axis change" : "--task changes";
+  const wayOut =
+    tensor.rank > 2 ? phrase`${option("task")} and ${option("classAxis")} change` : phrase`${option("task")} changes`;
   notes.push(
-    `The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. ${flags} that.`,
+    phrase`The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. ${wayOut} that.`,
   );
   return kind;
 }
@@ -81,7 +84,7 @@ function binary({ name, tensor }: Output, declared: number | undefined): Planned
 
 function multiclass({ name, tensor }: Output, axis: number): PlannedTask {
   if ((tensor.shape.at(axis) ?? 1) < 2) {
-    const message = `A multiclass task needs two or more scores along axis ${axis}, and ${quoted(name)} has shape ${showShape(tensor.shape)}. Use --task binary, --task regression or --class-axis.`;
+    const message = phrase`A multiclass task needs two or more scores along axis ${axis}, and ${quoted(name)} has shape ${showShape(tensor.shape)}. Use ${option("task", "binary")}, ${option("task", "regression")} or ${option("classAxis")}.`;
     refuse("usage", message, name);
   }
   const isLast = axis === -1 || axis === tensor.rank - 1;
@@ -99,28 +102,34 @@ function labelFor(program: Program, output: Tensor): Tensor {
 function lossOf(
   { declared }: LoadedModel,
   choice: TaskChoice,
-  notes: string[],
+  notes: Phrase[],
 ): (output: Tensor, label: Tensor) => Tensor {
   const name = choice.loss ?? declared?.loss ?? "squared";
   const own = declared?.losses?.get(name);
   if (own && choice.scale !== undefined)
-    refuse("usage", `--scale is for the standard losses, and ${quoted(name)} is the file's own.`, "--scale");
+    refuse(
+      "usage",
+      phrase`${option("scale")} is for the standard losses, and ${quoted(name)} is the file's own.`,
+      option("scale"),
+    );
   if (own) return own;
   if (!STANDARD_LOSSES.includes(name)) {
     const known = [...STANDARD_LOSSES, ...(declared?.losses?.keys() ?? [])];
     refuse(
       "usage",
       `There is no regression loss ${quoted(name)}. The losses are ${listed(known)}.${suggestion(name, known)}`,
-      "--loss",
+      option("loss"),
     );
   }
   const scale = choice.scale ?? declared?.scale;
   if (scale === undefined)
-    notes.push(`The ${name} loss is clipped to 1 at an error of 1. --loss and --scale change that.`);
+    notes.push(
+      phrase`The ${name} loss is clipped to 1 at an error of 1. ${option("loss")} and ${option("scale")} change that.`,
+    );
   return (output, label) => output.gate(`${name}-loss`, label, scale ?? 1);
 }
 
-function regression(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: string[]): Program {
+function regression(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: Phrase[]): Program {
   const build = lossOf(model, choice, notes);
   return tensor.builder.labelled("loss", () => {
     // The standard losses work along a last axis.
@@ -131,8 +140,8 @@ function regression(model: LoadedModel, choice: TaskChoice, { name, tensor }: Ou
   });
 }
 
-export function planTask(model: LoadedModel, choice: TaskChoice): Plan {
-  const notes: string[] = [];
+export function planTask(model: LoadedModel, choice: TaskChoice): TaskPlan {
+  const notes: Phrase[] = [];
   const output = chooseOutput(model, choice.output, notes);
   const kind = chooseKind(model, choice, output, notes);
   if (kind === "regression")
@@ -140,11 +149,4 @@ export function planTask(model: LoadedModel, choice: TaskChoice): Plan {
   const { threshold, classAxis = -1 } = model.declared ?? {};
   const task = kind === "binary" ? binary(output, threshold) : multiclass(output, choice.classAxis ?? classAxis);
   return { program: model.program, task, notes };
-}
-
-export function lossTests(program: Program, task: PlannedTask): LossTests {
-  if (task.kind === "regression") return { tested: program.regression!.loss.facts, count: 1 };
-  const { node } = program.outputs.find(({ name }) => name === task.output)!;
-  const tested = (task.head ? node.premises[0]! : node).facts;
-  return { tested, count: sizeOf(tested.shape) };
 }

@@ -1,13 +1,16 @@
 import * as t from "io-ts";
 import { decode, Natural, satisfying } from "../base/codecs.js";
 import { refuse } from "../base/errors.js";
-import type { Feeds, PlainTensor, Request } from "../model/importer.js";
-import { loadModel, NO_OPTIONS } from "../import/index.js";
-import type { Program } from "../program/node.js";
+import { grouped, quoted } from "../base/wording.js";
 import { runProgram } from "../evaluate/program.js";
+import { loadModel, NO_OPTIONS } from "../import/index.js";
+import type { Feeds, PlainTensor, Request } from "../model/request.js";
+import { requestOf } from "../model/request.js";
+import type { ImportOptions } from "../options/calls.js";
+import type { Program } from "../program/node.js";
 import { showShape, sizeOf } from "../program/shape.js";
 import type { Value } from "../program/value.js";
-import { grouped, quoted } from "../base/wording.js";
+import { type Stage, stage } from "./stage.js";
 
 const isScalar = (value: unknown): boolean => value === null || ["number", "string", "boolean"].includes(typeof value);
 const FlatData = satisfying<PlainTensor["data"]>(
@@ -64,3 +67,6 @@ export function runModel(
     [...runProgram(loaded.program, given)].map(([name, value]) => [name, present(name, value)]),
   );
 }
+
+export const run = (model: string, inputs: unknown, options: ImportOptions): Stage<Record<string, PlainTensor>> =>
+  stage(options, () => runModel(model, inputs, requestOf(options)));

@@ -1,15 +1,16 @@
-import type { Definition, Fields, Operation, Routing } from "../../checker/engine.js";
-import { unknownOf } from "./facts/infer.js";
-import { between, showRange } from "./facts/range.js";
+import { phrase } from "../../checker/base/index.js";
+import type { Definition, Fields, Operation, Routing } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
-import { applyStep } from "../evaluate/index.js";
+import { option } from "../options/table.js";
+import { unknownOf } from "./facts/infer.js";
+import { between, showRange } from "./facts/range.js";
 import { type Frame, makeNode, type Node, type NodeParts } from "./node.js";
 import { upstream } from "./order.js";
-import { Scope } from "./serialise.js";
+import { StepList } from "./serialise.js";
 import { type Shape, ShapeError, sameShape, showShape, sizeOf } from "./shape.js";
 import { type Operand, Tensor } from "./tensor.js";
-import { dataOf, extremesOf, type Router, type TensorData, type Value } from "./value.js";
+import { dataOf, extremesOf, type Router, type TensorData } from "./value.js";
 
 /** The most scalars that a certificate may write out. */
 export const LITERAL_BUDGET = 1024;
@@ -21,14 +22,13 @@ export class Builder {
   readonly inputs: Node[] = [];
   readonly definitions = new Map<string, Definition>();
   private readonly names = new Set<string>();
-  private readonly values = new WeakMap<Node, Value>();
   private label = "";
   private frame?: Frame;
   private count = 0;
 
   emit(operation: Operation, premises: readonly Operand[], extra: Partial<NodeParts> = {}): Tensor {
     if (++this.count > MOST_NODES) {
-      const message = `The program passes ${grouped(MOST_NODES)} steps. Unroll fewer steps, or pin smaller dimensions with --dim.`;
+      const message = phrase`The program passes ${grouped(MOST_NODES)} steps. Unroll fewer steps, or pin smaller dimensions with ${option("dims")}.`;
       refuse("limit", message, this.label);
     }
     const parts = { operation, premises: premises.map((p) => this.lift(p).node), label: this.label, frame: this.frame };
@@ -114,7 +114,7 @@ export class Builder {
     if (!sameShape(result.shape, shape)) {
       throw new ShapeError(`a fixed point's map takes ${showShape(shape)} to ${showShape(result.shape)}`, this.label);
     }
-    const scope = new Scope(false);
+    const scope = new StepList(false);
     const inside = new Set([z.node]);
     scope.reference(z.node);
     for (const node of upstream([result.node], (node) => (node.serial > z.node.serial ? node.premises : []))) {
@@ -126,25 +126,6 @@ export class Builder {
     const name = `fixed-point-${this.definitions.size + 1}`;
     this.definitions.set(name, { name, ...scope.body([result.node]) });
     return this.emit({ op: "fixed-point", definition: name, shape }, [], { premises: scope.captured.slice(1) });
-  }
-
-  /** The value of a tensor that reads no input, with any parameters at their stored values. */
-  evaluate({ node: wanted }: Tensor): Value {
-    if (wanted.facts.readsInput) throw new Error("a tensor that reads an input has no value at import");
-    for (const node of upstream([wanted], (node) => (this.values.has(node) ? [] : node.premises))) {
-      if (!this.values.has(node)) this.values.set(node, this.valueOf(node));
-    }
-    return this.values.get(wanted)!;
-  }
-
-  private valueOf(node: Node): Value {
-    if (node.data) return { shape: node.facts.shape, data: node.data.values() };
-    const premises = node.premises.map((premise) => this.values.get(premise)!);
-    return applyStep(node.operation, premises, {
-      definitions: this.definitions,
-      leaf: () => undefined,
-      routers: new Map(),
-    })[0]!;
   }
 
   private claim(wanted: string): string {

@@ -1,4 +1,4 @@
-import type { Operation } from "../../checker/engine.js";
+import type { Operation } from "../../checker/format/index.js";
 import type { Facts } from "./facts/facts.js";
 import { infer } from "./facts/infer.js";
 import { upstream } from "./order.js";

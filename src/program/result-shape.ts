@@ -1,4 +1,4 @@
-import type { Operation } from "../../checker/engine.js";
+import type { Operation } from "../../checker/format/index.js";
 import { axisOf, broadcastShapes, exactSizeOf, type Shape, ShapeError, sameShape, showShape } from "./shape.js";
 
 function demand(holds: boolean, message: () => string): void {

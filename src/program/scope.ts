@@ -1,4 +1,4 @@
-import type { Definition, Operation, Step } from "../../checker/index.js";
+import type { Definition, Operation, Step } from "../../checker/format/index.js";
 
 export const referenceTo = (id: string, result: number): string => (result === 0 ? id : `${id}:${result}`);
 

@@ -1,5 +1,5 @@
 /** Writes a program's nodes as the steps of a certificate. Frames become definitions, and equal ones are written once. */
-import type { Conclusion, Definition, Operation, Step } from "../../checker/engine.js";
+import type { Conclusion, Definition, Operation, Step } from "../../checker/format/index.js";
 import { structureName } from "./facts/facts.js";
 import { showRange } from "./facts/range.js";
 import { type Frame, type Node, nodesOf, type Program, rootsOf } from "./node.js";
@@ -28,7 +28,7 @@ const isLiteral = ({ operation }: Node): boolean => operation.op === "constant" 
 const isLeaf = (node: Node): boolean => ruleOf(node.operation.op) === "leaf";
 
 /** The derivation, or the body of one definition. Leaves are written where they are first needed. */
-export class Scope {
+export class StepList {
   readonly steps: Step[] = [];
   /** Nodes read from outside, which become the formal premises. */
   readonly captured: Node[] = [];
@@ -122,9 +122,9 @@ export function serialise(program: Program): Serialised {
   const lastUse = new Map(nodes.flatMap((node, index) => node.premises.map((premise) => [premise, index] as const)));
   for (const root of rootsOf(program)) lastUse.set(root, Infinity);
   const library = new Library(program.definitions);
-  const top = new Scope(true);
-  const open: { frame: Frame; scope: Scope }[] = [];
-  const current = (): Scope => open.at(-1)?.scope ?? top;
+  const top = new StepList(true);
+  const open: { frame: Frame; scope: StepList }[] = [];
+  const current = (): StepList => open.at(-1)?.scope ?? top;
 
   const moveTo = (frames: readonly Frame[], position: number): void => {
     while (open.length > 0 && open.at(-1)!.frame !== frames[open.length - 1]) {
@@ -133,7 +133,7 @@ export function serialise(program: Program): Serialised {
       const definition = library.nameOf(frame.name, scope.body(results));
       current().compute({ op: "call", definition }, scope.captured, frame.label, results);
     }
-    for (const frame of frames.slice(open.length)) open.push({ frame, scope: new Scope(false) });
+    for (const frame of frames.slice(open.length)) open.push({ frame, scope: new StepList(false) });
   };
 
   for (const input of program.inputs) top.reference(input);

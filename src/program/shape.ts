@@ -1,4 +1,4 @@
-import type { Shape } from "../../checker/index.js";
+import type { Shape } from "../../checker/format/index.js";
 import { Refusal } from "../base/errors.js";
 
 export type { Shape };

@@ -1,4 +1,4 @@
-import type { Definition, Op } from "../../checker/index.js";
+import type { Definition, Op } from "../../checker/format/index.js";
 import closure from "../../rules/closure.json" with { type: "json" };
 import gates from "../../rules/gates.json" with { type: "json" };
 

@@ -1,7 +1,7 @@
-import type { Chain, Operation } from "../../checker/engine.js";
+import type { Chain, Operation } from "../../checker/format/index.js";
+import type { Builder } from "./builder.js";
 import type { Facts } from "./facts/facts.js";
 import type { Range } from "./facts/range.js";
-import type { Builder } from "./builder.js";
 import type { Node } from "./node.js";
 import { axisOf, indices, type Shape, sameShape, sizeOf } from "./shape.js";
 
@@ -33,7 +33,7 @@ export class Tensor {
   get size(): number {
     return sizeOf(this.shape);
   }
-  /** Whether no input or parameter is upstream, so that `builder.evaluate` can give its value. */
+  /** Whether no input or parameter is upstream, so that `storedValue` can give its value. */
   get isStatic(): boolean {
     return !this.facts.readsInput && !this.facts.readsParameter;
   }

@@ -1,4 +1,5 @@
 /** The command that verifies a certificate, for a reader to paste into a shell. */
+import { isFolderOfWeights } from "../../checker/format/index.js";
 import { kindsToAllow, type Report } from "./report.js";
 
 const BARE = /^[\w.+/-]+$/;
@@ -18,8 +19,8 @@ function keyFlags({ certificate, summary, given }: Report): string[] {
 }
 
 /** Naming a folder also rejects any weights in it that the certificate doesn't list. */
-function modelFlags({ certificate, summary: { subjects, weights }, given }: Report): string[] {
-  const isFolder = weights && certificate.statement.predicate.import.format === "huggingface";
+function modelFlags({ certificate, summary: { subjects }, given }: Report): string[] {
+  const isFolder = isFolderOfWeights(certificate.statement.predicate.import);
   const hasBase = isFolder && subjects.some(({ name }) => name.startsWith("base/"));
   return [
     `--model ${isFolder ? "." : word(subjects[0]!.name, "MODEL")}`,

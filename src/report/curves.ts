@@ -1,6 +1,8 @@
 /** The gap against the sample's size, from the kernel's own bounds. All coordinates are logarithms to base 10. */
-import type { Analysis, Claims, Fraction } from "../../checker/engine.js";
-import { parseRational, whole } from "../derive/rational.js";
+
+import type { Claims } from "../../checker/format/index.js";
+import type { Analysis, Fraction } from "../../checker/kernel/index.js";
+import { fraction, parseRational } from "../base/fraction.js";
 
 export interface Point {
   x: number;
@@ -44,7 +46,7 @@ const HEADROOM = { least: 2, most: 6 };
 export function chartOf(claims: Claims, analysis: Analysis): Chart {
   const { samples, gap, delta } = claims;
   const epsilon = log10(parseRational(claims.epsilon));
-  const xOf = (count: string): number => log10(whole(BigInt(count)));
+  const xOf = (count: string): number => log10(fraction(BigInt(count)));
   const right =
     Math.max(...[samples.stored, samples.real, gap?.samples].map((count) => xOf(count ?? "1"))) * 1.06 + 1.5;
   const grid = Array.from({ length: POINTS + 1 }, (_, index) => examplesAt((right * index) / POINTS));
@@ -53,7 +55,7 @@ export function chartOf(claims: Claims, analysis: Analysis): Chart {
     const stated = gap?.[bound];
     return {
       bound,
-      points: grid.map((m) => ({ x: log10(whole(m)), y: log10(gapAt(m)) })),
+      points: grid.map((m) => ({ x: log10(fraction(m)), y: log10(gapAt(m)) })),
       claimed: { x: xOf(enough), y: epsilon },
       sampled: gap && stated ? { x: xOf(gap.samples), y: log10(parseRational(stated)) } : undefined,
     };

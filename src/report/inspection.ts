@@ -1,9 +1,9 @@
 /** What `tamecert inspect` prints. */
-import { plural, printable } from "../../checker/engine.js";
-import type { LedgerEntry, Role } from "../model/ledger.js";
-import type { Model } from "../library/types.js";
-import { showShape } from "../program/shape.js";
+import { plural, printable } from "../../checker/base/index.js";
 import { grouped, listed } from "../base/wording.js";
+import type { Model } from "../library/types.js";
+import type { LedgerEntry, Role } from "../model/ledger.js";
+import { showShape } from "../program/shape.js";
 
 const ROLES: Record<Role, string> = { parameter: "counted", frozen: "frozen", fixed: "held fixed", unused: "unused" };
 

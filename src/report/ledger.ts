@@ -1,5 +1,8 @@
 /** What a certificate counts and what it holds fixed, tensor by tensor. */
-import { type Analysis, type Predicate, plural, type Step, valueType } from "../../checker/engine.js";
+
+import { plural } from "../../checker/base/index.js";
+import type { Predicate, Step } from "../../checker/format/index.js";
+import { type Analysis, valueType } from "../../checker/kernel/index.js";
 import { splitsOf } from "../program/facts/rules.js";
 import { exactSizeOf, showShape } from "../program/shape.js";
 

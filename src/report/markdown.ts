@@ -1,5 +1,5 @@
 /** A section for a model card. */
-import { checkedSection, type Row, type Section, summarySections } from "../../checker/engine.js";
+import { asFlag, checkedSection, type Row, type Section, summarySections } from "../../checker/text/index.js";
 import { verifyingAdvice, verifyingCommand } from "./command.js";
 import { caveatOf, gistOf, HEADLINE, type Report } from "./report.js";
 
@@ -36,7 +36,7 @@ export function markdownReport(report: Report): string {
     `**${HEADLINE}** ${inline(gistOf(summary).join(" "))}`,
     ...(caveat ? [`> ${caveat}`] : []),
     ...summarySections(summary).map(section),
-    section({ ...checkedSection(summary), title: "What was checked when this was written" }),
+    section({ ...checkedSection(summary, asFlag), title: "What was checked when this was written" }),
     "### Verify it yourself",
     verifyingAdvice(report),
     `\`\`\`sh\n${verifyingCommand(report)}\n\`\`\``,

@@ -1,5 +1,8 @@
 /** What the three formats share. */
-import { clipped, type Examined, plural, type Summary } from "../../checker/engine.js";
+
+import { plural } from "../../checker/base/index.js";
+import { clipped } from "../../checker/text/index.js";
+import type { Examined, Summary } from "../../checker/verdict/index.js";
 import { listed } from "../base/wording.js";
 
 /** A certificate that passed, with the names under which the user gave its files. */

@@ -1,12 +1,14 @@
 /** The report for a terminal. */
-import { checkedSection, layOut, plural, type Row, showCount, summarySections } from "../../checker/engine.js";
+
+import { plural, showCount } from "../../checker/base/index.js";
+import { asFlag, checkedSection, layOut, type Row, summarySections } from "../../checker/text/index.js";
 import { structureName } from "../program/facts/facts.js";
 import { showShape } from "../program/shape.js";
 import { closureRules } from "../program/standard.js";
 import { ledgerOf } from "./ledger.js";
 import { caveatOf, gistOf, HEADLINE, modelName, type Report } from "./report.js";
 import { driversOf, showShare } from "./tree/drivers.js";
-import { type Derivation, derivationOf } from "./tree/index.js";
+import { type DerivationTree, derivationOf } from "./tree/index.js";
 import { detailOf, type Line, outline, timesOf, titleOf } from "./tree/outline.js";
 import { SHARES_METHOD } from "./tree/shares.js";
 
@@ -29,7 +31,7 @@ function treeRows(lines: readonly Line[], margin?: string): string[][] {
   });
 }
 
-function tree({ roots }: Derivation): string {
+function tree({ roots }: DerivationTree): string {
   const note =
     "Equal layers are shown once, with their count and the names of the first. Names that start with std: are " +
     "standard gates, and the rest are the signer's labels. --format html unfolds further.";
@@ -37,13 +39,13 @@ function tree({ roots }: Derivation): string {
   return [layOut([{ title: "Derivation", rows: [["", note]] }]), "", ...rows].join("\n");
 }
 
-function rules(derivation: Derivation): string {
+function rules(derivation: DerivationTree): string {
   const used = [...closureRules].filter(([name]) => derivation.rules.has(name));
   const rows = used.map(([name, { statement }]) => [name, showCount(derivation.rules.get(name)!), statement]);
   return ["Rules, and how often each is applied", ...columns(rows)].join("\n");
 }
 
-function drivers({ roots, hasRealShares }: Derivation): string {
+function drivers({ roots, hasRealShares }: DerivationTree): string {
   const rows = driversOf(roots).map(({ depth, title, detail, stored, real }) => [
     showShare(stored).padStart(9),
     (hasRealShares ? showShare(real) : "-").padStart(13),
@@ -59,6 +61,6 @@ export function textReport(report: Report): string {
   const derivation = derivationOf(predicate, ledgerOf(predicate, analysis));
   const lead = [HEADLINE, ...gistOf(summary), caveatOf(summary)].filter(Boolean).map((text): Row => ["", text]);
   const verdict = { title: `Certificate for ${modelName(report)}`, rows: lead };
-  const sections = layOut([verdict, checkedSection(summary), ...summarySections(summary)]);
+  const sections = layOut([verdict, checkedSection(summary, asFlag), ...summarySections(summary)]);
   return `${[sections, tree(derivation), rules(derivation), drivers(derivation)].join("\n\n")}\n`;
 }

@@ -1,8 +1,8 @@
 /** How stored tensors spell their numbers. All are little-endian, and those under a byte are packed from the low bits. */
 import { createHash } from "node:crypto";
+import type { Source } from "../base/source.js";
 import type { ElementType } from "../program/element-type.js";
 import { allocate, extremesOf, type TensorData } from "../program/value.js";
-import type { Source } from "../base/source.js";
 
 export interface Encoding {
   /** Its type in a certificate. */

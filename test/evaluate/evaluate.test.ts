@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { Builder } from "../../src/program/builder.js";
 import { gateKernels } from "../../src/evaluate/gates.js";
 import { applyStep } from "../../src/evaluate/index.js";
+import { storedValue } from "../../src/evaluate/stored.js";
+import { Builder } from "../../src/program/builder.js";
 import { standardGates } from "../../src/program/standard.js";
 
 const b = new Builder();
-const numbers = (tensor) => Array.from(b.evaluate(tensor).data);
+const numbers = (tensor) => Array.from(storedValue(tensor).data);
 const near = (values, digits = 12) => values.map((value) => expect.closeTo(value, digits));
 const m = b.constant([3, 1, 4, 1, 5, 5], [2, 3]);
 

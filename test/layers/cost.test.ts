@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { allSteps } from "../../src/derive/blame.js";
-import { showRange } from "../../src/program/facts/range.js";
 import { convolve, convolveTransposed } from "../../src/layers/convolution.js";
 import { einsum } from "../../src/layers/einsum.js";
 import { fourier } from "../../src/layers/fourier.js";
@@ -11,6 +10,7 @@ import { lstmCell, unroll } from "../../src/layers/recurrence.js";
 import { halfPixel, resizeAxis } from "../../src/layers/resize.js";
 import { gridSample } from "../../src/layers/sampling.js";
 import { Builder } from "../../src/program/builder.js";
+import { showRange } from "../../src/program/facts/range.js";
 import { serialise } from "../../src/program/serialise.js";
 
 const builder = new Builder();

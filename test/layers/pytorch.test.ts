@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { storedValue } from "../../src/evaluate/stored.js";
 import { convolve, convolveTransposed } from "../../src/layers/convolution.js";
 import { einsum } from "../../src/layers/einsum.js";
 import { fourier } from "../../src/layers/fourier.js";
@@ -67,7 +68,7 @@ describe("layers, against PyTorch", () => {
   it.each(recorded(new URL("pytorch.jsonl", import.meta.url)))("$name", ({ name, arguments: given, result }) => {
     const tensor = layers[name](...given.map(({ shape, data }) => builder.constant(data, shape)));
     expect(tensor.shape).toEqual(result.shape);
-    expect([...builder.evaluate(tensor).data]).toEqual(result.data.map((value) => expect.closeTo(value, 8)));
+    expect([...storedValue(tensor).data]).toEqual(result.data.map((value) => expect.closeTo(value, 8)));
     expect(Math.min(...result.data)).toBeGreaterThanOrEqual(tensor.range.low.at - 1e-8);
     expect(Math.max(...result.data)).toBeLessThanOrEqual(tensor.range.high.at + 1e-8);
   });

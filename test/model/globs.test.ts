@@ -14,6 +14,6 @@ it.each([
   ["a\\*[", ["a*["], ["ab["]],
   [`${"*?".repeat(40)}!`, [`${"a".repeat(200)}!`], ["a".repeat(200)]],
 ])("the glob %s", (pattern, caught, passed) => {
-  const glob = new Glob("--frozen", pattern);
+  const glob = new Glob("frozen", pattern);
   expect([...caught, ...passed].filter((name) => glob.matches([name]))).toEqual(caught);
 });

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { analyse } from "../../checker/engine.js";
+import { analyse } from "../../checker/kernel/index.js";
 import { least, roundedUp } from "../../src/claims/search.js";
-import { prove } from "../../src/derive/index.js";
 import { batchNorm } from "../../src/layers/normalisation.js";
 import { Builder } from "../../src/program/builder.js";
+import { prove } from "../support/prove.js";
 
 const WANTED = { epsilon: "0.05", delta: "0.05" };
 
@@ -91,7 +91,7 @@ describe("a sine", () => {
 
   it("is refused at every node, with the cause and the way out", () => {
     expect(() => proved(siren())).toThrow(
-      /"first" definable: sin needs a bounded argument, and its range is \(-inf, inf\).\nIt is unbounded because of input "x" and parameter "w". Declare their ranges with --range.\n.*"second"/,
+      /"first" definable: sin needs a bounded argument, and its range is \(-inf, inf\).\nIt is unbounded because of input "x" and parameter "w". Declare their ranges with `ranges`.\n.*"second"/,
     );
   });
 

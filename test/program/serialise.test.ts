@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { Builder } from "../../src/program/builder.js";
 import { runProgram } from "../../src/evaluate/program.js";
+import { Builder } from "../../src/program/builder.js";
 import { serialise } from "../../src/program/serialise.js";
 import { dataOf } from "../../src/program/value.js";
 

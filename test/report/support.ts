@@ -1,4 +1,4 @@
-import { examine } from "../../checker/engine.js";
+import { examine } from "../../checker/node/index.js";
 import { htmlReport } from "../../src/report/html/page.js";
 import { ledgerOf } from "../../src/report/ledger.js";
 import { markdownReport } from "../../src/report/markdown.js";

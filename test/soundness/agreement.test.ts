@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { decodeStatement } from "../../checker/format/v1/decode.js";
-import { checkPredicate } from "../../checker/kernel/predicate.js";
+import { decodeStatement } from "../../checker/format/statement.js";
+import { checkPredicate } from "../../checker/kernel/statement.js";
 import { BINARY, overstated, statementFor } from "./engine.js";
 import { forRandomPrograms } from "./programs.js";
 

@@ -4,13 +4,13 @@ import { halfPlanes } from "../../scripts/vectors/sample.js";
 import { bestStages } from "../../src/claims/stages.js";
 import { tallyUp } from "../../src/claims/tally.js";
 import { allSteps } from "../../src/derive/blame.js";
+import { Builder } from "../../src/program/builder.js";
 import { Structure, structureName } from "../../src/program/facts/facts.js";
-import { prove } from "../../src/derive/index.js";
 import { expand } from "../../src/program/facts/infer.js";
 import { isWithin } from "../../src/program/facts/range.js";
 import { splitsOf } from "../../src/program/facts/rules.js";
-import { Builder } from "../../src/program/builder.js";
 import { sizeOf } from "../../src/program/shape.js";
+import { prove } from "../support/prove.js";
 
 export const BINARY = { kind: "binary", output: "y", threshold: "0" };
 
@@ -54,7 +54,7 @@ const bitsOf = (type) =>
 /** The formulas of docs/theory.md in floats, on the engine's count. Nothing of the kernel's is used. */
 function boundsOf({ derivation, claims, task }, tested) {
   const tally = tallyUp({ tested, count: task.kind === "regression" ? 1 : sizeOf(tested.shape) });
-  const growth = (m) => (tally.numbered ? bestStages(tally, m).bits : Infinity);
+  const growth = (m) => (tally.hasNumber ? bestStages(tally, m).bits : Infinity);
   const divisors = derivation.map(({ splits: V, trees: T }) =>
     V === undefined ? 0 : Math.log((V + 1) * (V + 2) * T * (T + 1)),
   );

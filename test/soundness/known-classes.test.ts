@@ -1,6 +1,6 @@
 /** Classes whose VC dimension and growth function are known exactly. */
 import { describe, expect, it } from "vitest";
-import { checkPredicate } from "../../checker/kernel/predicate.js";
+import { checkPredicate } from "../../checker/kernel/statement.js";
 import { programOf, statementFor } from "./engine.js";
 
 const choose = (n, k) => (k === 0 ? 1 : (choose(n - 1, k - 1) * n) / k);

@@ -1,8 +1,21 @@
 /** The statement, field for field as in docs/format.md. Any other field, step or version is a rejection. */
-import type { Claims, ConditionKind, Definition, Predicate, Statement, Subject, Task } from "./types.js";
-import { boolean, decode, dictionary, int, list, nullable, oneOf, optional, record, refine, tagged } from "../codec.js";
+
+import {
+  boolean,
+  type Codecs,
+  dictionary,
+  int,
+  list,
+  nullable,
+  oneOf,
+  optional,
+  record,
+  refine,
+  tagged,
+} from "../codec.js";
 import { inputLimits } from "../limits.js";
 import { innerStep, topLevelStep } from "./steps.js";
+import type { Claims, ConditionKind, Definition, Predicate, Statement, Subject, Task } from "./types.js";
 import {
   count,
   decimal,
@@ -28,7 +41,7 @@ export const CONDITION_KINDS: readonly ConditionKind[] = [
 ];
 
 const anyTask = { kind: text, output: text };
-const task = tagged<Task>("kind", "a known task", {
+export const task = tagged<Task>("kind", "a known task", {
   binary: record({ ...anyTask, threshold: literal, head: optional(text) }),
   multiclass: record({ ...anyTask, axis: int, head: optional(text) }),
   regression: record({ ...anyTask, label: reference, loss: reference }),
@@ -47,7 +60,7 @@ const claims = record<Claims>({
   holdout: optional(record({ samples: count, loss: decimal, bound: decimal })),
 });
 
-const predicate = record<Predicate>({
+export const predicateFields: Codecs<Predicate> = {
   import: record({
     format: text,
     version: text,
@@ -66,19 +79,19 @@ const predicate = record<Predicate>({
   outputs: list(record({ name: text, step: reference })),
   task,
   claims,
-});
+};
 
 const subject = record<Subject>({ name: fileName, digest: record({ sha256 }), annotations: record({ size: count }) });
 
-const statement = record<Statement>({
+export const files = refine(
+  list(subject, inputLimits.subjects),
+  "one or more files with distinct names",
+  (listed) => listed.length > 0 && new Set(listed.map(({ name }) => name)).size === listed.length,
+);
+
+export const statement = record<Statement>({
   _type: oneOf("https://in-toto.io/Statement/v1"),
   predicateType: oneOf("urn:tamecert:certificate:v1"),
-  subject: refine(
-    list(subject, inputLimits.subjects),
-    "one or more files with distinct names",
-    (files) => files.length > 0 && new Set(files.map(({ name }) => name)).size === files.length,
-  ),
-  predicate,
+  subject: files,
+  predicate: record(predicateFields),
 });
-
-export const decodeStatement = (value: unknown): Statement => decode(statement, value, "statement");

@@ -1,5 +1,5 @@
 /** The fields of each step, as in "Steps" in docs/format.md. */
-import type { Conclusion, Fields, Link, Op, Step } from "./types.js";
+
 import {
   boolean,
   type Codec,
@@ -13,6 +13,7 @@ import {
   refine,
   tagged,
 } from "../codec.js";
+import type { Conclusion, Fields, Link, Op, Step } from "./types.js";
 import {
   count,
   id,

@@ -1,4 +1,4 @@
-/** The statement's types, field for field as in docs/format.md. */
+/** Version 1's types, field for field as in docs/format.md. It is released, so nothing in this folder may change. */
 
 export type Shape = readonly number[];
 export type StructureName = "R_alg" | "R_exp" | "R_an" | "R_an,exp" | "R_Pfaff" | "P(R_an)";
@@ -157,9 +157,4 @@ export interface Statement {
   subject: readonly Subject[];
   predicateType: "urn:tamecert:certificate:v1";
   predicate: Predicate;
-}
-
-export interface Certificate {
-  statement: Statement;
-  signatures: readonly { keyid: string; sig: string }[];
 }

@@ -1,11 +1,12 @@
 /** A polynomial in a Pfaffian chain whose links are each shown to exist on all the reals. */
+
+import { refuse } from "../../base/rejection.js";
+import type { Chain, Link, Polynomial } from "../../format/v1/types.js";
 import type { Fraction } from "../analysis.js";
 import { isLess, parseRational, plus, times, ZERO } from "../exact.js";
 import type { Rule } from "../facts.js";
-import type { Chain, Link, Polynomial } from "../../format/v1/types.js";
 import { limit } from "../limits.js";
 import { add, demandPositive, enclose, invert, multiply, POSITIVE, point, power, type Range, REALS } from "../range.js";
-import { refuse } from "../../base/rejection.js";
 import { PFAFF } from "../structure.js";
 import { lifted } from "./smooth.js";
 

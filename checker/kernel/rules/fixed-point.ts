@@ -1,8 +1,9 @@
 /** The z with z = F(x, z, θ). That it exists and is unique is a condition, not a conclusion. */
-import { derive, type Facts, highestDegree, source } from "../facts.js";
-import type { Step } from "../../format/v1/types.js";
-import { REALS } from "../range.js";
+
 import { refuse } from "../../base/rejection.js";
+import type { Step } from "../../format/v1/types.js";
+import { derive, type Facts, highestDegree, source } from "../facts.js";
+import { REALS } from "../range.js";
 import { checkShape, sameShape, showShape } from "../shape.js";
 
 /** `apply` expands F on z and the premises. F's own steps are not counted: they are free, or there is no number. */

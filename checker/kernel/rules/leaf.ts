@@ -1,8 +1,9 @@
 /** The leaves, and the step that turns a value into fresh ones. */
-import { type Facts, type Rule, source } from "../facts.js";
-import type { Fields } from "../../format/v1/types.js";
-import { between, hull, isWithin, parseRange, point, type Range, show } from "../range.js";
+
 import { refuse } from "../../base/rejection.js";
+import type { Fields } from "../../format/v1/types.js";
+import { type Facts, type Rule, source } from "../facts.js";
+import { between, hull, isWithin, parseRange, point, type Range, show } from "../range.js";
 import { checkShape, showShape, sizeOf } from "../shape.js";
 import { type ValueType, valueType } from "../value-types.js";
 

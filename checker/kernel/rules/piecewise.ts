@@ -1,4 +1,7 @@
 /** Steps that branch. Each pays for the tests that decide its branch. */
+
+import { refuse } from "../../base/rejection.js";
+import type { Fields, Op, Shape } from "../../format/v1/types.js";
 import { closed, type End } from "../ends.js";
 import { parseInteger } from "../exact.js";
 import {
@@ -12,10 +15,8 @@ import {
   type Rule,
   tests,
 } from "../facts.js";
-import type { Fields, Op, Shape } from "../../format/v1/types.js";
 import * as ranges from "../range.js";
 import { between, hull, increasing, isWithin, POSITIVE, point, type Range, show } from "../range.js";
-import { refuse } from "../../base/rejection.js";
 import { lengthAlong, replaceAxis, sizeOf } from "../shape.js";
 
 /** One test a coordinate, which picks one of two polynomials. */

@@ -1,10 +1,11 @@
 /** Sums and products. */
+
+import { refuse } from "../../base/rejection.js";
+import type { Op, Shape } from "../../format/v1/types.js";
 import { closed } from "../ends.js";
 import { commonShape, demandFinite, derive, type Facts, highestDegree, type Premises, type Rule } from "../facts.js";
-import type { Op, Shape } from "../../format/v1/types.js";
 import * as ranges from "../range.js";
 import { hull, isWithin, NON_NEGATIVE, point, type Range, repeat } from "../range.js";
-import { refuse } from "../../base/rejection.js";
 import { axisOf, broadcast, lengthAlong, sameShape, showShape, sizeOf } from "../shape.js";
 
 const MAX_EXPONENT = 64;

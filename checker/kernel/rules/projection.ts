@@ -1,8 +1,9 @@
 /** Steps that pick, rearrange or join coordinates, and compute nothing. */
-import { demandFinite, derive, type Facts, highestDegree, type Premises, type Rule } from "../facts.js";
-import type { Op, Shape } from "../../format/v1/types.js";
-import { hull } from "../range.js";
+
 import { refuse } from "../../base/rejection.js";
+import type { Op, Shape } from "../../format/v1/types.js";
+import { demandFinite, derive, type Facts, highestDegree, type Premises, type Rule } from "../facts.js";
+import { hull } from "../range.js";
 import * as shapes from "../shape.js";
 import { checkShape, lengthAlong, replaceAxis, sameShape, showShape, sizeOf } from "../shape.js";
 

@@ -1,10 +1,11 @@
 /** Analytic steps. Each coordinate is lifted to a variable y with one equation (docs/theory.md, section 3). */
+
+import { refuse } from "../../base/rejection.js";
+import type { Op } from "../../format/v1/types.js";
 import { expEnd, logEnd, rootEnd } from "../ends.js";
 import { parseInteger } from "../exact.js";
 import { derive, type Facts, type Lift, type Premises, type Rule } from "../facts.js";
-import type { Op } from "../../format/v1/types.js";
 import { between, demandPositive, increasing, invert, type Range, show } from "../range.js";
-import { refuse } from "../../base/rejection.js";
 import { ALGEBRAIC, AN, EXP, type Structure } from "../structure.js";
 
 export function lifted(op: Op, premises: Premises, range: Range, adds: Structure, lift: Lift, degree = 1n): Facts {

@@ -1,9 +1,9 @@
 /** Compiles a gate that is written as differential equations to the chain of docs/format.md. */
-import type { Chain, Fraction, Link } from "../../../checker/engine.js";
-import { isLess } from "../../derive/rational.js";
+import type { Chain, Link } from "../../../checker/format/index.js";
+import type { Fraction } from "../../../checker/kernel/index.js";
+import { isLess, showFraction } from "../../base/fraction.js";
 import { listed, quoted } from "../../base/wording.js";
 import { optional, required, type Values } from "./fields.js";
-import { showFraction } from "../../base/fraction.js";
 import { either, list, matching, named, real, record, text } from "./kinds.js";
 import type { Place } from "./place.js";
 import { constantOf, readPolynomial, written } from "./polynomial.js";

@@ -1,6 +1,7 @@
+import { quoted } from "../../base/wording.js";
+import { storedValue } from "../../evaluate/stored.js";
 import { divide, power } from "../../layers/arithmetic.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
-import { quoted } from "../../base/wording.js";
 import type { Call } from "./gate.js";
 import type { Place } from "./place.js";
 import type { Site } from "./site.js";
@@ -38,7 +39,7 @@ export function evaluate(site: Site, { syntax, place, hyphenated }: Expression):
 
   // An exponent that is written in numbers stays one, so that x^(1/2) is a root and not an exponential.
   const exponent = (term: Syntax<Call>): Operand =>
-    isNumeric(term) ? builder.evaluate(tensor(term)).data[0]! : tensor(term);
+    isNumeric(term) ? storedValue(tensor(term)).data[0]! : tensor(term);
 
   const operand = (term: Syntax<Call>): Operand => {
     switch (term.is) {

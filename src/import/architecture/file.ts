@@ -46,7 +46,7 @@ export const fileFields = {
   // The nodes are read last, once the dimensions and the file's own gates are known.
   nodes: required(plain<unknown[]>(body.expects, body.schema, body.is), "The nodes, each after those that it reads."),
   outputs: optional(list(name), "The nodes that the network gives. By default the last."),
-  dimensions: optional(named(word, whole(1)), "Named sizes, with the values that hold unless --dim gives others."),
+  dimensions: optional(named(word, whole(1)), "Named sizes, with the values that hold unless the user pins others."),
   type: defaulted(elementType, "float32", "The type of the parameters."),
   gates: optional(named(word, ownGate), "The file's own gates, by name."),
   task: optional(choice("binary", "multiclass", "regression"), "How the output is judged."),

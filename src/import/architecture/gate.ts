@@ -1,12 +1,12 @@
-import type { Range } from "../../program/facts/range.js";
 import type { ElementType } from "../../program/element-type.js";
+import type { Range } from "../../program/facts/range.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Fields, Values } from "./fields.js";
 import type { Place } from "./place.js";
 import type { Site } from "./site.js";
 
 /** As many as the gate's `arity` promises. */
-export type Inputs = readonly [Tensor, Tensor, ...Tensor[]];
+export type GateInputs = readonly [Tensor, Tensor, ...Tensor[]];
 
 export interface Gate<F extends Fields = Fields, Alias extends string = string> {
   summary: string;
@@ -16,7 +16,7 @@ export interface Gate<F extends Fields = Fields, Alias extends string = string> 
   fields: F;
   /** Its steps are written where it stands, not as a definition of their own. */
   inline: boolean;
-  build(site: Site, inputs: Inputs, values: Values<F>): Tensor;
+  build(site: Site, inputs: GateInputs, values: Values<F>): Tensor;
 }
 
 type Essentials<G extends Gate> = Pick<G, "summary" | "build"> & Partial<G>;

@@ -1,11 +1,13 @@
 /** The architecture file: a network written down as a DAG of gates (docs/architecture.md). */
-import { nodesOf } from "../../program/node.js";
-import type { Tensor } from "../../program/tensor.js";
+
+import { decodeText, isRecord, parseJson, readText } from "../../base/json.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Dimension } from "../../model/dimensions.js";
 import { Draft } from "../../model/draft.js";
-import type { Entry, Imported, Importer, Output, Request } from "../../model/importer.js";
-import { decodeText, isRecord, parseJson, readText } from "../../base/json.js";
+import type { Entry, Imported, Importer, Output } from "../../model/importer.js";
+import type { Request } from "../../model/request.js";
+import { nodesOf } from "../../program/node.js";
+import type { Tensor } from "../../program/tensor.js";
 import { readFields, type Values } from "./fields.js";
 import { fileFields, VERSION } from "./file.js";
 import type { Body, Gate } from "./gate.js";

@@ -1,9 +1,10 @@
 /** The kinds of value that fields hold. */
-import { between, type Range } from "../../program/facts/range.js";
-import type { ElementType } from "../../program/element-type.js";
-import { type Shape, sameShape } from "../../program/shape.js";
-import { quoted } from "../../base/wording.js";
+
 import { isRecord } from "../../base/json.js";
+import { quoted } from "../../base/wording.js";
+import type { ElementType } from "../../program/element-type.js";
+import { between, type Range } from "../../program/facts/range.js";
+import { type Shape, sameShape } from "../../program/shape.js";
 import type { Expression } from "./expression.js";
 import { type Fields, type Kind, readFields, type Schema, schemaOf, type Values } from "./fields.js";
 import type { Body } from "./gate.js";

@@ -1,12 +1,12 @@
 /** Gates that a file defines for itself: as an expression, as nodes, or as a Pfaffian chain. */
-import type { Chain } from "../../../checker/engine.js";
-import type { Tensor } from "../../program/tensor.js";
+import type { Chain } from "../../../checker/format/index.js";
 import { quoted } from "../../base/wording.js";
+import type { Tensor } from "../../program/tensor.js";
 import { chainFields, compileChain } from "./chain.js";
 import { description, storageFields } from "./common.js";
 import { evaluate } from "./expression.js";
 import { defaulted, optional, type Reader, readFields, required, type Values } from "./fields.js";
-import { type Gate, gate, type Inputs } from "./gate.js";
+import { type Gate, type GateInputs, gate } from "./gate.js";
 import { parameterFields } from "./gates/leaves.js";
 import { body, expression, list, name, named, record } from "./kinds.js";
 import type { Place } from "./place.js";
@@ -28,14 +28,14 @@ export const ownForms = {
 };
 
 /** The gate's body sees its inputs and parameters, and nothing from outside. */
-function enter(site: Site, tensors: Inputs, { inputs, parameters }: Values<typeof signature>): Site {
+function enter(site: Site, tensors: GateInputs, { inputs, parameters }: Values<typeof signature>): Site {
   const weights = [...(parameters ?? [])].map(
     ([key, parameter]) => [key, site.weight(key, parameter.shape, parameter)] as const,
   );
   return site.seeing([...inputs.map((key, index) => [key, tensors[index]!] as const), ...weights]);
 }
 
-type Build = (site: Site, inputs: Inputs) => Tensor;
+type Build = (site: Site, inputs: GateInputs) => Tensor;
 
 function readForm(written: Record<string, unknown>, place: Place, reader: Reader): Build {
   if ("expression" in written) {
@@ -74,7 +74,7 @@ export class OwnGate {
     this.build = readForm(this.written, this.place, reader);
   }
 
-  private apply(site: Site, inputs: Inputs): Tensor {
+  private apply(site: Site, inputs: GateInputs): Tensor {
     if (this.isBuilding) {
       site.place.fail(`uses ${quoted(this.title)} inside itself. For a cycle, use "repeat" or "fixed-point".`);
     }

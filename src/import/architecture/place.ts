@@ -1,5 +1,5 @@
 import type * as t from "io-ts";
-import type { ErrorCode, Problem } from "../../../checker/index.js";
+import type { ErrorCode, Objection } from "../../../checker/base/index.js";
 import { decode, satisfying } from "../../base/codecs.js";
 import { Refusal, refuse } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
@@ -34,7 +34,7 @@ const MOST_PROBLEMS = 10;
 
 /** Maps every item, and refuses once for all that are wrong. */
 export function mapAll<A, B>(items: readonly A[], read: (item: A, index: number) => B): B[] {
-  const problems: Problem[] = [];
+  const problems: Objection[] = [];
   const results: B[] = [];
   for (let index = 0; index < items.length && problems.length < MOST_PROBLEMS; index++) {
     try {

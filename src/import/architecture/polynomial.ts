@@ -1,6 +1,8 @@
 /** Polynomials with exact rational coefficients, multiplied out. */
-import type { Fraction, Polynomial } from "../../../checker/engine.js";
-import { limits } from "../../../checker/engine.js";
+
+import type { Polynomial } from "../../../checker/format/index.js";
+import type { Fraction } from "../../../checker/kernel/index.js";
+import { limits } from "../../../checker/kernel/index.js";
 import { decimalOf, fraction, inverse, plus, showFraction, times } from "../../base/fraction.js";
 import type { Place } from "./place.js";
 import { type Operator, parse, type Syntax } from "./syntax.js";

@@ -1,7 +1,7 @@
 /** Reads nodes and expressions, given the file's dimensions and own gates. */
-import { plural } from "../../../checker/engine.js";
-import { quoted, suggestion } from "../../base/wording.js";
+import { plural } from "../../../checker/base/index.js";
 import { isRecord } from "../../base/json.js";
+import { quoted, suggestion } from "../../base/wording.js";
 import { nodeFields } from "./common.js";
 import type { Expression } from "./expression.js";
 import { type Reader, readFields } from "./fields.js";

@@ -1,5 +1,5 @@
-import type { Tensor } from "../../program/tensor.js";
 import { listed, quoted, suggestion } from "../../base/wording.js";
+import type { Tensor } from "../../program/tensor.js";
 import type { Place } from "./place.js";
 
 interface Binding {
@@ -9,11 +9,11 @@ interface Binding {
 }
 
 /** The inputs and earlier nodes that a node may read. An inner name hides an outer one. */
-export class Scope {
+export class NameScope {
   private readonly bindings = new Map<string, Binding>();
   private expected: readonly string[] = [];
 
-  constructor(private readonly outer?: Scope) {}
+  constructor(private readonly outer?: NameScope) {}
 
   /** The nodes that this scope will hold, so that a cycle can be told from a misspelling. */
   expect(names: readonly string[]): void {
@@ -43,7 +43,7 @@ export class Scope {
     return this.bindings.get(name) ?? this.outer?.find(name);
   }
 
-  private chain(): Scope[] {
+  private chain(): NameScope[] {
     return [this, ...(this.outer?.chain() ?? [])];
   }
 

@@ -1,17 +1,17 @@
 /** Turns nodes into tensors: finds what each reads, names its parameters, and ties those that are shared. */
-import { limits } from "../../../checker/engine.js";
+import { limits } from "../../../checker/kernel/index.js";
+import { grouped, quoted } from "../../base/wording.js";
+import type { Draft } from "../../model/draft.js";
+import type { Stored } from "../../model/ledger.js";
+import type { Feeds } from "../../model/request.js";
 import type { Builder } from "../../program/builder.js";
 import type { ElementType } from "../../program/element-type.js";
 import { type Shape, ShapeError, sameShape, showShape } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
-import { grouped, quoted } from "../../base/wording.js";
-import type { Draft } from "../../model/draft.js";
-import type { Feeds } from "../../model/importer.js";
-import type { Stored } from "../../model/ledger.js";
-import type { Body, Call, GraphNode, Inputs, Storage } from "./gate.js";
+import type { Body, Call, GateInputs, GraphNode, Storage } from "./gate.js";
 import { dotted } from "./names.js";
 import type { Place } from "./place.js";
-import { Scope } from "./scope.js";
+import { NameScope } from "./scope.js";
 
 const MOST_APPLICATIONS = 100_000;
 const MOST_DEPTH = 24;
@@ -30,7 +30,7 @@ interface Network {
 interface Setting extends Storage {
   network: Network;
   place: Place;
-  scope: Scope;
+  scope: NameScope;
   /** The node's full name. */
   label: string;
   /** What its parameters' names start with: its own name, or that of the node whose parameters it shares. */
@@ -52,7 +52,7 @@ export class Site {
       ...storage,
       network,
       place,
-      scope: new Scope(),
+      scope: new NameScope(),
       label: "",
       owner: "",
       sharing: false,
@@ -66,7 +66,7 @@ export class Site {
   get label(): string {
     return this.setting.label;
   }
-  get scope(): Scope {
+  get scope(): NameScope {
     return this.setting.scope;
   }
   get place(): Place {
@@ -135,8 +135,8 @@ export class Site {
   }
 
   /** With these names in sight, beside those of `outer`. */
-  seeing(names: Iterable<readonly [string, Tensor]>, outer?: Scope): Site {
-    const scope = new Scope(outer);
+  seeing(names: Iterable<readonly [string, Tensor]>, outer?: NameScope): Site {
+    const scope = new NameScope(outer);
     for (const [name, tensor] of names) scope.define(name, { tensor }, this.place);
     return this.with({ scope });
   }
@@ -156,7 +156,7 @@ export class Site {
     const site = this.with({ place, calls: [...this.setting.calls, call] });
     if (site.setting.calls.length > MOST_DEPTH) place.fail(`stands inside more than ${MOST_DEPTH} gates.`, "limit");
     site.spend(1);
-    const build = (): Tensor => site.withinDegree(gate.build(site, inputs as Inputs, values));
+    const build = (): Tensor => site.withinDegree(gate.build(site, inputs as GateInputs, values));
     try {
       return gate.inline ? this.builder.labelled(this.label, build) : this.builder.compose(title, this.label, build);
     } catch (error) {

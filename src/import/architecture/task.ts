@@ -1,7 +1,7 @@
-import { STANDARD_LOSSES } from "../../program/standard.js";
-import type { Tensor } from "../../program/tensor.js";
 import { quoted, suggestion } from "../../base/wording.js";
 import type { Declared } from "../../model/importer.js";
+import { STANDARD_LOSSES } from "../../program/standard.js";
+import type { Tensor } from "../../program/tensor.js";
 import type { Values } from "./fields.js";
 import type { fileFields } from "./file.js";
 import type { Gate } from "./gate.js";

@@ -1,8 +1,9 @@
 /** Puts f′ = polynomial into one of the two forms that are known to be total (docs/format.md, "Smooth steps"). */
-import { type Fraction, type Link, limits } from "../../../checker/engine.js";
-import { isLess } from "../../derive/rational.js";
+
+import type { Link } from "../../../checker/format/index.js";
+import { type Fraction, limits } from "../../../checker/kernel/index.js";
+import { fraction, inverse, isLess, magnitude, plus, showFraction, times } from "../../base/fraction.js";
 import { indices } from "../../program/shape.js";
-import { fraction, inverse, magnitude, plus, showFraction, times } from "../../base/fraction.js";
 import { monomialOf, type Terms, written } from "./polynomial.js";
 
 export interface Initial {

@@ -1,10 +1,10 @@
 import * as t from "io-ts";
 import { decode, satisfying } from "../../base/codecs.js";
 import { refuse } from "../../base/errors.js";
-import { grouped, quoted } from "../../base/wording.js";
-import { refuseForeign } from "../foreign.js";
 import { readJson } from "../../base/json.js";
 import type { Source } from "../../base/source.js";
+import { grouped, quoted } from "../../base/wording.js";
+import { refuseForeign } from "../foreign.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,9 +1,12 @@
 /** Hugging Face folders: a config.json, safetensors, and perhaps a LoRA adapter (docs/huggingface.md). */
+
 import * as t from "io-ts";
+import { isFolderConfig } from "../../../checker/files/index.js";
+import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 import { Draft } from "../../model/draft.js";
-import type { Entry, Imported, Importer, Request } from "../../model/importer.js";
-import type { Source } from "../../base/source.js";
+import type { Entry, Imported, Importer } from "../../model/importer.js";
+import type { Request } from "../../model/request.js";
 import { Config, readFields } from "./config.js";
 import { isOff, reviewKeys } from "./config-keys.js";
 import type { Family, HeadKind } from "./families/family.js";
@@ -77,4 +80,7 @@ export const huggingface: Importer = {
   version: "1",
   matches: (entry) => kindOf(entry) !== undefined,
   read,
+  takesBase: true,
+  // A folder may hold several variants beside one config, so a checkpoint is named by its weights.
+  entryAmong: ([main, weights]) => (isFolderConfig(main!.name) ? weights?.name : undefined),
 };

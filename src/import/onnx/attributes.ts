@@ -1,4 +1,5 @@
-import type { ErrorCode } from "../../../checker/index.js";
+import type { ErrorCode } from "../../../checker/base/index.js";
+import { asOption, type Phrase, phrase, spell } from "../../../checker/base/index.js";
 import { Refusal } from "../../base/errors.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Attribute, Graph, GraphNode } from "./proto/model.js";
@@ -29,16 +30,17 @@ export class Attributes {
     return this.node.domain;
   }
 
-  unsupported(why: string): never {
-    return this.refuse("unsupported", `is not supported: ${why}`);
+  unsupported(why: Phrase): never {
+    return this.refuse("unsupported", phrase`is not supported: ${why}`);
   }
 
-  invalid(why: string): never {
-    return this.refuse("unreadable", `is not valid: ${why}`);
+  invalid(why: Phrase): never {
+    return this.refuse("unreadable", phrase`is not valid: ${why}`);
   }
 
-  refuse(code: ErrorCode, verdict: string): never {
-    const message = `Node ${quoted(this.name)} (${this.op}) ${verdict.replace(/\.$/, "")}.`;
+  refuse(code: ErrorCode, verdict: Phrase): never {
+    const stop = spell(verdict, asOption).endsWith(".") ? "" : ".";
+    const message = phrase`Node ${quoted(this.name)} (${this.op}) ${verdict}${stop}`;
     throw new NodeRefusal([{ code, message, at: this.name }]);
   }
 

@@ -1,11 +1,14 @@
 /** What a lowering is given: one node, with its inputs by role (docs/onnx.md, "Adding an operator"). */
-import type { Builder } from "../../program/builder.js";
-import { type Shape, showShape, sizeOf } from "../../program/shape.js";
-import type { Operand, Tensor } from "../../program/tensor.js";
+
+import { phrase } from "../../../checker/base/index.js";
 import { quoted } from "../../base/wording.js";
 import type { Draft } from "../../model/draft.js";
 import type { Declared } from "../../model/importer.js";
 import type { Stored } from "../../model/ledger.js";
+import { option } from "../../options/table.js";
+import type { Builder } from "../../program/builder.js";
+import { type Shape, showShape, sizeOf } from "../../program/shape.js";
+import type { Operand, Tensor } from "../../program/tensor.js";
 import { Attributes } from "./attributes.js";
 import { isCounted } from "./counts.js";
 import { roleOfOperand } from "./roles/operands.js";
@@ -146,7 +149,7 @@ export class Call extends Attributes {
     if (trained) {
       const name = quoted(trained.stored.name);
       this.unsupported(
-        `${name} looks trained, and decides ${why} here. If training never changes it, name it with --frozen`,
+        phrase`${name} looks trained, and decides ${why} here. If training never changes it, name it with ${option("frozen")}`,
       );
     }
     this.session.leaves.holdBehind(term.constant, why);
@@ -161,7 +164,7 @@ export class Call extends Attributes {
   divisor(u: Tensor): Tensor {
     return meeting(NON_ZERO, u, this.session.leaves) ?? u;
   }
-  /** The numbers are held even if that is not enough, so that the refusal names only what needs a --range. */
+  /** The numbers are held even if that is not enough, so that the refusal names only what needs a declared range. */
   bounded(u: Tensor): Tensor {
     return u.facts.finite ? u : meeting(BOUNDED, u, this.session.leaves, true)!;
   }

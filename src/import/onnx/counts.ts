@@ -2,8 +2,9 @@
  * The masks of selections (selection.ts), and their counts. In a list of lengths, a selection's true count is written as
  * its number of candidates plus a fraction that tells which selection it is.
  */
-import { isWithin } from "../../program/facts/range.js";
+import { storedValue } from "../../evaluate/stored.js";
 import { isNonZero } from "../../layers/arithmetic.js";
+import { isWithin } from "../../program/facts/range.js";
 import type { Node } from "../../program/node.js";
 import { sizeOf } from "../../program/shape.js";
 import { Tensor } from "../../program/tensor.js";
@@ -73,7 +74,7 @@ export class Counts {
 
   /** The lengths in a tensor whose entries are fixed, or are sums of a selection's condition, as torch.export counts. */
   lengthsIn(given: Tensor): number[] | undefined {
-    if (given.isStatic) return Array.from(given.builder.evaluate(given).data);
+    if (given.isStatic) return Array.from(storedValue(given).data);
     const u = unshaped(given);
     const [{ op }, premises] = [u.node.operation, premisesOf(u)];
     if (op === "concatenate" && u.rank === 1 && u.size <= MOST_RANK) {

@@ -1,8 +1,10 @@
 /** Nodes that read no input. Their values are computed as a runtime would, for use as shapes, indices and masks. */
-import { rangeOfType, showRange } from "../../program/facts/range.js";
+
 import { refuse } from "../../base/errors.js";
-import { Builder } from "../../program/builder.js";
 import { elementwise } from "../../evaluate/arithmetic.js";
+import { storedValue } from "../../evaluate/stored.js";
+import { Builder } from "../../program/builder.js";
+import { rangeOfType, showRange } from "../../program/facts/range.js";
 import { sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { dataOf } from "../../program/value.js";
@@ -83,7 +85,7 @@ export class Folding {
 
   private evaluate({ node, inputs, version }: Site, tensor: Tensor, type: DataType): Float64Array {
     const exact = node.domain === "" && !isInteger(type) && version >= 7 ? PARTIAL.get(node.op) : undefined;
-    if (!exact) return this.builder.evaluate(tensor).data;
+    if (!exact) return storedValue(tensor).data;
     const operands = inputs.flatMap((input) => (input ? { shape: input.shape, data: input.constant!.values() } : []));
     return elementwise(operands, tensor.shape, exact);
   }

@@ -1,10 +1,11 @@
 /** The ONNX importer (docs/onnx.md). */
 import { refuse } from "../../base/errors.js";
+import type { Source } from "../../base/source.js";
+import { quoted } from "../../base/wording.js";
+import type { Entry, Imported, Importer, Output } from "../../model/importer.js";
+import type { PlainTensor, Request } from "../../model/request.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
-import { quoted } from "../../base/wording.js";
-import type { Entry, Imported, Importer, Output, PlainTensor, Request } from "../../model/importer.js";
-import type { Source } from "../../base/source.js";
 import { isCounted } from "./counts.js";
 import { NeedsFeeds } from "./inputs.js";
 import { demandKnownOpsets } from "./operators/index.js";

@@ -1,13 +1,16 @@
 /** The graph's inputs: their dimensions, and what `run` feeds them. */
+
+import { phrase } from "../../../checker/base/index.js";
 import { refuse } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
+import type { Dimension } from "../../model/dimensions.js";
+import type { Draft } from "../../model/draft.js";
+import type { Feeds, PlainTensor } from "../../model/request.js";
+import { option } from "../../options/table.js";
 import { upstream } from "../../program/order.js";
 import { type Shape, sameShape, showShape, sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
-import { quoted } from "../../base/wording.js";
-import type { Dimension } from "../../model/dimensions.js";
-import type { Draft } from "../../model/draft.js";
-import type { Feeds, PlainTensor } from "../../model/importer.js";
 import type { Counts } from "./counts.js";
 import type { ValueInfo } from "./proto/model.js";
 import { MOST_RANK } from "./proto/tensor.js";
@@ -108,7 +111,9 @@ export class Inputs {
     const { dimensions, notes } = this.draft;
     for (const name of dimensions.assumed) {
       if (IS_BATCH.test(name) || dimensions.pinned.get(name) !== 1) continue;
-      notes.add(`The leading dimension ${quoted(name)} is taken for the batch, of length 1; --dim changes that.`);
+      notes.add(
+        phrase`The leading dimension ${quoted(name)} is taken for the batch, of length 1; ${option("dims")} changes that.`,
+      );
     }
   }
 

@@ -1,7 +1,10 @@
 /** Walks a graph, its subgraphs and the model's functions. It goes on past a node that fails, so that all are listed. */
-import type { Problem } from "../../../checker/index.js";
+
+import type { Objection } from "../../../checker/base/index.js";
+import { phrase } from "../../../checker/base/index.js";
 import { refuse } from "../../base/errors.js";
 import { grouped, quoted } from "../../base/wording.js";
+import { option } from "../../options/table.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call } from "./call.js";
 import { lower } from "./lower.js";
@@ -61,7 +64,7 @@ export class Interpreter {
       absent.delete(tensor.name);
     }
     for (const [index, { name }] of graph.inputs.entries()) if (inputs[index]) scope.terms.set(name, inputs[index]);
-    const problems: Problem[] = [];
+    const problems: Objection[] = [];
     for (const node of nodes) {
       const terms = node.inputs.map((name) => (absent.has(name) ? undefined : lookUp(name, scope)));
       const isReady =
@@ -78,7 +81,7 @@ export class Interpreter {
   /** Refuses at once what would take too long to unroll. */
   demandRoom(graph: Graph, times: number): void {
     if (this.spent + times * this.sizeOf(graph, 0) <= MOST_NODES) return;
-    const message = `With its loops unrolled and its functions expanded, the model has over ${grouped(MOST_NODES)} nodes. Pin smaller dimensions with --dim.`;
+    const message = phrase`With its loops unrolled and its functions expanded, the model has over ${grouped(MOST_NODES)} nodes. Pin smaller dimensions with ${option("dims")}.`;
     refuse("limit", message);
   }
 
@@ -120,7 +123,7 @@ export class Interpreter {
     return { node, name, attributes, version, inputs, usages: node.outputs.map((output) => usages.get(output)), scope };
   }
 
-  private attempt(site: Site, isReady: boolean, problems: Problem[]): readonly (Term | undefined)[] {
+  private attempt(site: Site, isReady: boolean, problems: Objection[]): readonly (Term | undefined)[] {
     const called = this.functionOf(site.node);
     if (!isReady || !(called || loweringOf(site.node, site.version))) {
       if (problems.length < MOST_PROBLEMS) this.listUnknown(site.node, site.scope.opsets, problems);
@@ -137,7 +140,7 @@ export class Interpreter {
     }
   }
 
-  private listUnknown(root: GraphNode, opsets: Scope["opsets"], problems: Problem[]): void {
+  private listUnknown(root: GraphNode, opsets: Scope["opsets"], problems: Objection[]): void {
     const nodes = new Set([root]);
     for (const node of nodes) {
       for (const graph of this.graphsOf(node)) for (const inner of planOf(graph).nodes) nodes.add(inner);

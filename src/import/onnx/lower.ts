@@ -1,5 +1,8 @@
 /** Applies an operator's lowering to one node. */
+
+import { phrase } from "../../../checker/base/index.js";
 import { Refusal } from "../../base/errors.js";
+import { option } from "../../options/table.js";
 import { ShapeError, sizeOf } from "../../program/shape.js";
 import { Tensor } from "../../program/tensor.js";
 import { NodeRefusal } from "./attributes.js";
@@ -27,7 +30,7 @@ function rethrow(node: Call, error: unknown): never {
   if (error instanceof ShapeError) {
     const hasNames = node.draft.dimensions.pinned.size > 0;
     node.invalid(
-      `${error.message.replace(/\.$/, "")}${hasNames ? ". Check the lengths of the model's dimensions (--dim)" : ""}`,
+      phrase`${error.message.replace(/\.$/, "")}${hasNames ? phrase`. Check the lengths of the model's dimensions (${option("dims")})` : ""}`,
     );
   }
   if (error instanceof RangeError) node.invalid("a length or an axis is out of range");

@@ -1,5 +1,6 @@
 import { Draft } from "../../model/draft.js";
-import type { Declared, Request } from "../../model/importer.js";
+import type { Declared } from "../../model/importer.js";
+import type { Request } from "../../model/request.js";
 import { Counts } from "./counts.js";
 import { Folding } from "./folding.js";
 import { Inputs } from "./inputs.js";

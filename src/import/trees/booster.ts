@@ -1,12 +1,13 @@
 /** What XGBoost and LightGBM models share: the input `X`, its mask, and the output `margin`. */
 import { refuse } from "../../base/errors.js";
+import type { Source } from "../../base/source.js";
+import { quoted } from "../../base/wording.js";
+import { Draft } from "../../model/draft.js";
+import type { Declared, Imported } from "../../model/importer.js";
+import type { Feeds, PlainTensor, Request } from "../../model/request.js";
 import { showShape } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
-import { quoted } from "../../base/wording.js";
-import { Draft } from "../../model/draft.js";
-import type { Declared, Feeds, Imported, PlainTensor, Request } from "../../model/importer.js";
-import type { Source } from "../../base/source.js";
 import type { Rows } from "./routing.js";
 
 const [INPUT, MASK, OUTPUT] = ["X", "X.missing", "margin"];

@@ -1,11 +1,11 @@
 /** Leaf values as parameters, and their sum over the trees. */
 import { refuse } from "../../base/errors.js";
+import { grouped, quoted } from "../../base/wording.js";
+import type { Draft } from "../../model/draft.js";
 import type { ElementType } from "../../program/element-type.js";
 import { indices, type Shape, sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { dataOf } from "../../program/value.js";
-import { grouped, quoted } from "../../base/wording.js";
-import type { Draft } from "../../model/draft.js";
 import { damaged, type Forest, isIndex } from "./forest.js";
 
 const MOST_OUTPUTS = 2 ** 16;

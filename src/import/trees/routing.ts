@@ -1,11 +1,11 @@
 /** A forest's `route` step (docs/trees.md, "What is counted"). */
-import type { Routing } from "../../../checker/engine.js";
+import type { Routing } from "../../../checker/format/index.js";
 import { refuse } from "../../base/errors.js";
+import { grouped, quoted } from "../../base/wording.js";
+import type { Draft } from "../../model/draft.js";
 import { indices } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Router } from "../../program/value.js";
-import { grouped, quoted } from "../../base/wording.js";
-import type { Draft } from "../../model/draft.js";
 import { damaged, type Forest, type Split } from "./forest.js";
 
 /** How a library decides a split. */

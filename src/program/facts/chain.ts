@@ -1,9 +1,10 @@
 /** Shows that a Pfaffian chain is triangular and total, and finds its degrees and range. */
-import type { Chain, Fraction, Link, Polynomial } from "../../../checker/engine.js";
+import type { Chain, Link, Polynomial } from "../../../checker/format/index.js";
+import type { Fraction } from "../../../checker/kernel/index.js";
+import { fraction, isLess, parseRational } from "../../base/fraction.js";
 import { quoted } from "../../base/wording.js";
 import * as ranges from "./range.js";
-import { POSITIVES, type Range, REALS } from "./range.js";
-import { encloseRational, isLess, parseRational, whole } from "../../derive/rational.js";
+import { encloseRational, POSITIVES, type Range, REALS } from "./range.js";
 import { end } from "./rounding.js";
 
 export interface ChainFacts {
@@ -50,7 +51,7 @@ function isRoot(coefficients: readonly string[], x: Fraction): boolean {
     numerator: sum.numerator * x.numerator * c.denominator + c.numerator * sum.denominator * x.denominator,
     denominator: sum.denominator * x.denominator * c.denominator,
   });
-  return coefficients.map(parseRational).reduceRight(horner, whole(0n)).numerator === 0n;
+  return coefficients.map(parseRational).reduceRight(horner, fraction(0n)).numerator === 0n;
 }
 
 function initialEnds(initial: string, chain: Chain): [Fraction, Fraction] {

@@ -1,4 +1,5 @@
-import type { Operation, StructureName } from "../../../checker/engine.js";
+import type { Phrase } from "../../../checker/base/index.js";
+import type { Operation, StructureName } from "../../../checker/format/index.js";
 import type { Shape } from "../shape.js";
 import type { Range } from "./range.js";
 
@@ -35,7 +36,7 @@ export interface Cost {
 /** A side condition that fails. */
 export interface Fault {
   needs: "bounded" | "positive" | "finite" | "other";
-  message: string;
+  message: Phrase;
   argument?: Facts;
 }
 

@@ -1,4 +1,4 @@
-import type { Operation, Proof } from "../../../checker/engine.js";
+import type { Operation, Proof } from "../../../checker/format/index.js";
 import { resultShape } from "../result-shape.js";
 import { interpret, operationOf } from "../scope.js";
 import { type Shape, sizeOf } from "../shape.js";

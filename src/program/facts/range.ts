@@ -1,4 +1,5 @@
 /** Interval arithmetic, as in docs/format.md. Every result contains the checker's. */
+import { parseRational, toNumber } from "../../base/fraction.js";
 import { integerBounds, isReal } from "../element-type.js";
 import {
   addEnds,
@@ -120,4 +121,13 @@ export function log({ low, high }: Range): Range {
   const lower = ({ at, open }: End, direction: Direction): End =>
     at === 1 ? end(0, open) : looseEnd(Math.log(at), direction);
   return { low: lower(low, -1), high: lower(high, 1) };
+}
+
+/** The narrowest range with binary64 ends that is known to hold a *rational*. */
+export function encloseRational(text: string): Range {
+  const exact = parseRational(text);
+  const value = toNumber(exact);
+  const scaled = value * 2 ** 32;
+  const isExact = Number.isInteger(scaled) && BigInt(scaled) * exact.denominator === exact.numerator << 32n;
+  return isExact ? between(value, value) : { low: looseEnd(value, -1), high: looseEnd(value, 1) };
 }

@@ -1,5 +1,8 @@
 /** The closure rules, one function an op (docs/theory.md, "Closure rules"). */
-import type { Op, Operation, Routing } from "../../../checker/engine.js";
+
+import { phrase } from "../../../checker/base/index.js";
+import type { Op, Operation, Routing } from "../../../checker/format/index.js";
+import { option } from "../../options/table.js";
 import { integerBounds, isReal } from "../element-type.js";
 import { exactSizeOf, sizeOf } from "../shape.js";
 import { proveChain } from "./chain.js";
@@ -127,8 +130,7 @@ export function splitsOf({ trees, depth, splits }: Routing): bigint {
 }
 
 const route: Rule<"route"> = (step, [features, mask]) => {
-  const message =
-    "trees are counted only on features that no trainable real value moves; hold those values with --frozen";
+  const message = phrase`trees are counted only on features that no trainable real value moves; hold those values with ${option("frozen")}`;
   const moved: Fault | undefined = features.degree === 0n ? undefined : { needs: "other", message };
   return {
     range: ranges.integers(0n, splitsOf(step) + BigInt(step.trees) - 1n),

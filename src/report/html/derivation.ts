@@ -1,12 +1,12 @@
 /** The tree to unfold, its rules, and the layers that drive the bound. `details` elements need no script. */
-import { plural, showCount } from "../../../checker/engine.js";
+import { plural, showCount } from "../../../checker/base/index.js";
 import { structureName } from "../../program/facts/facts.js";
 import { showRange } from "../../program/facts/range.js";
 import { showShape } from "../../program/shape.js";
 import { closureRules, standardGates } from "../../program/standard.js";
 import type { Branch } from "../tree/branch.js";
 import { driversOf } from "../tree/drivers.js";
-import type { Derivation } from "../tree/index.js";
+import type { DerivationTree } from "../tree/index.js";
 import { detailOf, type Line, outline, timesOf, titleOf } from "../tree/outline.js";
 import { SHARES_METHOD } from "../tree/shares.js";
 import { html, type Markup, nameTag } from "./markup.js";
@@ -39,7 +39,7 @@ function node({ branch, children }: Line, siblings: number): Markup {
   return html`<details${startsOpen && " open"}><summary class="line">${heading(branch)}</summary><div class="inner">${meaning}${inner}</div></details>\n`;
 }
 
-function rules({ rules: counts }: Derivation): Markup {
+function rules({ rules: counts }: DerivationTree): Markup {
   const rows = [...closureRules]
     .filter(([name]) => counts.has(name))
     .map(
@@ -49,7 +49,7 @@ function rules({ rules: counts }: Derivation): Markup {
   return html`<details class="more"><summary>The ${plural(rows.length, "rule")} that this proof uses</summary>${rows}</details>`;
 }
 
-export function tree(derivation: Derivation): Markup {
+export function tree(derivation: DerivationTree): Markup {
   const lines = outline(derivation.roots, ROOM);
   return html`<section><h2>Derivation</h2>
 <p class="aside">Each step is definable because its premises are, by the rule beside it. Equal layers are shown once, with their count and
@@ -57,7 +57,7 @@ the names of the first; step counts cover them all. Names that start with <code>
 <div class="tree">${lines.map((line) => node(line, lines.length))}</div>${rules(derivation)}</section>`;
 }
 
-export function drivers({ roots, hasRealShares }: Derivation): Markup | false {
+export function drivers({ roots, hasRealShares }: DerivationTree): Markup | false {
   const rows = driversOf(roots).map(
     ({ depth, title, detail, stored, real }) =>
       html`<tr class="${depth > 0 && "part"}"><td style="padding-left:${depth * 0.9}em">${nameTag(title)} ${nameTag(detail, "detail")}</td>${shareCell(stored, "stored")}${hasRealShares && shareCell(real, "real")}</tr>\n`,

@@ -1,12 +1,8 @@
 /** The report as one file, which runs no script and makes no request. */
-import {
-  checkedSection,
-  type Row,
-  type Section,
-  type Summary,
-  showCount,
-  summarySections,
-} from "../../../checker/engine.js";
+
+import { showCount } from "../../../checker/base/index.js";
+import { asFlag, checkedSection, type Row, type Section, summarySections } from "../../../checker/text/index.js";
+import type { Summary } from "../../../checker/verdict/index.js";
 import { verifyingAdvice, verifyingCommand } from "../command.js";
 import { chartOf } from "../curves.js";
 import { ledgerOf } from "../ledger.js";
@@ -92,7 +88,7 @@ export function htmlReport(report: Report): string {
 <title>${modelName(report)}: capacity certificate</title>
 <style>${STYLE}</style></head>
 <body><main>${header(report)}
-${claimSections(report)}${section(checkedSection(summary))}${verifying(report)}
+${claimSections(report)}${section(checkedSection(summary, asFlag))}${verifying(report)}
 ${drivers(derivation)}
 ${tree(derivation)}
 ${ledger(tensors, summary)}

@@ -1,5 +1,6 @@
 /** The log-log plot. Positions are percentages, so it takes any width while its text keeps its size. */
-import { plural, type Summary, showCount } from "../../../checker/engine.js";
+import { plural, showCount } from "../../../checker/base/index.js";
+import type { Summary } from "../../../checker/verdict/index.js";
 import type { Chart, Curve, Point } from "../curves.js";
 import { html, type Markup, percent } from "./markup.js";
 

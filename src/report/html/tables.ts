@@ -1,5 +1,8 @@
 /** The parameter ledger, and the lists that the verdict only samples. */
-import { clipped, plural, type Summary, showBytes, showCount } from "../../../checker/engine.js";
+
+import { plural, showBytes, showCount } from "../../../checker/base/index.js";
+import { clipped } from "../../../checker/text/index.js";
+import type { Summary } from "../../../checker/verdict/index.js";
 import { type Ledger, type LedgerRow, shareOf, totalOf } from "../ledger.js";
 import { showShare } from "../tree/drivers.js";
 import { type Content, html, type Markup, nameTag, percent } from "./markup.js";

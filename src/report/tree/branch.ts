@@ -1,4 +1,4 @@
-import type { Shape } from "../../../checker/engine.js";
+import type { Shape } from "../../../checker/format/index.js";
 import type { Range } from "../../program/facts/range.js";
 
 /** A part's share of the bound as stored, and of the bound over the reals. */

@@ -1,5 +1,7 @@
 /** Which layers drive the bounds: the tree again, with only its heaviest branches. */
-import { clipped, plural } from "../../../checker/engine.js";
+
+import { plural } from "../../../checker/base/index.js";
+import { clipped } from "../../../checker/text/index.js";
 import { type Branch, inSpans, type Shares, sumOf, totalsOf } from "./branch.js";
 import { detailOf, isPlain, timesOf, titleOf } from "./outline.js";
 

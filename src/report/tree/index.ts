@@ -1,5 +1,5 @@
 /** A checked certificate's derivation as a tree, folded by layer. */
-import type { Predicate } from "../../../checker/engine.js";
+import type { Predicate } from "../../../checker/format/index.js";
 import type { Facts } from "../../program/facts/facts.js";
 import { standardGates } from "../../program/standard.js";
 import type { Ledger } from "../ledger.js";
@@ -9,7 +9,7 @@ import { foldRepeats } from "./repeats.js";
 import { realShares } from "./shares.js";
 import { type Traced, trace } from "./trace.js";
 
-export interface Derivation {
+export interface DerivationTree {
   roots: readonly Branch[];
   /** How often each closure rule is applied in the expanded program. */
   rules: ReadonlyMap<string, number>;
@@ -70,7 +70,7 @@ class Grower {
   }
 }
 
-export function derivationOf(predicate: Predicate, { shares }: Ledger): Derivation {
+export function derivationOf(predicate: Predicate, { shares }: Ledger): DerivationTree {
   const { steps, loss } = trace(predicate);
   const real = realShares(loss, predicate.claims);
   const grower = new Grower(real, shares);

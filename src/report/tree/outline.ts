@@ -1,5 +1,7 @@
 /** Chooses how much of a tree to show, and words its lines. */
-import { clipped, plural, showCount } from "../../../checker/engine.js";
+
+import { plural, showCount } from "../../../checker/base/index.js";
+import { clipped } from "../../../checker/text/index.js";
 import { type Branch, inSpans, sumOf } from "./branch.js";
 
 export interface Line {

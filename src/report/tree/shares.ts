@@ -1,5 +1,5 @@
 /** Divides each bound among the steps that it pays for. This explains a bound, and is no part of its proof. */
-import type { Claims } from "../../../checker/engine.js";
+import type { Claims } from "../../../checker/format/index.js";
 import { bestStages } from "../../claims/stages.js";
 import { countedSteps, discreteBits, type Level, type LossTests, tallyUp } from "../../claims/tally.js";
 import type { Facts } from "../../program/facts/facts.js";
@@ -23,7 +23,7 @@ function ratesByLevel(levels: readonly Level[], cuts: readonly number[], m: numb
   let rate = { parameters: 0, links: 0, variables: 0 };
   for (let stage = cuts.length - 1; stage >= 0; stage--) {
     const own = levels.slice(cuts[stage - 1], cuts[stage]);
-    const { bits } = bestStages({ levels: own, choiceBits: 0, routings: [], numbered: true }, m);
+    const { bits } = bestStages({ levels: own, choiceBits: 0, routings: [], hasNumber: true }, m);
     const last = own.at(-1)!;
     const measures = measuresOf(last);
     rate = { ...rate };

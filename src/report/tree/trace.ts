@@ -1,5 +1,5 @@
 /** The expanded program, with each call holding the steps that it stands for. */
-import type { Proof, Step } from "../../../checker/engine.js";
+import type { Proof, Step } from "../../../checker/format/index.js";
 import type { LossTests } from "../../claims/tally.js";
 import type { Facts } from "../../program/facts/facts.js";
 import { infer, unknownOf } from "../../program/facts/infer.js";

@@ -3,10 +3,11 @@ import canonicalize from "canonicalize";
 import nacl from "tweetnacl";
 import { describe, expect, it } from "vitest";
 import { isWeakKey, verifyEd25519 } from "../../../checker/crypto/ed25519.js";
+import { readPublicKey } from "../../../checker/crypto/index.js";
 import { readKeyFile } from "../../../checker/crypto/keys.js";
 import { Sha256 } from "../../../checker/crypto/sha256.js";
-import { examine, readPublicKey } from "../../../checker/engine.js";
 import { decodeBase64 } from "../../../checker/input/base64.js";
+import { examine } from "../../../checker/node/index.js";
 import { edited, enveloped, halfPlanes, sha256, signed, signer, stranger } from "../../../scripts/vectors/sample.js";
 import { checked, refusal } from "../support.js";
 

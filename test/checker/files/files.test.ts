@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { hashFiles } from "../../../checker/engine.js";
 import { globMatcher } from "../../../checker/files/glob.js";
+import { hashFiles } from "../../../checker/node/index.js";
 import { edited, MODEL, sha256, subjects } from "../../../scripts/vectors/sample.js";
 import { checked, folderOf, outcome, refusal } from "../support.js";
 
@@ -131,7 +131,7 @@ describe("--model FOLDER", () => {
     });
 
     it("is held to the same rules", async () => {
-      expect((await checked(lora, { model: folderOf(adapter) })).errors[0].message).toContain("--base");
+      expect((await checked(lora, { model: folderOf(adapter) })).errors[0].message).toContain("`base`");
       expect(await against(lora, folderOf(adapter), { base: folderOf({ ...files, "x.py": "" }) })).toBe(
         "digest base/x.py",
       );

@@ -1,16 +1,27 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { verify } from "../../../checker/index.js";
+import { recorded } from "../../support/recorded.js";
 import { root } from "../../support/shared.js";
 
-const folder = join(root, "certificates/models");
-const keys = [readFileSync(join(folder, "signer.pub"), "utf8")];
+const at = (...path) => join(root, "certificates", ...path);
+const filesIn = (folder, ending) =>
+  readdirSync(at(folder)).flatMap((name) => (name.endsWith(ending) ? [`${folder}/${name}`] : []));
+const keys = ["models", "vectors", "examples/keys"]
+  .flatMap((folder) => filesIn(folder, ".pub"))
+  .map((key) => readFileSync(at(key), "utf8"));
 
-it.each(readdirSync(folder).filter((name) => name.endsWith(".json")))(
-  "still accepts %s, from format 1",
-  async (name) => {
-    const verdict = await verify(join(folder, name), { keys, allow: ["all"] });
-    expect(verdict).toMatchObject({ ok: true, checked: { signature: true, proof: true } });
-  },
-);
+describe("format 1", () => {
+  // Release 1's own checker wrote these.
+  const pinned = recorded(at("summaries-v1.jsonl"));
+
+  it("has a pinned summary for each released certificate", () => {
+    const released = ["examples", "models", "vectors/accept"].flatMap((folder) => filesIn(folder, ".json"));
+    expect(pinned.map(({ file }) => file)).toEqual(released);
+  });
+
+  it.each(pinned)("$file gives the whole summary that release 1 gave", async ({ file, summary }) => {
+    expect(await verify(at(file), { keys, allow: ["all"] })).toEqual(summary);
+  });
+});

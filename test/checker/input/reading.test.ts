@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { verify } from "../../../checker/index.js";
-import { decodeBase64 } from "../../../checker/input/base64.js";
 import { inputLimits } from "../../../checker/format/limits.js";
 import * as values from "../../../checker/format/v1/values.js";
+import { verify } from "../../../checker/index.js";
+import { decodeBase64 } from "../../../checker/input/base64.js";
 import { claims, edited, step, subjects } from "../../../scripts/vectors/sample.js";
 import { checked, folderOf, outcome, refusal } from "../support.js";
 
@@ -154,6 +154,6 @@ describe("verify", () => {
       expect(outcome(await verify(Buffer.from(honest), { noSignature: true, [name]: value }))).not.toMatch(/internal/);
     });
     await fc.assert(property, { seed: 1, numRuns: 150 });
-    expect(await verify(edited())).toMatchObject(refusal("usage", "--key"));
+    expect(await verify(edited())).toMatchObject(refusal("usage", "`keys`"));
   });
 });

@@ -42,7 +42,7 @@ describe("limits", () => {
     ["treeDepth", (s, depth) => route(s, { depth, name: "t" }) && s.input()],
     ["categories", (s, count) => route(s, { numeric: 0, categories: [count] })],
   ])("%s is reached and not passed (%#)", async (name, write) => {
-    expect(analysisOf((s) => write(s, limits[name])).numbered).toBe(true);
+    expect(analysisOf((s) => write(s, limits[name])).hasNumber).toBe(true);
     await rejects((s) => write(s, limits[name] + 1), "it", `the limit ${name} is ${limits[name]}`, "limit");
   });
 

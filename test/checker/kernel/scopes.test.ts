@@ -212,7 +212,7 @@ describe("fixed points", () => {
 
   it("on premises of degree 0 leave a number", () => {
     const write = (s) => s.add("add", [fixed(s, s.input()), s.parameter()]);
-    expect(analysisOf(write).numbered).toBe(true);
+    expect(analysisOf(write).hasNumber).toBe(true);
     expect(stagesOf(write)).toMatchObject([{ W: 1, a: 0 }]);
   });
 
@@ -223,10 +223,10 @@ describe("fixed points", () => {
   ])("on a parameter give %s the degree %s, and no number", async (op, degree) => {
     const write = (s) => s.add(op, [fixed(s, s.parameter())]);
     expect(factsOf(write).degree).toBe(degree);
-    expect(analysisOf(write).numbered).toBe(false);
+    expect(analysisOf(write).hasNumber).toBe(false);
     await accepts(write);
-    const numbered = claiming(write, { dimension: { kind: "vc", bound: "1000000", stages: [1] } });
-    await expectRejected(numbered, "claims.dimension.bound", "there is no number");
+    const withNumber = claiming(write, { dimension: { kind: "vc", bound: "1000000", stages: [1] } });
+    await expectRejected(withNumber, "claims.dimension.bound", "there is no number");
   });
 
   it("pass an unknown degree on from either premise", () => {
@@ -238,7 +238,7 @@ describe("fixed points", () => {
       fixed(s, s.parameter());
       s.parameter();
     };
-    expect(analysisOf(write).numbered).toBe(true);
+    expect(analysisOf(write).hasNumber).toBe(true);
   });
 
   it.each([

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { runCheck } from "../../../checker/engine.js";
+import { runCheck } from "../../../checker/node/index.js";
 import { buildChecker } from "../../../scripts/build-checker.js";
 import { edited, MODEL, narrowedInput, signer, stranger, subjects } from "../../../scripts/vectors/sample.js";
 import { root } from "../../support/shared.js";
@@ -90,7 +90,7 @@ describe("the build", () => {
       cpSync(join(root, name), join(copy, name), { recursive: true });
     }
     symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
-    const script = 'await (await import("../scripts/build-checker.ts")).buildChecker("out")';
+    const script = 'await (await import("./scripts/build-checker.ts")).buildChecker("out")';
     execFileSync(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script], { cwd: copy });
     for (const name of ["tamecert-check.mjs", "tamecert-check.html"]) {
       expect(readFileSync(join(copy, "out", name), "utf8") === built(name), name).toBe(true);

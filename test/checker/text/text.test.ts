@@ -1,12 +1,6 @@
 import { describe, expect, it } from "vitest";
-import {
-  describeFailure,
-  describeSummary,
-  printable,
-  printableJson,
-  showBytes,
-  showCount,
-} from "../../../checker/engine.js";
+import { printable, printableJson, showBytes, showCount } from "../../../checker/base/index.js";
+import { describeFailure, describeSummary } from "../../../checker/text/index.js";
 import { claims, edited, narrowedInput, step, subjects } from "../../../scripts/vectors/sample.js";
 import { checked } from "../support.js";
 

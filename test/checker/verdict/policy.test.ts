@@ -5,9 +5,13 @@ import { checked, outcome, refusal } from "../support.js";
 describe("conditions", () => {
   const certificate = edited(narrowedInput);
 
-  it.each([[[]], [["frozen", "literal"]]])("are rejected under %j, with the flag that accepts them", async (allow) => {
-    expect(await checked(certificate, { allow })).toMatchObject(refusal("condition", "--allow range"));
-  });
+  it.each([[[]], [["frozen", "literal"]]])(
+    "are rejected under %j, with the option that accepts them",
+    async (allow) => {
+      expect(await checked(certificate, { allow })).toMatchObject(refusal("condition", '`allow: ["range"]`'));
+      expect((await checked(certificate, { allow })).errors[0].wayOut).toEqual([{ option: "allow", value: ["range"] }]);
+    },
+  );
 
   it.each(["range", "all"])("are accepted under %s, and still listed", async (kind) => {
     expect(await checked(certificate, { allow: [kind] })).toMatchObject({ ok: true, conditions: [{ kind: "range" }] });

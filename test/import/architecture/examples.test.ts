@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { schemaText } from "../../../scripts/architecture/schema.js";
 import { PAGES, withTables } from "../../../scripts/architecture/tables.js";
 import { verify } from "../../../src/index.js";
+import { certified } from "../../support/certified.js";
 import { root } from "../../support/shared.js";
 import { exampleNames, linear, network, readJson, summaryOf } from "./support.js";
 
@@ -68,5 +69,11 @@ describe.each(exampleNames)("examples/%s", (name) => {
     const today = await summaryOf(readText("examples", name));
     expect(today.parameters).toBe(verdict.parameters);
     expect(BigInt(today.dimension.bound ?? 0)).toBeLessThanOrEqual(BigInt(verdict.dimension.bound ?? 0));
+  });
+
+  it("comes out byte for byte as released, but for the signature", async () => {
+    const { text } = await certified(join(root, "examples", name));
+    const unsigned = (certificate) => certificate.split('"signatures"')[0];
+    expect(unsigned(text)).toBe(unsigned(readText("certificates/examples", `${name}.tamecert.json`)));
   });
 });

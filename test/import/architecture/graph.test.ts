@@ -81,7 +81,7 @@ describe("dimensions", () => {
   });
 
   it("must all be pinned, and known", async () => {
-    expect((await errorsOf(file))[0].message).toContain("--dim n=N");
+    expect((await errorsOf(file))[0].message).toContain('`dims: {"n":"N"}`');
     expect((await errorsOf(file, { dims: { n: 5, wdth: 2 } }))[0].message).toContain('"width"');
   });
 });

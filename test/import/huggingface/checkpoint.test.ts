@@ -229,10 +229,10 @@ describe("a folder", () => {
   it.each([
     [["pytorch_model.bin", "README.md"]],
     [["a.py", "b.py", "c.py", "tf_model.h5", "onnx/a.onnx", "onnx/b.onnx", "original/x.safetensors", "y.safetensors"]],
-  ])("with %j in it is certified with the flags that verify it", async (names) => {
+  ])("with %j in it is certified with the options that verify it", async (names) => {
     const model = withFiles(Object.fromEntries(names.map((name) => [name, "x"])));
     const { certificate, notes } = await certified(model);
-    const ignore = [...notes.join().matchAll(/--ignore '(.*?)'/g)].map(([, glob]) => glob);
+    const ignore = JSON.parse(/`ignore: (.*?)`/.exec(notes.join())[1]);
     expect((await verify(certificate, { noSignature: true, model })).ok).toBe(false);
     expect((await verify(certificate, { noSignature: true, model, ignore })).ok).toBe(true);
   });

@@ -5,6 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import { Refusal } from "../../../src/base/errors.js";
 import { loadModel, NO_OPTIONS } from "../../../src/import/index.js";
 import { root } from "../../support/shared.js";
+import { notesIn, problemsIn } from "../../support/worded.js";
 
 export const fixture = (...parts) => join(root, "test/import/huggingface/fixtures", ...parts);
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -95,7 +96,7 @@ export function sharded(name) {
 
 export const load = (path, { base, ...options } = {}) =>
   loadModel(path, { base, options: { ...NO_OPTIONS, ...options } });
-export const notesOf = (model) => [...model.draft.notes].join("\n");
+export const notesOf = (model) => notesIn(model.draft).join("\n");
 export const withRole = (model, role) => model.ledger.filter((entry) => entry.role === role);
 export const countOf = (model) => withRole(model, "parameter").reduce((total, { size }) => total + Number(size), 0);
 
@@ -104,7 +105,7 @@ export function problemsOf(path, options) {
   try {
     load(path, options);
   } catch (error) {
-    if (error instanceof Refusal) return error.problems;
+    if (error instanceof Refusal) return problemsIn(error);
     throw error;
   }
   return expect.unreachable("the import was not refused");

@@ -49,7 +49,7 @@ describe("real exports", () => {
       unsigned: true,
       dims: { sequence: 2, past: 6, total: 5 },
     });
-    expect(result.errors[0]).toEqual(problem("unreadable", /^Node ".*--dim/));
+    expect(result.errors[0]).toEqual(problem("unreadable", /^Node ".*`dims`/));
   });
 
   it("refuses a sequence that is longer than the table of positions", async () => {
@@ -57,7 +57,7 @@ describe("real exports", () => {
       unsigned: true,
       dims: { sequence: 65 },
     });
-    expect(errors).toEqual([problem("unreadable", /index 64 of an axis of length 64.*--dim/)]);
+    expect(errors).toEqual([problem("unreadable", /index 64 of an axis of length 64.*`dims`/)]);
   });
 
   it("makes the data file a subject", async () => {

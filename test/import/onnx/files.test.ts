@@ -4,11 +4,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { Refusal } from "../../../src/base/errors.js";
+import { bytesSource } from "../../../src/base/source.js";
 import { loadModel, NO_OPTIONS } from "../../../src/import/index.js";
 import { onnx } from "../../../src/import/onnx/index.js";
 import { operators } from "../../../src/import/onnx/operators/index.js";
 import { readTensorFile } from "../../../src/import/onnx/proto/tensor.js";
-import { bytesSource } from "../../../src/base/source.js";
 import { fixture, load, problem, problemsOf, readJson } from "./support.js";
 import { bools, floats, ints, message, model, Stored } from "./write.js";
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { storedValue } from "../../../src/evaluate/stored.js";
 import { compact, patternOf } from "../../../src/import/onnx/patterns.js";
 import { certify } from "../../../src/index.js";
 import { Builder } from "../../../src/program/builder.js";
@@ -148,7 +149,7 @@ describe("compact tables", () => {
       fc.property(side, side, rules, (rows, columns, rule) => {
         const once = table(rows, columns, entries(rule));
         const builder = new Builder();
-        const { shape, data } = builder.evaluate(compact(builder, [...once, ...once], [2, rows, 1, columns]));
+        const { shape, data } = storedValue(compact(builder, [...once, ...once], [2, rows, 1, columns]));
         expect(shape).toEqual([2, rows, 1, columns]);
         expectClose(Array.from(data), [...once, ...once], 0);
       }),

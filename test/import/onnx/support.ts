@@ -6,6 +6,7 @@ import { loadModel, NO_OPTIONS } from "../../../src/import/index.js";
 import { runModel } from "../../../src/pipeline/run.js";
 import { certified } from "../../support/certified.js";
 import { root } from "../../support/shared.js";
+import { problemsIn } from "../../support/worded.js";
 import { type ModelSpec, model } from "./write.js";
 
 export const fixture = (...parts) => join(root, "test", "fixtures", ...parts);
@@ -43,7 +44,7 @@ export function problemsOf(attempt: () => unknown) {
   try {
     attempt();
   } catch (error) {
-    if (error instanceof Refusal) return error.problems;
+    if (error instanceof Refusal) return problemsIn(error);
     throw error;
   }
   throw new Error("nothing was refused");

@@ -116,7 +116,7 @@ describe("values that look trained", () => {
       stored: { s: weights(4), zero: floats(0) },
       nodes: ["kept = Greater(s, zero)", ["y = Compress(x, kept)", { axis: 1 }]],
     };
-    expect(await refusalOf(spec)).toEqual([problem("unsupported", /"s" looks trained.*--frozen/)]);
+    expect(await refusalOf(spec)).toEqual([problem("unsupported", /"s" looks trained.*`frozen`/)]);
     expect(await verdictOf(spec, { frozen: ["s"] })).toMatchObject({ parameters: 0 });
   });
 });

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { loadModel } from "../../../src/import/index.js";
 import { runModel } from "../../../src/pipeline/run.js";
-import { ints, model, weights } from "../onnx/write.js";
 import { certified } from "../../support/certified.js";
+import { ints, model, weights } from "../onnx/write.js";
 import { fixture, refusalOf } from "./support.js";
 
 /** x₀ ≤ 0.5 gives 0.25, and anything else 0.75. */
@@ -69,7 +69,7 @@ describe("scaling before trees", () => {
 
   it("doesn't cover weights that mix features", async () => {
     const mixed = graph(["mixed = MatMul(x, w)", regressor("mixed")], { w: weights(2, 2) });
-    await expect(certified(mixed)).rejects.toThrow(/unprovable.*--frozen/s);
+    await expect(certified(mixed)).rejects.toThrow(/unprovable.*`frozen`/s);
   });
 });
 

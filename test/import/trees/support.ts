@@ -4,8 +4,9 @@ import { expect } from "vitest";
 import { Refusal } from "../../../src/base/errors.js";
 import { runModel } from "../../../src/pipeline/run.js";
 import { root } from "../../support/shared.js";
+import { problemsIn } from "../../support/worded.js";
 
-export const FIXTURES = join(root, "test", "trees", "fixtures");
+export const FIXTURES = join(root, "test/import/trees/fixtures");
 export const fixture = (name) => readFileSync(join(FIXTURES, name));
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 export const rowsOf = (name) => readJson(join(FIXTURES, `${name}.rows.json`));
@@ -28,7 +29,7 @@ export function refusalOf(act) {
   try {
     act();
   } catch (error) {
-    if (error instanceof Refusal) return error.problems[0];
+    if (error instanceof Refusal) return problemsIn(error)[0];
     throw error;
   }
   throw new Error("nothing was refused");

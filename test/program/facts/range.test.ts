@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { analyse } from "../../../checker/engine.js";
-import { between, showRange } from "../../../src/program/facts/range.js";
+import { analyse } from "../../../checker/kernel/index.js";
 import { Builder } from "../../../src/program/builder.js";
+import { between, showRange } from "../../../src/program/facts/range.js";
 import { serialise } from "../../../src/program/serialise.js";
 
 const number = fc.oneof(

@@ -4,7 +4,7 @@ import { attention as attend, causalMask, mergeHeads, splitHeads } from "../../.
 import { unsqueeze } from "../../../layers/shaping.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { defaulted, optional, required, type Values } from "../fields.js";
-import { gate, type Inputs } from "../gate.js";
+import { type GateInputs, gate } from "../gate.js";
 import { flag, name, positive, size } from "../kinds.js";
 import type { Site } from "../site.js";
 import { rotary } from "./encodings.js";
@@ -40,7 +40,7 @@ function maskOf(site: Site, queries: number, keys: number, { causal, window, mas
   return masks.length === 0 ? undefined : masks.reduce((all, own) => all.mul(own));
 }
 
-function multiHead(site: Site, inputs: Inputs, options: Options): Tensor {
+function multiHead(site: Site, inputs: GateInputs, options: Options): Tensor {
   const [x, context] = [inputs[0], inputs.at(-1)!];
   for (const input of inputs) demandAxes(site, input, "positions", "width");
   const { heads, keyHeads = heads, units = x.dim(-1), bias, scale, rope } = options;

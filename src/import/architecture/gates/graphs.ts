@@ -9,12 +9,12 @@ import { sameShape, showShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { bias, units } from "../common.js";
 import { defaulted, optional, required } from "../fields.js";
-import { type Body, gate, type Inputs } from "../gate.js";
+import { type Body, type GateInputs, gate } from "../gate.js";
 import { body, choice, real, size } from "../kinds.js";
 import type { Site } from "../site.js";
 import { dense } from "./parts.js";
 
-function edgesOf(site: Site, [x, adjacency]: Inputs): Tensor {
+function edgesOf(site: Site, [x, adjacency]: GateInputs): Tensor {
   if (x.rank === 2 && sameShape(adjacency.shape, [x.dim(0), x.dim(0)])) return adjacency.step();
   const given = `${showShape(x.shape)} and ${showShape(adjacency.shape)}`;
   return site.fail(`needs features [nodes, width] and an adjacency matrix [nodes, nodes], not ${given}.`);

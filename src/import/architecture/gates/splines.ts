@@ -1,8 +1,9 @@
 /** Trainable B-splines on a uniform grid, and the Kolmogorov–Arnold layer that is made of them. */
-import { isBounded } from "../../../program/facts/range.js";
+
 import { divide } from "../../../layers/arithmetic.js";
 import { linear, matmul } from "../../../layers/linear.js";
 import { unsqueeze } from "../../../layers/shaping.js";
+import { isBounded } from "../../../program/facts/range.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { units } from "../common.js";
 import { defaulted, type Values } from "../fields.js";

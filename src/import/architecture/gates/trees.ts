@@ -1,12 +1,13 @@
 /** Full binary trees of a given depth, as Jin defines them. A split sends x left if x[feature] ≤ threshold. */
-import { REALS } from "../../../program/facts/range.js";
+
 import { refuse } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
 import { squeeze } from "../../../layers/shaping.js";
 import { isReal } from "../../../program/element-type.js";
+import { REALS } from "../../../program/facts/range.js";
 import { indices, type Shape, sameShape, showShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Router } from "../../../program/value.js";
-import { quoted } from "../../../base/wording.js";
 import { defaulted, required } from "../fields.js";
 import { gate } from "../gate.js";
 import { size } from "../kinds.js";

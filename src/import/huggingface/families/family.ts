@@ -1,5 +1,5 @@
-import type { Tensor } from "../../../program/tensor.js";
 import type { Declared, Output } from "../../../model/importer.js";
+import type { Tensor } from "../../../program/tensor.js";
 import type { Config, Conventions } from "../config.js";
 import type { Inputs } from "../network/inputs.js";
 import type { Module } from "../network/module.js";

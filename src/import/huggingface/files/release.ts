@@ -1,10 +1,13 @@
 /** Works out which files the user means, from the folder or the one file that was named. */
+
 import { join } from "node:path";
+import { phrase } from "../../../../checker/base/index.js";
 import { refuse } from "../../../base/errors.js";
-import { quoted } from "../../../base/wording.js";
-import type { Entry } from "../../../model/importer.js";
 import { isRecord } from "../../../base/json.js";
 import { Folder, type Source } from "../../../base/source.js";
+import { quoted } from "../../../base/wording.js";
+import type { Entry } from "../../../model/importer.js";
+import { option } from "../../../options/table.js";
 import { isSafetensors } from "./safetensors.js";
 import { findWeights, readIndex, readNamed, type WeightFiles } from "./weight-files.js";
 
@@ -49,8 +52,8 @@ function baseFolderOf(folder: Folder, given: string | undefined): Folder {
   const names = folder.list();
   if (names.includes("base")) return new Folder(join(folder.path, "base"), "base/");
   if (names.includes(CONFIG) && names.some((name) => name.startsWith("model"))) return folder;
-  const message = `This is an adapter, which computes nothing without the base model that its ${ADAPTER_CONFIG} names. Give that model's folder with --base.`;
-  return refuse("usage", message, "--base");
+  const message = phrase`This is an adapter, which computes nothing without the base model that its ${ADAPTER_CONFIG} names. Give that model's folder with ${option("base")}.`;
+  return refuse("usage", message, option("base"));
 }
 
 function refuseWeightless(folder: Folder, what: string): never {
@@ -88,8 +91,8 @@ function releaseOf(entry: Entry, base: string | undefined): Release {
 export function openRelease(entry: Entry, base: string | undefined): Release {
   const release = releaseOf(entry, base);
   if (base === undefined || release.adapter) return release;
-  const message = `--base names the base model of a LoRA adapter, and this model has no ${ADAPTER_CONFIG}.`;
-  return refuse("usage", message, "--base");
+  const message = phrase`${option("base")} names the base model of a LoRA adapter, and this model has no ${ADAPTER_CONFIG}.`;
+  return refuse("usage", message, option("base"));
 }
 
 /** The certificate's subjects, the main one first. */

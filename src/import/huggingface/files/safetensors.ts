@@ -2,12 +2,12 @@
 import * as t from "io-ts";
 import { decode, Natural } from "../../../base/codecs.js";
 import { refuse } from "../../../base/errors.js";
-import { type Shape, showShape, sizeOf } from "../../../program/shape.js";
-import { grouped, quoted } from "../../../base/wording.js";
-import { byteLengthOf, type Encoding, encodings, type Span } from "../../../weights/encodings.js";
-import { refuseForeign } from "../../foreign.js";
 import { decodeText, isRecord, parseJson } from "../../../base/json.js";
 import type { Source } from "../../../base/source.js";
+import { grouped, quoted } from "../../../base/wording.js";
+import { type Shape, showShape, sizeOf } from "../../../program/shape.js";
+import { byteLengthOf, type Encoding, encodings, type Span } from "../../../weights/encodings.js";
+import { refuseForeign } from "../../foreign.js";
 
 export interface FileTensor extends Span {
   name: string;

@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { isLoadable } from "../../../../checker/engine.js";
-import { listed, quoted } from "../../../base/wording.js";
+import { type Phrase, phrase } from "../../../../checker/base/index.js";
+import { isLoadable } from "../../../../checker/files/index.js";
+import { option as verifyOption } from "../../../../checker/options/index.js";
 import type { Source } from "../../../base/source.js";
+import { listed, quoted } from "../../../base/wording.js";
 import type { Release } from "./release.js";
 
 const MOST_NAMED = 6;
@@ -39,11 +41,10 @@ function globOf(name: string): string {
 }
 
 /** Verification rejects a folder with other weights or code in it, so the signer should hear of them now. */
-export function noteOnUnlisted(release: Release, subjects: readonly Source[]): string | undefined {
+export function noteOnUnlisted(release: Release, subjects: readonly Source[]): Phrase | undefined {
   const covered = new Set(subjects.map(({ name }) => name));
   const others = namesIn(release).filter((name) => isLoadable(name) && !covered.has(name));
   if (others.length === 0) return undefined;
   const globs = new Set(others.length > MOST_NAMED ? others.map(globOf) : others);
-  const flags = [...globs].map((glob) => `--ignore '${glob.replaceAll("'", "?")}'`).join(" ");
-  return `The certificate doesn't cover ${listed(others.map(quoted), MOST_NAMED)}, which a loader might use. Leave such files out of the release, or verify with ${flags}.`;
+  return phrase`The certificate doesn't cover ${listed(others.map(quoted), MOST_NAMED)}, which a loader might use. Leave such files out of the release, or verify with ${verifyOption("ignore", [...globs])}.`;
 }

@@ -3,10 +3,10 @@ import { posix } from "node:path";
 import * as t from "io-ts";
 import { decode } from "../../../base/codecs.js";
 import { refuse } from "../../../base/errors.js";
-import { listed, quoted } from "../../../base/wording.js";
-import { refuseForeign } from "../../foreign.js";
 import { readJson } from "../../../base/json.js";
 import type { Folder, Source } from "../../../base/source.js";
+import { listed, quoted } from "../../../base/wording.js";
+import { refuseForeign } from "../../foreign.js";
 import { type FileTensor, readSafetensors } from "./safetensors.js";
 
 export interface WeightFiles {

@@ -1,7 +1,7 @@
 import * as t from "io-ts";
+import { quoted, suggestion } from "../../../base/wording.js";
 import { clip, divide, sqrt } from "../../../layers/arithmetic.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { quoted, suggestion } from "../../../base/wording.js";
 import type { Config } from "../config.js";
 import type { Block } from "./blocks.js";
 

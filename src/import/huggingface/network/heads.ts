@@ -3,8 +3,8 @@ import * as t from "io-ts";
 import { oneOf, SafeInteger } from "../../../base/codecs.js";
 import { unequal } from "../../../layers/arithmetic.js";
 import { pick } from "../../../layers/shaping.js";
-import type { Tensor } from "../../../program/tensor.js";
 import type { Declared, Output } from "../../../model/importer.js";
+import type { Tensor } from "../../../program/tensor.js";
 import { Size } from "../config.js";
 import type { Head, Model } from "../families/family.js";
 import { type Block, dense, sequence } from "./blocks.js";
@@ -49,13 +49,13 @@ const PROBLEMS = {
   multi_label_classification: "binary",
 } as const;
 
-const Problem = oneOf(...(Object.keys(PROBLEMS) as (keyof typeof PROBLEMS)[]));
+const Objection = oneOf(...(Object.keys(PROBLEMS) as (keyof typeof PROBLEMS)[]));
 
 /** One set of scores for the whole example. */
 export const classifier =
   (logits: (model: Model, ids: Tensor) => Block): Head =>
   (model, { hidden, input }) => {
-    const problem = model.config.optional("problem_type", Problem);
+    const problem = model.config.optional("problem_type", Objection);
     const declared: Declared | undefined = problem && { task: PROBLEMS[problem] };
     return { outputs: [scores("logits", logits(model, input)(model.root, hidden))], declared };
   };

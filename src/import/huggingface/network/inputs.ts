@@ -1,11 +1,13 @@
+import { phrase } from "../../../../checker/base/index.js";
 import { refuse } from "../../../base/errors.js";
+import { grouped, quoted } from "../../../base/wording.js";
+import type { Draft } from "../../../model/draft.js";
+import type { Feeds } from "../../../model/request.js";
+import { option } from "../../../options/table.js";
 import type { ElementType } from "../../../program/element-type.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { allocate, type Value } from "../../../program/value.js";
-import { grouped, quoted } from "../../../base/wording.js";
-import type { Draft } from "../../../model/draft.js";
-import type { Feeds } from "../../../model/importer.js";
 
 const AXES = [null, "sequence"];
 
@@ -34,12 +36,12 @@ export class Inputs {
     const shapes = dimensions.resolve(new Map([["input_ids", [1, { name: "sequence", default: longest }]]]));
     const shape = shapes.get("input_ids")!;
     if (isLimit && shape[1]! > longest) {
-      const message = `The sequence has ${grouped(shape[1]!)} tokens, and the model has positions for ${grouped(longest)}. Lower --dim sequence.`;
+      const message = phrase`The sequence has ${grouped(shape[1]!)} tokens, and the model has positions for ${grouped(longest)}. Set a lower ${option("dims", { sequence: "N" })}.`;
       refuse("usage", message, "sequence");
     }
     if (dimensions.assumed.has("sequence")) {
       notes.add(
-        `The sequence length is ${grouped(longest)}, the longest that the config allows. Change it with --dim sequence=N.`,
+        phrase`The sequence length is ${grouped(longest)}, the longest that the config allows. Change it with ${option("dims", { sequence: "N" })}.`,
       );
     }
     return this.add("input_ids", `choice:${vocabulary}`, { shape, count: vocabulary });

@@ -1,9 +1,9 @@
 /** Rotary position embeddings. Their frequencies follow from the config alone, and are written out as float32 literals. */
 import * as t from "io-ts";
 import { FiniteNumber } from "../../../base/codecs.js";
+import { listed, quoted } from "../../../base/wording.js";
 import { indices } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { listed, quoted } from "../../../base/wording.js";
 import { Config, type Fields, Positive, Size } from "../config.js";
 import { isOff, refuseUnasked } from "../config-keys.js";
 

@@ -1,8 +1,8 @@
 import { refuse } from "../../../base/errors.js";
-import type { Shape } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
 import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
+import type { Shape } from "../../../program/shape.js";
+import type { Tensor } from "../../../program/tensor.js";
 import type { FileTensor } from "../files/safetensors.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { areEqual, type Checkpoint } from "./checkpoint.js";

@@ -2,8 +2,8 @@
 import { createContext, Script } from "node:vm";
 import * as t from "io-ts";
 import { FiniteNumber, Natural } from "../../../base/codecs.js";
-import { quoted } from "../../../base/wording.js";
 import type { Source } from "../../../base/source.js";
+import { quoted } from "../../../base/wording.js";
 import { Config, readFields, Size } from "../config.js";
 import { isOff, refuseUnasked } from "../config-keys.js";
 import type { HeadKind } from "../families/family.js";

@@ -1,11 +1,11 @@
-import type { Problem } from "../../../../checker/engine.js";
+import type { Objection } from "../../../../checker/base/index.js";
 import { Refusal, refuse } from "../../../base/errors.js";
-import { type ElementType, isReal } from "../../../program/element-type.js";
-import { type Shape, sameShape, showShape } from "../../../program/shape.js";
 import { listed, quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
-import { storedData } from "../../../weights/encodings.js";
 import type { Stored } from "../../../model/ledger.js";
+import { type ElementType, isReal } from "../../../program/element-type.js";
+import { type Shape, sameShape, showShape } from "../../../program/shape.js";
+import { storedData } from "../../../weights/encodings.js";
 import type { FileTensor } from "../files/safetensors.js";
 
 const MOST_PROBLEMS = 40;
@@ -36,7 +36,7 @@ export class Checkpoint {
   private readonly spare = new Map<FileTensor, string>();
   /** Pairs of names for one tensor; the first is the one that holds it. */
   private readonly ties: [string, string][] = [];
-  private readonly problems: Problem[] = [];
+  private readonly problems: Objection[] = [];
 
   constructor(
     private readonly draft: Draft,

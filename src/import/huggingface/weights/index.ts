@@ -1,7 +1,7 @@
 import * as t from "io-ts";
-import type { ElementType } from "../../../program/element-type.js";
 import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
+import type { ElementType } from "../../../program/element-type.js";
 import type { Config } from "../config.js";
 import type { Family, HeadKind } from "../families/family.js";
 import { keyOf } from "../families/index.js";

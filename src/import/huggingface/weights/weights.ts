@@ -1,6 +1,6 @@
+import type { Draft } from "../../../model/draft.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
-import type { Draft } from "../../../model/draft.js";
 import type { Checkpoint } from "./checkpoint.js";
 
 /** What LoRA adds to a weight: scale · up · down. */

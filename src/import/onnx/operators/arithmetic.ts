@@ -1,6 +1,6 @@
-import { isPositive, isWithin } from "../../../program/facts/range.js";
 import { divide, equal, less, power, reciprocal, sqrt } from "../../../layers/arithmetic.js";
 import { ceil, roundHalfEven, wholeRemainder } from "../../../layers/rounding.js";
+import { isPositive, isWithin } from "../../../program/facts/range.js";
 import { broadcastShapes, sameShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";

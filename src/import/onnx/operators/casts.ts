@@ -1,6 +1,6 @@
+import { quoted } from "../../../base/wording.js";
 import { clip, isNonZero } from "../../../layers/arithmetic.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { quoted } from "../../../base/wording.js";
 import type { Call } from "../call.js";
 import type { OperatorTable } from "../table.js";
 import type { Term } from "../term.js";

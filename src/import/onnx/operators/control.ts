@@ -1,9 +1,10 @@
 /** Subgraphs. A branch on data is a select between both branches, and a loop is unrolled, one composition a trip. */
+
+import { grouped } from "../../../base/wording.js";
 import { flipped } from "../../../layers/indexing.js";
 import { pick, stack } from "../../../layers/shaping.js";
 import { indices, sameShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
-import { grouped } from "../../../base/wording.js";
 import type { Call } from "../call.js";
 import type { Graph } from "../proto/model.js";
 import type { OperatorTable } from "../table.js";

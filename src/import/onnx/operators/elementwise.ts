@@ -1,9 +1,10 @@
 /** What the element-wise operators share: broadcasting, empty tensors, and the arithmetic of integer types. */
-import { integers, isNonNegative, isPositive, isWithin } from "../../../program/facts/range.js";
+
 import { clip } from "../../../layers/arithmetic.js";
 import { reduceMin } from "../../../layers/reduction.js";
 import { ceil, wholeQuotient } from "../../../layers/rounding.js";
 import { integerBounds } from "../../../program/element-type.js";
+import { integers, isNonNegative, isPositive, isWithin } from "../../../program/facts/range.js";
 import { axisOf, broadcastShapes, indices, type Shape, sizeOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";

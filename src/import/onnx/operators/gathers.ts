@@ -1,7 +1,8 @@
-import { isWithin } from "../../../program/facts/range.js";
+import { storedValue } from "../../../evaluate/stored.js";
 import { flatIndex, gatherElements, oneHot, positionsOn, wrapIndex } from "../../../layers/indexing.js";
 import { wholeQuotient, wholeRemainder } from "../../../layers/rounding.js";
 import { pick, stack } from "../../../layers/shaping.js";
+import { isWithin } from "../../../program/facts/range.js";
 import { axisOf, indices, type Shape, ShapeError, showShape, sizeOf, stridesOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
@@ -18,7 +19,7 @@ const MOST_CHECKED = 2 ** 20;
 function checkedIndex(node: Call, index: Tensor, length: number): Tensor {
   const isKnown = index.isStatic && index.size <= MOST_CHECKED && !node.isFolding && !node.input(1).selection;
   if (isKnown && !isWithin(index.range, -length, length - 1)) {
-    const stray = node.builder.evaluate(index).data.findLast((at) => at < -length || at >= length);
+    const stray = storedValue(index).data.findLast((at) => at < -length || at >= length);
     if (stray !== undefined) throw new ShapeError(`it reads index ${stray} of an axis of length ${length}`);
   }
   return wrapIndex(index, length);

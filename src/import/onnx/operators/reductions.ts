@@ -1,3 +1,4 @@
+import { storedValue } from "../../../evaluate/stored.js";
 import { log, sqrt } from "../../../layers/arithmetic.js";
 import { flipped } from "../../../layers/indexing.js";
 import { reduceMax, reduceMin, reduceProduct, runningProduct, shifted } from "../../../layers/reduction.js";
@@ -49,7 +50,7 @@ const fractional = (f: (u: Tensor, axes: Axes, node: Call) => Tensor, ofNothing?
 function greatest(node: Call, axes: Axes): Masked {
   return axes.reduce(({ tensor, live }: Masked, axis) => {
     const any = live && reduceMax(live.broadcast(tensor.shape), [axis]);
-    const isCertain = any?.isStatic && tensor.size <= MOST_CHECKED && !node.builder.evaluate(any).data.includes(0);
+    const isCertain = any?.isStatic && tensor.size <= MOST_CHECKED && storedValue(any).data.includes(0);
     return { tensor: reduceMax(belowAll({ tensor, live }, axis), [axis]), live: isCertain ? undefined : any };
   }, node.masked(0));
 }

@@ -1,3 +1,4 @@
+import { storedValue } from "../../../evaluate/stored.js";
 import { equal } from "../../../layers/arithmetic.js";
 import { flatIndex, isLastOfEqual, overwriteRows, positionsOn, sumInto } from "../../../layers/indexing.js";
 import { reduceMax, reduceMin, reduceProduct } from "../../../layers/reduction.js";
@@ -24,7 +25,7 @@ interface Targets {
 /** Where two updates meet, the later one wins, as in onnxruntime. */
 function winners({ index, axis }: Targets): Operand {
   const isDistinct =
-    index.isStatic && index.size <= MOST_CHECKED && new Set(index.builder.evaluate(index).data).size === index.size;
+    index.isStatic && index.size <= MOST_CHECKED && new Set(storedValue(index).data).size === index.size;
   return isDistinct || index.dim(axis) === 1 ? 1 : isLastOfEqual(index, axis);
 }
 

@@ -1,5 +1,5 @@
-import { isPositive } from "../../../program/facts/range.js";
 import { divide, equal, less, log, sqrt } from "../../../layers/arithmetic.js";
+import { isPositive } from "../../../program/facts/range.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { OperatorTable } from "../table.js";
 import { elementwise, unary } from "./elementwise.js";

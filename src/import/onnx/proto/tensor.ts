@@ -1,10 +1,10 @@
 /** TensorProto and SparseTensorProto. Their numbers are found, checked for length, and left on disk. */
 import { refuse } from "../../../base/errors.js";
+import { bytesSource, type Source } from "../../../base/source.js";
+import { quoted } from "../../../base/wording.js";
 import { type Shape, showShape, sizeOf, stridesOf } from "../../../program/shape.js";
 import { allocate, dataOf, type TensorData } from "../../../program/value.js";
-import { quoted } from "../../../base/wording.js";
 import { byteLengthOf, type Encoding, encodings, type Span, storedData } from "../../../weights/encodings.js";
-import { bytesSource, type Source } from "../../../base/source.js";
 import { type DataType, dataTypeOf, isInteger } from "../types.js";
 import { Vocabulary } from "../vocabulary.js";
 import { type Extent, type Fields, Reader } from "./wire.js";

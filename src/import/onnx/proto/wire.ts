@@ -1,7 +1,7 @@
 /** The protobuf wire format, read through a small window so that whatever is skipped stays on disk. */
 import { refuse } from "../../../base/errors.js";
-import { quoted } from "../../../base/wording.js";
 import type { Source } from "../../../base/source.js";
+import { quoted } from "../../../base/wording.js";
 
 const Wire = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
 

@@ -1,6 +1,7 @@
 /** Finds every stored tensor of a model, so that the ledger lists even those that nothing reads. */
-import type { Shape } from "../../../program/shape.js";
+
 import type { Ledger } from "../../../model/ledger.js";
+import type { Shape } from "../../../program/shape.js";
 import type { Attribute, Graph, GraphNode, Model } from "../proto/model.js";
 import { fromValues, type StoredTensor } from "../proto/tensor.js";
 import type { DataType } from "../types.js";

@@ -1,7 +1,8 @@
 /** One stored tensor, and whether a role holds it fixed. */
+
+import type { Stored } from "../../../model/ledger.js";
 import { type Shape, sizeOf } from "../../../program/shape.js";
 import type { TensorData } from "../../../program/value.js";
-import type { Stored } from "../../../model/ledger.js";
 import { type Pattern, patternOf } from "../patterns.js";
 import type { StoredTensor } from "../proto/tensor.js";
 import { type DataType, elementTypeOf, isFloat } from "../types.js";

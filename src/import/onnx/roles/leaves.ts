@@ -1,14 +1,14 @@
 /** The model's stored tensors: their entries in the ledger, and their leaves in the program. */
 import { Refusal } from "../../../base/errors.js";
+import type { Draft } from "../../../model/draft.js";
+import { matching } from "../../../model/globs.js";
+import type { Stored } from "../../../model/ledger.js";
 import { type Builder, LITERAL_BUDGET } from "../../../program/builder.js";
 import type { Node } from "../../../program/node.js";
 import { upstream } from "../../../program/order.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { dataOf } from "../../../program/value.js";
-import type { Draft } from "../../../model/draft.js";
-import { matching } from "../../../model/globs.js";
-import type { Stored } from "../../../model/ledger.js";
 import { compact } from "../patterns.js";
 import { type Constant, leavesBehind, type Masked } from "../term.js";
 import { Fill, type Leaf } from "./leaf.js";
@@ -96,7 +96,7 @@ export class Leaves {
   }
 
   private isFrozen({ stored }: Leaf): boolean {
-    const frozen = this.draft.globs.filter(({ flag }) => flag === "--frozen");
+    const frozen = this.draft.globs.filter(({ option }) => option === "frozen");
     return frozen.length > 0 && matching(frozen, [stored.name, ...(stored.aliases ?? [])]).length > 0;
   }
 

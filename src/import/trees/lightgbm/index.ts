@@ -1,11 +1,12 @@
 /** LightGBM's model text, versions v2 to v4. */
 import { refuse } from "../../../base/errors.js";
-import { atMost } from "../../../layers/arithmetic.js";
-import type { Tensor } from "../../../program/tensor.js";
-import { quoted } from "../../../base/wording.js";
-import type { Draft } from "../../../model/draft.js";
-import type { Entry, Imported, Importer, Request } from "../../../model/importer.js";
 import { decodeText, isRecord, readText } from "../../../base/json.js";
+import { quoted } from "../../../base/wording.js";
+import { atMost } from "../../../layers/arithmetic.js";
+import type { Draft } from "../../../model/draft.js";
+import type { Entry, Imported, Importer } from "../../../model/importer.js";
+import type { Request } from "../../../model/request.js";
+import type { Tensor } from "../../../program/tensor.js";
 import { importBooster, listStatistics, type Objective } from "../booster.js";
 import { gatherForest } from "../forest.js";
 import { assignTrees, checkOutputs, inOrder, sumByOutput } from "../leaves.js";

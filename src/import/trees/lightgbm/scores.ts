@@ -1,7 +1,7 @@
 /** What each of LightGBM's trees gives at the leaf that it reaches: [rows, trees, 1]. */
 import { unsqueeze } from "../../../layers/shaping.js";
-import type { Tensor } from "../../../program/tensor.js";
 import type { Draft } from "../../../model/draft.js";
+import type { Tensor } from "../../../program/tensor.js";
 import type { Forest } from "../forest.js";
 import { type LeafTable, leafTable } from "../leaves.js";
 import type { Rows } from "../routing.js";

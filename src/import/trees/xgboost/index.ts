@@ -2,12 +2,13 @@
 import type * as t from "io-ts";
 import { decode } from "../../../base/codecs.js";
 import { refuse } from "../../../base/errors.js";
-import type { Tensor } from "../../../program/tensor.js";
-import { quoted } from "../../../base/wording.js";
-import type { Draft } from "../../../model/draft.js";
-import type { Entry, Imported, Importer, Request } from "../../../model/importer.js";
 import { isRecord } from "../../../base/json.js";
 import type { Source } from "../../../base/source.js";
+import { quoted } from "../../../base/wording.js";
+import type { Draft } from "../../../model/draft.js";
+import type { Entry, Imported, Importer } from "../../../model/importer.js";
+import type { Request } from "../../../model/request.js";
+import type { Tensor } from "../../../program/tensor.js";
 import { importBooster } from "../booster.js";
 import { damaged } from "../forest.js";
 import { checkOutputs, listedWeight } from "../leaves.js";

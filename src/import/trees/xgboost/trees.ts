@@ -1,6 +1,7 @@
 /** XGBoost's gbtree and dart boosters. */
-import type { Tensor } from "../../../program/tensor.js";
+
 import type { Draft } from "../../../model/draft.js";
+import type { Tensor } from "../../../program/tensor.js";
 import { listStatistics } from "../booster.js";
 import { damaged, gatherForest, isIndex, type StoredTree, type TreeNode } from "../forest.js";
 import { assignTrees, inOrder, leafTable, listedWeight, sumByOutput, sumOfTrees } from "../leaves.js";

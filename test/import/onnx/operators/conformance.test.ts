@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { readCases } from "../../../../scripts/conformance/cases.js";
 import { judge } from "../../../../scripts/conformance/judge.js";
@@ -18,7 +19,15 @@ describeShared("ONNX's own test cases", () => {
     expect(having("failed")).toEqual([]);
   });
 
-  it("matches nine in ten of the rest", () => {
-    expect(having("matched").length).toBeGreaterThanOrEqual(0.9 * (1431 - 98));
+  it("refuses just the cases that are listed, and matches all the rest", () => {
+    const listed = readFileSync(new URL("refused-conformance.txt", import.meta.url), "utf8")
+      .trim()
+      .split("\n");
+    expect(
+      having("refused")
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(listed);
+    expect([listed.length, having("matched").length]).toEqual([38, 1295]);
   });
 });

@@ -1,6 +1,7 @@
 /** Operators that prepare numeric features, or arrange results. */
-import { isNonNegative } from "../../../../program/facts/range.js";
+
 import { equal, greater, less, madePositive, rsqrt } from "../../../../layers/arithmetic.js";
+import { isNonNegative } from "../../../../program/facts/range.js";
 import { indices } from "../../../../program/shape.js";
 import type { Tensor } from "../../../../program/tensor.js";
 import type { Call } from "../../call.js";

@@ -2,13 +2,15 @@
  * Finds the scaling of each feature before trees. A threshold on a·x + b is a threshold on x, and filling a missing
  * value only picks its side of each split. So the routing absorbs both, and pays for their stored values.
  */
-import type { Routing } from "../../../../../checker/engine.js";
+
+import type { Routing } from "../../../../../checker/format/index.js";
 import { clampedIndex } from "../../../../evaluate/layout.js";
+import { storedValue } from "../../../../evaluate/stored.js";
+import type { Draft } from "../../../../model/draft.js";
 import type { Node } from "../../../../program/node.js";
 import { upstream } from "../../../../program/order.js";
 import { axisOf, sameShape, sizeOf } from "../../../../program/shape.js";
 import { Tensor } from "../../../../program/tensor.js";
-import type { Draft } from "../../../../model/draft.js";
 import { isImputation } from "./missing.js";
 
 type Step = (value: number) => number;
@@ -62,7 +64,7 @@ class Unscaler {
     this.operands.push(operand.node);
     const inner = this.unscale(x, depth);
     const stepsOf = (column: number): Step[] => {
-      const by = u.builder.evaluate(operand).data[column % operand.size]!;
+      const by = storedValue(operand).data[column % operand.size]!;
       return [...inner.stepsOf(column), (value) => (isFirst ? f(value, by) : f(by, value))];
     };
     return { values: inner.values, stepsOf };
@@ -71,8 +73,7 @@ class Unscaler {
   private selected([table, index]: Tensor[], depth: number): Unscaled | undefined {
     if (!index!.isStatic) return undefined;
     const inner = this.unscale(table!, depth);
-    const source = (column: number): number =>
-      clampedIndex(table!.builder.evaluate(index!).data[column]!, table!.dim(1));
+    const source = (column: number): number => clampedIndex(storedValue(index!).data[column]!, table!.dim(1));
     return { values: inner.values.gather(index!, 1), stepsOf: (column) => inner.stepsOf(source(column)) };
   }
 

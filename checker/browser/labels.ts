@@ -1,0 +1,11 @@
+import type { Spelling } from "../base/phrase.js";
+
+/** An option by the words that stand beside its control on the page, whose id is the option's name. */
+export const asLabel: Spelling = ({ option, value }) => {
+  const control = document.getElementById(option);
+  const label = control?.matches('[type="file"], fieldset')
+    ? control.closest("fieldset")?.querySelector("legend")
+    : control?.closest("label");
+  const name = `"${label?.textContent?.trim() ?? option}"`;
+  return Array.isArray(value) ? `${value.join(", ")} under ${name}` : name;
+};

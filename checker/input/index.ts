@@ -1,0 +1,2 @@
+/** What src/ may use of this folder. */
+export { PAYLOAD_TYPE, signingBytes } from "./envelope.js";

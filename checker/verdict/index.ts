@@ -1,0 +1,2 @@
+/** What src/ may use of this folder. */
+export type { Examined, Summary, Verdict } from "./types.js";

@@ -1,0 +1,140 @@
+/**
+ * Every option of the engine, once. The library's types and decoders, the flags, their help and the messages all come
+ * from here. The options of a check are the checker's own, in checker/options/table.ts.
+ */
+import type { Mention, OptionValue, Progress } from "../../checker/base/index.js";
+import * as kinds from "./kinds.js";
+
+export interface Option<T> {
+  kind: kinds.Kind<T>;
+  /** As in `--dim <name=n>`. An option of the library alone has none. */
+  synopsis?: string;
+  help?: string;
+}
+
+const declare = <T>(kind: kinds.Kind<T>, synopsis?: string, help?: string): Option<T> => ({ kind, synopsis, help });
+
+/** Signs the given bytes with Ed25519, and gives the 64 bytes of the signature. A key service fits here. */
+export type Signer = (message: Uint8Array) => Promise<Uint8Array>;
+
+// A smaller ε could give an N with more digits than a certificate may hold.
+const EPSILON = kinds.decimal(
+  "a number strictly between 0 and 1, and no less than 1e-30",
+  (value) => value >= 1e-30 && value < 1,
+);
+
+export const WATCH = {
+  /** Called while files are hashed. */
+  onProgress: declare(kinds.aFunction<(progress: Progress) => void>()),
+  /** Ends the work with the error `aborted`, between its stages or while hashing. */
+  signal: declare(kinds.SIGNAL),
+};
+
+/** What it takes to open a model. */
+export const MODEL = {
+  /** Lengths of the model's named dimensions. A leading batch dimension is 1 by default. */
+  dims: declare(
+    kinds.LENGTHS,
+    "--dim <name=n>",
+    "the length of a named dimension; repeatable; a leading batch dimension is 1",
+  ),
+  /** The folder of an adapter's base model. */
+  base: declare(kinds.NAME, "--base <folder>", "a LoRA adapter's base model"),
+  /** The file name to record for a model that is given as bytes. */
+  name: declare(kinds.FILE_NAME),
+};
+
+export const IMPORT = {
+  ...MODEL,
+  /** Globs for tensors to hold fixed. Each becomes a `frozen` condition. */
+  frozen: declare(kinds.NAMES, "--frozen <glob>", "hold these tensors fixed; repeatable"),
+  /** Globs for tensors to count, whatever else would hold them fixed. */
+  trainable: declare(
+    kinds.NAMES,
+    "--trainable <glob>",
+    "count these tensors, whatever else would hold them fixed; repeatable",
+  ),
+  /** `[low, high]` for each glob over inputs and parameters. Each becomes a `range` condition. */
+  ranges: declare(
+    kinds.INTERVALS,
+    "--range <glob=low:high>",
+    "declare the range of these inputs and parameters; repeatable",
+  ),
+};
+
+export const TASK = {
+  /** By default, what the file declares, or else a guess from the output's shape. */
+  task: declare(
+    kinds.choice("binary", "multiclass", "regression"),
+    "--task <task>",
+    "binary, multiclass or regression; by default declared by the file, or guessed",
+  ),
+  /** The output to judge. */
+  output: declare(kinds.NAME, "--output <name>", "the output to judge"),
+  /** The axis of a multiclass output's scores; the last by default. */
+  classAxis: declare(
+    kinds.INTEGER,
+    "--class-axis <axis>",
+    "the axis of a multiclass output's scores; by default the last",
+  ),
+  /** For regression: `squared` (the default), `absolute`, `cross-entropy`, `kl`, or an architecture file's own. */
+  loss: declare(
+    kinds.NAME,
+    "--loss <name>",
+    "for regression: squared (the default), absolute, cross-entropy, kl, or the file's own",
+  ),
+  /** The regression error at which the loss is 1. */
+  scale: declare(kinds.POSITIVE, "--scale <error>", "the regression error at which the loss is 1; by default 1"),
+};
+
+export const CLAIMS = {
+  /** The gap between mean and expected loss that N is for; 0.05 by default. */
+  epsilon: declare(
+    EPSILON,
+    "--epsilon <gap>",
+    "the gap between mean and expected loss to bound the sample for; by default 0.05",
+  ),
+  /** The chance that a bound fails; 0.05 by default. */
+  delta: declare(kinds.PROBABILITY, "--delta <chance>", "the chance that a bound fails; by default 0.05"),
+  /** Also bound the gap at this many examples. */
+  samples: declare(kinds.count(1), "--samples <m>", "also bound the gap at this many examples"),
+  /** Also bound the expected loss from a mean `loss` on held-out examples, which the signer attests. */
+  holdout: declare(
+    kinds.HOLDOUT,
+    "--holdout <m:loss>",
+    "also bound the expected loss from a held-out set, on your word",
+  ),
+  /** Fail if fewer parameters are counted. */
+  expectParameters: declare(kinds.count(0), "--expect-parameters <n>", "fail if fewer parameters are counted"),
+};
+
+export const SIGN = {
+  /** An Ed25519 private key in PKCS#8 PEM: its path, its text or its bytes. */
+  key: declare(
+    kinds.KEY,
+    "--key <file>",
+    "the private key in PEM, or - for standard input; by default, the text in $TAMECERT_KEY",
+  ),
+  signer: declare(kinds.aFunction<Signer>()),
+  /** The signer's public key, as SPKI PEM text. Its signature is checked against this. */
+  publicKey: declare(kinds.NAME),
+};
+
+export const CERTIFY = {
+  /** Write no signature, so that `sign` can add one elsewhere. */
+  unsigned: declare(kinds.SWITCH, "--unsigned", "write no signature; `tamecert sign` adds one later"),
+};
+
+const ALL = { ...WATCH, ...IMPORT, ...TASK, ...CLAIMS, ...SIGN, ...CERTIFY };
+
+export type Table = Readonly<
+  Record<string, { kind: { codec: unknown; syntax?: kinds.Syntax }; synopsis?: string; help?: string }>
+>;
+export type Values<T> = { [Name in keyof T]?: T[Name] extends Option<infer Value> ? Value : never };
+
+/** An option in a message, perhaps with the value to give it. */
+export const option = (name: keyof typeof ALL, value?: OptionValue): Mention => ({
+  option: name,
+  flag: ALL[name].synopsis?.split(" ")[0] ?? name,
+  ...(value !== undefined && { value }),
+});

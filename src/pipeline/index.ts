@@ -1,0 +1,9 @@
+/** The only place that puts stages in order. The library and the command line are two front ends to it. */
+export { audit } from "./audit.js";
+export { certify } from "./certify.js";
+export { check } from "./check.js";
+export { derive } from "./derive.js";
+export { importModel } from "./import.js";
+export { inspect } from "./inspect.js";
+export { run } from "./run.js";
+export { sign } from "./sign.js";

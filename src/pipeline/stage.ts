@@ -1,0 +1,17 @@
+/** Inside a part, an expected failure is thrown. Between the parts it is a value, which fp-ts carries past the rest. */
+import * as E from "fp-ts/lib/Either.js";
+import * as TE from "fp-ts/lib/TaskEither.js";
+import type { Rejected, Watch } from "../../checker/base/index.js";
+import { rejected, toRejected } from "../base/errors.js";
+
+export type Outcome<T> = E.Either<Rejected, T>;
+export type Stage<T> = TE.TaskEither<Rejected, T>;
+
+/** Runs a part that never waits. */
+export const attempt = <T>(part: () => T): Outcome<T> => E.tryCatch(part, toRejected);
+
+/** Runs one part, unless the caller has given up. */
+export function stage<T>({ signal }: Watch, part: () => T | Promise<T>): Stage<T> {
+  const run = TE.tryCatch(async () => part(), toRejected);
+  return async () => (signal?.aborted ? E.left(rejected("aborted", "The work was aborted.")) : run());
+}
