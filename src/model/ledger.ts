@@ -87,6 +87,11 @@ export class Ledger {
     });
   }
 
+  /** The tensors that have a leaf in this role. */
+  withLeaf(role: Role): Stored[] {
+    return [...this.uses].flatMap(([stored, uses]) => (uses.get(role)?.tensor ? [stored] : []));
+  }
+
   private usesOf(stored: Stored): Map<Role, Use> {
     if (!this.uses.has(stored)) this.uses.set(stored, new Map());
     return this.uses.get(stored)!;

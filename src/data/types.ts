@@ -1,0 +1,72 @@
+/** Rows of data, whatever file they were saved in. They are read in batches, a column at a time, and never all held. */
+import type { Source } from "../base/source.js";
+
+export type NumberArray =
+  | Float64Array
+  | Float32Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Int8Array
+  | Uint8Array;
+
+/** `width` numbers a row, in row-major order. NaN is a missing value, and truth values are 0 and 1. */
+export interface Numbers {
+  kind: "numbers";
+  width: number;
+  values: NumberArray;
+}
+
+/** Row i holds `values[codes[i]]`. An empty cell is `null`. "NA" and "None" are words like any other. */
+export interface Texts {
+  kind: "texts";
+  codes: Int32Array;
+  values: readonly (string | null)[];
+}
+
+/** An image file's bytes for each row, not yet decoded. */
+export interface Images {
+  kind: "images";
+  values: readonly Uint8Array[];
+}
+
+export type Column = Numbers | Texts | Images;
+
+export interface ColumnInfo {
+  /** As the file spells it, without spaces around it. */
+  name: string;
+  /** What the file says that it holds. A CSV file doesn't say. */
+  kind?: Column["kind"];
+  /** The shape of one row's value, where the file holds a list or an array in each. */
+  shape?: readonly number[];
+}
+
+/** A column by its place in `columns`, and what to read it as. A number read as text is spelled as `String` does. */
+export interface Wanted {
+  index: number;
+  kind: Column["kind"];
+  /** For texts: keep the spaces around each, as a text model's input must. */
+  verbatim?: boolean;
+}
+
+export interface Batch {
+  rows: number;
+  /** One for each that was wanted, in that order. */
+  columns: readonly Column[];
+  /** Where a row of this batch stands, for a message: `"test.csv", row 78`. */
+  placeOf(row: number): string;
+  /** Roughly how much of the data has been read, from 0 to 1. */
+  share: number;
+}
+
+export interface Dataset {
+  /** Every file that rows are read from, in the order of reading, each named as a subject is. */
+  files: readonly Source[];
+  /** Without an unnamed index column. */
+  columns: readonly ColumnInfo[];
+  /** What was passed over or guessed, such as a title, each a sentence. It may grow while rows are read. */
+  notes: readonly string[];
+  /** Every row, once, in order. It may be called again. A row that can't be read is a Refusal, never skipped. */
+  batches(wanted: readonly Wanted[]): AsyncIterable<Batch>;
+}
