@@ -2,14 +2,7 @@
 import type { Source } from "../base/source.js";
 
 export type NumberArray =
-  | Float64Array
-  | Float32Array
-  | Int32Array
-  | Uint32Array
-  | Int16Array
-  | Uint16Array
-  | Int8Array
-  | Uint8Array;
+  Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
 
 /** `width` numbers a row, in row-major order. NaN is a missing value, and truth values are 0 and 1. */
 export interface Numbers {

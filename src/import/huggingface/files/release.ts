@@ -8,7 +8,7 @@ import { Folder, type Source } from "../../../base/source.js";
 import { quoted } from "../../../base/wording.js";
 import type { Entry } from "../../../model/importer.js";
 import { option } from "../../../options/table.js";
-import { isSafetensors } from "./safetensors.js";
+import { isSafetensors } from "../../../weights/safetensors.js";
 import { findWeights, readIndex, readNamed, type WeightFiles } from "./weight-files.js";
 
 const CONFIG = "config.json";

@@ -34,7 +34,7 @@ function namesIn({ model, adapter }: Release): string[] {
   return [...own, ...names.map((name) => `base/${name}`)];
 }
 
-/** Many files are told by their folder or their kind. */
+/** A glob that covers this file and its like: its folder, or its extension. */
 function globOf(name: string): string {
   const folder = /^(base\/)?(?!base\/)[^/]+\//.exec(name)?.[0];
   return folder ?? (name.endsWith(".safetensors") || name.endsWith(".json") ? name : name.replace(/.*\./, "*."));

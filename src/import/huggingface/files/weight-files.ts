@@ -6,8 +6,8 @@ import { refuse } from "../../../base/errors.js";
 import { readJson } from "../../../base/json.js";
 import type { Folder, Source } from "../../../base/source.js";
 import { listed, quoted } from "../../../base/wording.js";
+import { type FileTensor, readSafetensors } from "../../../weights/safetensors.js";
 import { refuseForeign } from "../../foreign.js";
-import { type FileTensor, readSafetensors } from "./safetensors.js";
 
 export interface WeightFiles {
   /** One safetensors file, or an index and its shards. */
@@ -22,7 +22,12 @@ const INDEX = /\.safetensors\.index(\.\w+)?\.json$/;
 const SHARD = /-\d+-of-\d+(\.\w+)?\.safetensors$/;
 const Index = t.type({ weight_map: t.record(t.string, t.string) });
 
-const oneFile = (source: Source): WeightFiles => ({ sources: [source], tensors: readSafetensors(source) });
+function tensorsIn(source: Source): FileTensor[] {
+  refuseForeign(source);
+  return readSafetensors(source);
+}
+
+const oneFile = (source: Source): WeightFiles => ({ sources: [source], tensors: tensorsIn(source) });
 
 export function readIndex(folder: Folder, index: Source): WeightFiles {
   refuseForeign(index);
@@ -30,7 +35,7 @@ export function readIndex(folder: Folder, index: Source): WeightFiles {
   const homes = Object.entries(map).map(([name, file]) => ({ name, file: posix.normalize(file) }));
   const files = [...new Set(homes.map(({ file }) => file))].sort();
   const shards = new Map(files.map((file) => [file, folder.open(file)]));
-  const tensors = [...shards.values()].flatMap(readSafetensors);
+  const tensors = [...shards.values()].flatMap(tensorsIn);
   const found = new Set(tensors.map(({ name, source }) => `${source.name}\0${name}`));
   const lost = homes.find(({ name, file }) => !found.has(`${shards.get(file)!.name}\0${name}`));
   if (lost) {

@@ -1,12 +1,12 @@
 import { refuse } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
+import type { LowRank, Weights } from "../../../networks/weights.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
-import type { FileTensor } from "../files/safetensors.js";
+import type { FileTensor } from "../../../weights/safetensors.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { areEqual, type Checkpoint } from "./checkpoint.js";
-import type { LowRank, Weights } from "./weights.js";
 
 const FACTORS = {
   linear: ["lora_A.weight", "lora_B.weight"],

@@ -4,9 +4,10 @@ import * as t from "io-ts";
 import { FiniteNumber, Natural } from "../../../base/codecs.js";
 import type { Source } from "../../../base/source.js";
 import { quoted } from "../../../base/wording.js";
-import { Config, readFields, Size } from "../config.js";
-import { isOff, refuseUnasked } from "../config-keys.js";
-import type { HeadKind } from "../families/family.js";
+import { Config, Size } from "../../../networks/config.js";
+import { isOff, refuseUnasked } from "../../../networks/config-keys.js";
+import type { HeadKind } from "../../../networks/family.js";
+import { readFields } from "../files/fields.js";
 
 const TASKS = new Map<string, HeadKind>([
   ["CAUSAL_LM", "causalLm"],

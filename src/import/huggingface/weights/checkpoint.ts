@@ -6,7 +6,7 @@ import type { Stored } from "../../../model/ledger.js";
 import { type ElementType, isReal } from "../../../program/element-type.js";
 import { type Shape, sameShape, showShape } from "../../../program/shape.js";
 import { storedData } from "../../../weights/encodings.js";
-import type { FileTensor } from "../files/safetensors.js";
+import type { FileTensor } from "../../../weights/safetensors.js";
 
 const MOST_PROBLEMS = 40;
 

@@ -1,18 +1,19 @@
 import * as t from "io-ts";
 import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
+import type { Config } from "../../../networks/config.js";
+import { keyOf } from "../../../networks/families/index.js";
+import type { Family, HeadKind } from "../../../networks/family.js";
+import type { Weights } from "../../../networks/weights.js";
 import type { ElementType } from "../../../program/element-type.js";
-import type { Config } from "../config.js";
-import type { Family, HeadKind } from "../families/family.js";
-import { keyOf } from "../families/index.js";
 import type { Release } from "../files/release.js";
 import { AdaptedWeights, unwrapped } from "./adapted.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { Checkpoint } from "./checkpoint.js";
+import { ownWeights } from "./own.js";
 import { whyUnusedInAdapter, whyUnusedInModel } from "./unused.js";
-import { ownWeights, type Weights } from "./weights.js";
 
-export interface Plan {
+export interface WeightsRequest {
   release: Release;
   family: Family;
   config: Config;
@@ -31,7 +32,7 @@ function declaredType(config: Config): ElementType {
 }
 
 /** Ties the output layer as the config says, and gives the names of its weight and the embedding's. */
-function tieVocabulary(checkpoint: Checkpoint, { family, config, kind }: Plan): string[] {
+function tieVocabulary(checkpoint: Checkpoint, { family, config, kind }: WeightsRequest): string[] {
   if (!family.vocabulary) return [];
   const { embedding, output, bias } = family.vocabulary;
   const words = `${kind === "bare" ? "" : `${family.prefixes[0]}.`}${embedding}.weight`;
@@ -41,7 +42,7 @@ function tieVocabulary(checkpoint: Checkpoint, { family, config, kind }: Plan): 
   return [words, `${output}.weight`];
 }
 
-export function openWeights(draft: Draft, plan: Plan): Weights {
+export function openWeights(draft: Draft, plan: WeightsRequest): Weights {
   const { release, family, config, adapter } = plan;
   const tensors = release.model.weights?.tensors;
   const type = tensors ? "float32" : declaredType(config);

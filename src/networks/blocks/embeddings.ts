@@ -1,7 +1,7 @@
-import type { Encoded, Model } from "../families/family.js";
+import type { Encoded, Network } from "../family.js";
 
 /** Each token's vector. With a table of `positions`, the vector of its place is added, and the table limits the length. */
-export function embedTokens({ family, config, inputs, body }: Model, positions?: string): Encoded {
+export function embedTokens({ family, config, inputs, body }: Network, positions?: string): Encoded {
   const [vocabulary, width] = [config.size("vocab_size"), config.size("hidden_size")];
   const longest = config.size("max_position_embeddings");
   const ids = inputs.ids(vocabulary, longest, positions !== undefined);

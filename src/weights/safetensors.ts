@@ -1,13 +1,12 @@
 /** A safetensors file: an 8-byte length, a JSON header of that length, then the tensors' bytes. */
 import * as t from "io-ts";
-import { decode, Natural } from "../../../base/codecs.js";
-import { refuse } from "../../../base/errors.js";
-import { decodeText, isRecord, parseJson } from "../../../base/json.js";
-import type { Source } from "../../../base/source.js";
-import { grouped, quoted } from "../../../base/wording.js";
-import { type Shape, showShape, sizeOf } from "../../../program/shape.js";
-import { byteLengthOf, type Encoding, encodings, type Span } from "../../../weights/encodings.js";
-import { refuseForeign } from "../../foreign.js";
+import { decode, Natural } from "../base/codecs.js";
+import { refuse } from "../base/errors.js";
+import { decodeText, isRecord, parseJson } from "../base/json.js";
+import type { Source } from "../base/source.js";
+import { grouped, quoted } from "../base/wording.js";
+import { type Shape, showShape, sizeOf } from "../program/shape.js";
+import { byteLengthOf, type Encoding, encodings, type Span } from "./encodings.js";
 
 export interface FileTensor extends Span {
   name: string;
@@ -81,7 +80,6 @@ function demandDisjoint(source: Source, tensors: readonly FileTensor[]): void {
 
 /** Reads the header alone. */
 export function readSafetensors(source: Source): FileTensor[] {
-  refuseForeign(source);
   const length = headerLengthOf(source);
   const header = parseJson(decodeText(source.read(LENGTH_BYTES, length)), source.name);
   if (!isRecord(header)) damaged(source, "is damaged: its header is not a JSON object");

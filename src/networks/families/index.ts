@@ -1,10 +1,10 @@
 import * as t from "io-ts";
-import { listed, quoted } from "../../../base/wording.js";
+import { listed, quoted } from "../../base/wording.js";
 import type { Config } from "../config.js";
 import { isOff } from "../config-keys.js";
+import type { Family, HeadKind } from "../family.js";
 import { bert, multilingualRoberta, roberta } from "./bert.js";
 import { distilbert } from "./distilbert.js";
-import type { Family, HeadKind } from "./family.js";
 import { gpt2, gptNeox } from "./gpt.js";
 import { gemma2, gemma3, llama, mistral, mixtral, phi3, qwen2, qwen3, qwen3Moe } from "./llama.js";
 import { vit } from "./vit.js";

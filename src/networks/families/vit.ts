@@ -1,13 +1,13 @@
 import * as t from "io-ts";
-import { linear } from "../../../layers/linear.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { linear } from "../../layers/linear.js";
+import type { Tensor } from "../../program/tensor.js";
+import { activation } from "../blocks/activations.js";
+import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
+import { type Block, definition, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { mlp } from "../blocks/feed-forward.js";
+import * as heads from "../blocks/heads.js";
 import { type Config, Positive, Size } from "../config.js";
-import { activation } from "../network/activations.js";
-import { evenHeads, selfAttention, separate } from "../network/attention.js";
-import { type Block, definition, dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
-import { mlp } from "../network/feed-forward.js";
-import * as heads from "../network/heads.js";
-import type { Family } from "./family.js";
+import type { Family } from "../family.js";
 
 type Pair = [height: number, width: number];
 

@@ -1,10 +1,7 @@
 import * as t from "io-ts";
-import { decode, satisfying } from "../../base/codecs.js";
-import { refuse } from "../../base/errors.js";
-import { readJson } from "../../base/json.js";
-import type { Source } from "../../base/source.js";
-import { grouped, quoted } from "../../base/wording.js";
-import { refuseForeign } from "../foreign.js";
+import { decode, satisfying } from "../base/codecs.js";
+import { refuse } from "../base/errors.js";
+import { grouped, quoted } from "../base/wording.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -26,11 +23,6 @@ export const Positive: t.Type<number> = satisfying(
   "a finite number above 0",
   (value) => Number.isFinite(value) && (value as number) > 0,
 );
-
-export function readFields(source: Source): Fields {
-  refuseForeign(source);
-  return decode(t.record(t.string, t.unknown), readJson(source), { what: quoted(source.name) });
-}
 
 /** A config's keys, each decoded when it is asked for. It remembers which were, so that none is passed over unseen. */
 export class Config {

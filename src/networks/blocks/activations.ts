@@ -1,9 +1,9 @@
 import * as t from "io-ts";
-import { quoted, suggestion } from "../../../base/wording.js";
-import { clip, divide, sqrt } from "../../../layers/arithmetic.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { quoted, suggestion } from "../../base/wording.js";
+import { clip, divide, sqrt } from "../../layers/arithmetic.js";
+import type { Tensor } from "../../program/tensor.js";
 import type { Config } from "../config.js";
-import type { Block } from "./blocks.js";
+import type { Block } from "./core.js";
 
 /** A standard gate on every value. */
 export const gate =

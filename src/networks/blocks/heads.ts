@@ -1,13 +1,13 @@
 /** The heads that families share. Their paths are from the root of the model. */
 import * as t from "io-ts";
-import { oneOf, SafeInteger } from "../../../base/codecs.js";
-import { unequal } from "../../../layers/arithmetic.js";
-import { pick } from "../../../layers/shaping.js";
-import type { Declared, Output } from "../../../model/importer.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { oneOf, SafeInteger } from "../../base/codecs.js";
+import { unequal } from "../../layers/arithmetic.js";
+import { pick } from "../../layers/shaping.js";
+import type { Declared, Output } from "../../model/importer.js";
+import type { Tensor } from "../../program/tensor.js";
 import { Size } from "../config.js";
-import type { Head, Model } from "../families/family.js";
-import { type Block, dense, sequence } from "./blocks.js";
+import type { Head, Network } from "../family.js";
+import { type Block, dense, sequence } from "./core.js";
 import type { LinearOptions } from "./module.js";
 
 export const features = (name: string, tensor: Tensor): Output => ({ name, tensor, floating: true });
@@ -19,7 +19,7 @@ export const bare: Head = (_, { hidden }) => ({ outputs: [features("last_hidden_
 
 /** A checkpoint may have been saved without its pooler. */
 export const pooled =
-  (pooler: (model: Model) => Block): Head =>
+  (pooler: (model: Network) => Block): Head =>
   (model, encoded) => {
     const { outputs } = bare(model, encoded);
     if (model.body.lacks("pooler.dense.weight") && model.body.lacks("pooler.dense.bias")) return { outputs };
@@ -28,17 +28,17 @@ export const pooled =
 
 /** Logits over the vocabulary at every position. */
 export const languageModel =
-  (logits: (model: Model) => Block): Head =>
+  (logits: (model: Network) => Block): Head =>
   (model, { hidden }) => ({
     outputs: [scores("logits", logits(model)(model.root, hidden))],
     declared: { task: "multiclass" },
   });
 
-export const toVocabulary = ({ config, family }: Model, options?: LinearOptions): Block =>
+export const toVocabulary = ({ config, family }: Network, options?: LinearOptions): Block =>
   dense(family.vocabulary!.output, config.size("vocab_size"), options);
 
 /** The layer that gives one score a label. */
-export function toLabels({ config, root }: Model, path: string, options?: LinearOptions): Block {
+export function toLabels({ config, root }: Network, path: string, options?: LinearOptions): Block {
   const named = Object.keys(config.fieldsOf("id2label")).length;
   return dense(path, root.weights.labels?.(path) ?? config.optional("num_labels", Size) ?? (named || 2), options);
 }
@@ -49,18 +49,18 @@ const PROBLEMS = {
   multi_label_classification: "binary",
 } as const;
 
-const Objection = oneOf(...(Object.keys(PROBLEMS) as (keyof typeof PROBLEMS)[]));
+const ProblemType = oneOf(...(Object.keys(PROBLEMS) as (keyof typeof PROBLEMS)[]));
 
 /** One set of scores for the whole example. */
 export const classifier =
-  (logits: (model: Model, ids: Tensor) => Block): Head =>
+  (logits: (model: Network, ids: Tensor) => Block): Head =>
   (model, { hidden, input }) => {
-    const problem = model.config.optional("problem_type", Objection);
+    const problem = model.config.optional("problem_type", ProblemType);
     const declared: Declared | undefined = problem && { task: PROBLEMS[problem] };
     return { outputs: [scores("logits", logits(model, input)(model.root, hidden))], declared };
   };
 
-function lastToken({ config }: Model, ids: Tensor): Block {
+function lastToken({ config }: Network, ids: Tensor): Block {
   const padding = config.optional("pad_token_id", SafeInteger);
   if (padding === undefined) return (_, x) => pick(x, 1, x.dim(1) - 1);
   const last = ids.builder.iota(ids.dim(1)).mul(unequal(ids, padding)).reduceMax(-1);

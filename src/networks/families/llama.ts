@@ -1,12 +1,12 @@
 /** Llama and its kin, each as its defaults and its departures from the shared decoder. */
 import * as t from "io-ts";
-import { Natural } from "../../../base/codecs.js";
+import { Natural } from "../../base/codecs.js";
+import { activation } from "../blocks/activations.js";
+import type { Block } from "../blocks/core.js";
+import { mixture } from "../blocks/feed-forward.js";
 import { type Config, type Fields, Positive, Size } from "../config.js";
-import { activation } from "../network/activations.js";
-import type { Block } from "../network/blocks.js";
-import { mixture } from "../network/feed-forward.js";
+import type { Family } from "../family.js";
 import { type Departures, decoder, plainFeedForward, type Sliding } from "./decoder.js";
-import type { Family } from "./family.js";
 
 const windowOf = (config: Config): number | undefined => config.optional("sliding_window", Size);
 

@@ -1,10 +1,10 @@
-import { activation, gate } from "../network/activations.js";
-import { evenHeads, selfAttention, separate } from "../network/attention.js";
-import { dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
-import { embedTokens } from "../network/embeddings.js";
-import { mlp } from "../network/feed-forward.js";
-import * as heads from "../network/heads.js";
-import type { Family } from "./family.js";
+import { activation, gate } from "../blocks/activations.js";
+import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
+import { dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { embedTokens } from "../blocks/embeddings.js";
+import { mlp } from "../blocks/feed-forward.js";
+import * as heads from "../blocks/heads.js";
+import type { Family } from "../family.js";
 
 const EPSILON = 1e-12;
 

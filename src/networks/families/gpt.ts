@@ -1,15 +1,15 @@
 /** GPT-2 and GPT-NeoX: decoders with layer norm and a plain MLP. */
-import { divide } from "../../../layers/arithmetic.js";
+import { divide } from "../../layers/arithmetic.js";
+import { activation } from "../blocks/activations.js";
+import { evenHeads, fused, fusedByHead, selfAttention } from "../blocks/attention.js";
+import { type Block, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { embedTokens } from "../blocks/embeddings.js";
+import { mlp } from "../blocks/feed-forward.js";
+import * as heads from "../blocks/heads.js";
+import { lookingBack } from "../blocks/masks.js";
+import { rotationOf } from "../blocks/rope.js";
 import { Positive, Size } from "../config.js";
-import { activation } from "../network/activations.js";
-import { evenHeads, fused, fusedByHead, selfAttention } from "../network/attention.js";
-import { type Block, dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
-import { embedTokens } from "../network/embeddings.js";
-import { mlp } from "../network/feed-forward.js";
-import * as heads from "../network/heads.js";
-import { lookingBack } from "../network/masks.js";
-import { rotationOf } from "../network/rope.js";
-import type { Family } from "./family.js";
+import type { Family } from "../family.js";
 
 const HEADS: Family["heads"] = {
   bare: heads.bare,

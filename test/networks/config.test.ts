@@ -1,9 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { runModel } from "../../../src/pipeline/run.js";
-import { certified } from "../../support/certified.js";
-import { describeShared, shared } from "../../support/shared.js";
+import { runModel } from "../../src/pipeline/run.js";
 import {
   caseNamed,
   copyOf,
@@ -14,7 +12,9 @@ import {
   load,
   notesOf,
   problemsOf,
-} from "./support.js";
+} from "../import/huggingface/support.js";
+import { certified } from "../support/certified.js";
+import { describeShared, shared } from "../support/shared.js";
 
 function configOf(fields) {
   const path = join(emptyFolder(), "config.json");

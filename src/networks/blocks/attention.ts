@@ -1,8 +1,8 @@
-import { type AttentionOptions, attention, mergeHeads, rotate, splitHeads } from "../../../layers/attention.js";
-import { split } from "../../../layers/shaping.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { type AttentionOptions, attention, mergeHeads, rotate, splitHeads } from "../../layers/attention.js";
+import { split } from "../../layers/shaping.js";
+import type { Tensor } from "../../program/tensor.js";
 import type { Config } from "../config.js";
-import { type Block, definition } from "./blocks.js";
+import { type Block, definition } from "./core.js";
 import type { LinearOptions, Module } from "./module.js";
 import type { Rotation } from "./rope.js";
 

@@ -1,21 +1,21 @@
 /** BERT, and RoBERTa, which numbers positions differently and has heads of its own. */
-import { Natural } from "../../../base/codecs.js";
-import { unequal } from "../../../layers/arithmetic.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { Natural } from "../../base/codecs.js";
+import { unequal } from "../../layers/arithmetic.js";
+import type { Tensor } from "../../program/tensor.js";
+import { activation, gate } from "../blocks/activations.js";
+import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
+import { type Block, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { mlp } from "../blocks/feed-forward.js";
+import * as heads from "../blocks/heads.js";
+import { lookingBack } from "../blocks/masks.js";
 import { type Config, Positive } from "../config.js";
-import { activation, gate } from "../network/activations.js";
-import { evenHeads, selfAttention, separate } from "../network/attention.js";
-import { type Block, dense, layerNorm, layers, residual, sequence } from "../network/blocks.js";
-import { mlp } from "../network/feed-forward.js";
-import * as heads from "../network/heads.js";
-import { lookingBack } from "../network/masks.js";
-import type { Encoded, Family, Head, Model } from "./family.js";
+import type { Encoded, Family, Head, Network } from "../family.js";
 
 const norm = (config: Config, path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
 const square = (config: Config, path: string): Block => dense(path, config.size("hidden_size"));
 
 /** `reserved` rows of the table of positions come before the first token's. */
-function encode({ config, inputs, body }: Model, reserved: number, positionsOf: (ids: Tensor) => Tensor): Encoded {
+function encode({ config, inputs, body }: Network, reserved: number, positionsOf: (ids: Tensor) => Tensor): Encoded {
   const [vocabulary, rows, types] = ["vocab_size", "max_position_embeddings", "type_vocab_size"].map((key) =>
     config.size(key),
   );
@@ -43,13 +43,13 @@ function encode({ config, inputs, body }: Model, reserved: number, positionsOf: 
   return { input: ids, hidden: layers(config, "encoder.layer", () => layer)(body, embedded) };
 }
 
-/** The pooler is within the body, wherever it is applied from. */
+/** The pooler's tensors are under the body's prefix, even when a head at the root applies it. */
 const pooler =
-  ({ config, body }: Model): Block =>
+  ({ config, body }: Network): Block =>
   (_, x) =>
     sequence(heads.firstToken, square(config, "pooler.dense"), gate("tanh"))(body, x);
 
-const bertWords = (model: Model): Block =>
+const bertWords = (model: Network): Block =>
   sequence(
     square(model.config, "cls.predictions.transform.dense"),
     activation(model.config),

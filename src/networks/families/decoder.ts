@@ -1,19 +1,19 @@
 /** The decoder that Llama and its kin share: RMS norm, rotary positions, grouped keys and a gated MLP. */
 import * as t from "io-ts";
-import { oneOf } from "../../../base/codecs.js";
-import { softCap } from "../../../layers/attention.js";
-import { indices } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { oneOf } from "../../base/codecs.js";
+import { softCap } from "../../layers/attention.js";
+import { indices } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
+import { activation } from "../blocks/activations.js";
+import { fused, type Heads, type SelfAttention, selfAttention, separate } from "../blocks/attention.js";
+import { type Block, dense, layerCountOf, layers, residual, rmsNorm, sequence } from "../blocks/core.js";
+import { embedTokens } from "../blocks/embeddings.js";
+import { gatedMlp } from "../blocks/feed-forward.js";
+import * as heads from "../blocks/heads.js";
+import { lookingBack, nearby } from "../blocks/masks.js";
+import { type RopeTable, rotationOf } from "../blocks/rope.js";
 import { type Config, Positive, Size } from "../config.js";
-import { activation } from "../network/activations.js";
-import { fused, type Heads, type SelfAttention, selfAttention, separate } from "../network/attention.js";
-import { type Block, dense, layerCountOf, layers, residual, rmsNorm, sequence } from "../network/blocks.js";
-import { embedTokens } from "../network/embeddings.js";
-import { gatedMlp } from "../network/feed-forward.js";
-import * as heads from "../network/heads.js";
-import { lookingBack, nearby } from "../network/masks.js";
-import { type RopeTable, rotationOf } from "../network/rope.js";
-import type { Encoded, Family, Model } from "./family.js";
+import type { Encoded, Family, Network } from "../family.js";
 
 export interface Sliding {
   /** How many keys a query sees. Absent if no layer slides. */
@@ -62,7 +62,7 @@ function groupedHeads(config: Config): Heads {
 
 const LayerTypes = t.array(oneOf("full_attention", "sliding_attention"));
 
-/** Whether each layer slides. A family that doesn't choose by layer takes only the `layer_types` that it would have anyway. */
+/** Whether each layer slides. Where transformers ignores `layer_types`, the key must agree with what it does instead. */
 function slidingLayers(config: Config, { window, at }: Sliding): boolean[] {
   const usual = indices(layerCountOf(config)).map((layer) => window !== undefined && (at?.(layer) ?? true));
   const types = config.optional("layer_types", t.UnknownArray);
@@ -79,7 +79,7 @@ type Positional = Pick<SelfAttention, "mask" | "rotation">;
 
 /** What a layer knows of positions: with full attention, and with a sliding window. */
 function positional(
-  { config, inputs }: Model,
+  { config, inputs }: Network,
   ids: Tensor,
   width: number,
   table: Departures,
@@ -92,7 +92,7 @@ function positional(
   return [full, { rotation, mask: looksAhead ? nearby(mask, Math.floor(window / 2)) : lookingBack(ids, window) }];
 }
 
-function encode(model: Model, table: Departures): Encoded {
+function encode(model: Network, table: Departures): Encoded {
   const { config, body } = model;
   const { bias, isFused, isGemma, scoreWidth, feedForward = (): Block => plainFeedForward(config) } = table;
   const { input, hidden } = embedTokens(model);
@@ -137,7 +137,7 @@ type Table = Pick<Family, "classes" | "defaults" | "synonyms" | "renames" | "ign
 
 /** A family from its defaults, over Llama's, and its departures. */
 export function decoder(table: Table, departures: (config: Config) => Departures): Family {
-  const logits = (model: Model): Block => {
+  const logits = (model: Network): Block => {
     const { logitCap } = departures(model.config);
     return sequence(heads.toVocabulary(model, { bias: false }), (_, x) => (logitCap ? softCap(x, logitCap) : x));
   };

@@ -1,9 +1,9 @@
-import { rsqrt } from "../../../layers/arithmetic.js";
-import { linear } from "../../../layers/linear.js";
-import { transposed } from "../../../layers/shaping.js";
-import type { Shape } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
-import type { LowRank, Weights } from "../weights/weights.js";
+import { rsqrt } from "../../layers/arithmetic.js";
+import { linear } from "../../layers/linear.js";
+import { transposed } from "../../layers/shaping.js";
+import type { Shape } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
+import type { LowRank, Weights } from "../weights.js";
 
 export interface LinearOptions {
   bias?: boolean;

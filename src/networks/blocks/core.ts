@@ -1,6 +1,6 @@
 /** The pieces that a family's table is written in. A block's paths are relative to the module that it is applied at. */
-import { indices } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { indices } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
 import { type Config, sizeUpTo } from "../config.js";
 import type { LinearOptions, Module } from "./module.js";
 

@@ -1,7 +1,7 @@
 /** Attention masks, positive where a query may see a key. Each is built once, outside the layers. */
-import { atMost } from "../../../layers/arithmetic.js";
-import { causalMask } from "../../../layers/attention.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { atMost } from "../../layers/arithmetic.js";
+import { causalMask } from "../../layers/attention.js";
+import type { Tensor } from "../../program/tensor.js";
 
 /** No token sees a later one, so padding on the right changes nothing before it and needs no mask of its own. */
 export function lookingBack(ids: Tensor, window?: number): Tensor {

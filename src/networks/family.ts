@@ -1,14 +1,14 @@
-import type { Declared, Output } from "../../../model/importer.js";
-import type { Tensor } from "../../../program/tensor.js";
-import type { Config, Conventions } from "../config.js";
-import type { Inputs } from "../network/inputs.js";
-import type { Module } from "../network/module.js";
+import type { Declared, Output } from "../model/importer.js";
+import type { Tensor } from "../program/tensor.js";
+import type { NetworkInputs } from "./blocks/inputs.js";
+import type { Module } from "./blocks/module.js";
+import type { Config, Conventions } from "./config.js";
 
-/** What a family builds from. */
-export interface Model {
+/** A network that is being built: its settings, its inputs, and the modules that give it tensors. */
+export interface Network {
   family: Family;
   config: Config;
-  inputs: Inputs;
+  inputs: NetworkInputs;
   /** The whole model, and the body within it. They are the same module for the bare class. */
   root: Module;
   body: Module;
@@ -20,7 +20,7 @@ export interface Encoded {
   input: Tensor;
 }
 
-export type Head = (model: Model, encoded: Encoded) => { outputs: Output[]; declared?: Declared };
+export type Head = (model: Network, encoded: Encoded) => { outputs: Output[]; declared?: Declared };
 
 export type HeadKind = "bare" | "causalLm" | "maskedLm" | "pretraining" | "classifier" | "tagger" | "answers";
 
@@ -35,6 +35,6 @@ export interface Family extends Conventions {
   ignored?: readonly string[];
   /** The word embedding within the body, the layer that may be tied to it, and where that layer's bias is kept. */
   vocabulary?: { embedding: string; output: string; bias?: string };
-  encode(model: Model): Encoded;
+  encode(model: Network): Encoded;
   heads: Partial<Record<HeadKind, Head>>;
 }

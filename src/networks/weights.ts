@@ -1,7 +1,5 @@
-import type { Draft } from "../../../model/draft.js";
-import type { Shape } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
-import type { Checkpoint } from "./checkpoint.js";
+import type { Shape } from "../program/shape.js";
+import type { Tensor } from "../program/tensor.js";
 
 /** What LoRA adds to a weight: scale · up · down. */
 export interface LowRank {
@@ -27,15 +25,4 @@ export interface Weights {
   labels?(module: string): number | undefined;
   /** Refuses unless every stored tensor is accounted for. */
   close(): void;
-}
-
-/** A model on its own, all of which is trainable. */
-export function ownWeights(draft: Draft, checkpoint: Checkpoint): Weights {
-  const why = "it is a weight of the model";
-  return {
-    tensor: (name, shape) => draft.weight(checkpoint.take(name, shape), why),
-    stack: (names, shape) => draft.weight(checkpoint.stack(names, shape), why),
-    lacks: (name) => checkpoint.lacks(name),
-    close: () => checkpoint.close(),
-  };
 }

@@ -1,6 +1,6 @@
 /** What to make of the keys that a family never asked for (docs/huggingface.md, "Config keys"). */
-import { Refusal } from "../../base/errors.js";
-import { listed, quoted } from "../../base/wording.js";
+import { Refusal } from "../base/errors.js";
+import { listed, quoted } from "../base/wording.js";
 import type { Config } from "./config.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);

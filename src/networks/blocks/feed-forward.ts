@@ -1,10 +1,10 @@
-import { topWeights } from "../../../layers/experts.js";
-import { linear } from "../../../layers/linear.js";
-import { moveAxis, split, squeeze, unsqueeze } from "../../../layers/shaping.js";
-import { indices, type Shape } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { topWeights } from "../../layers/experts.js";
+import { linear } from "../../layers/linear.js";
+import { moveAxis, split, squeeze, unsqueeze } from "../../layers/shaping.js";
+import { indices, type Shape } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
 import { type Config, sizeUpTo } from "../config.js";
-import { type Block, definition } from "./blocks.js";
+import { type Block, definition } from "./core.js";
 import type { LinearOptions, Module } from "./module.js";
 
 export interface FeedForward extends LinearOptions {

@@ -1,19 +1,19 @@
-import { phrase } from "../../../../checker/base/index.js";
-import { refuse } from "../../../base/errors.js";
-import { grouped, quoted } from "../../../base/wording.js";
-import type { Draft } from "../../../model/draft.js";
-import type { Feeds } from "../../../model/request.js";
-import { option } from "../../../options/table.js";
-import type { ElementType } from "../../../program/element-type.js";
-import type { Shape } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
-import { allocate, type Value } from "../../../program/value.js";
+import { phrase } from "../../../checker/base/index.js";
+import { refuse } from "../../base/errors.js";
+import { grouped, quoted } from "../../base/wording.js";
+import type { Draft } from "../../model/draft.js";
+import type { Feeds } from "../../model/request.js";
+import { option } from "../../options/table.js";
+import type { ElementType } from "../../program/element-type.js";
+import type { Shape } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
+import { allocate, type Value } from "../../program/value.js";
 
 const AXES = [null, "sequence"];
 
 interface TextInput {
   shape: Shape;
-  /** It takes the whole numbers below this. */
+  /** Its values are the whole numbers from 0 to `count` − 1. */
   count: number;
 }
 
@@ -25,7 +25,7 @@ const DEFAULTS = new Map<string, (position: number) => number>([
 ]);
 
 /** A model's inputs, for one example. */
-export class Inputs {
+export class NetworkInputs {
   private readonly text = new Map<string, TextInput>();
 
   constructor(private readonly draft: Draft) {}

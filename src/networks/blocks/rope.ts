@@ -1,9 +1,9 @@
 /** Rotary position embeddings. Their frequencies follow from the config alone, and are written out as float32 literals. */
 import * as t from "io-ts";
-import { FiniteNumber } from "../../../base/codecs.js";
-import { listed, quoted } from "../../../base/wording.js";
-import { indices } from "../../../program/shape.js";
-import type { Tensor } from "../../../program/tensor.js";
+import { FiniteNumber } from "../../base/codecs.js";
+import { listed, quoted } from "../../base/wording.js";
+import { indices } from "../../program/shape.js";
+import type { Tensor } from "../../program/tensor.js";
 import { Config, type Fields, Positive, Size } from "../config.js";
 import { isOff, refuseUnasked } from "../config-keys.js";
 
@@ -43,7 +43,7 @@ const MOST_SPAN = 2048;
 const plain = (theta: number, span: number): number[] =>
   indices(Math.ceil(span / 2)).map((pair) => theta ** ((-2 * pair) / span));
 
-/** A frequency with the share `slowed` of it, cut to [0, 1], divided by the factor. */
+/** Interpolates from `frequency`, where `slowed` is 0 or less, to `frequency / factor`, where it is 1 or more. */
 function blend(frequency: number, factor: number, slowed: number): number {
   const share = Math.min(1, Math.max(0, slowed));
   return frequency * (1 - share + share / factor);
