@@ -39,7 +39,7 @@ function cyclesAlong(edges) {
     }),
   );
   const groups = files.map((file) => files.filter((other) => reach.get(file).has(other) && reach.get(other).has(file)));
-  return groups.filter((group, index) => group[0] === files[index] && !group[0].startsWith("src/import/onnx/"));
+  return groups.filter((group, index) => group[0] === files[index]);
 }
 
 describe.each(Object.entries(STACKS))("%s/", (top, stack) => {

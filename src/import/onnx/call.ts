@@ -10,12 +10,20 @@ import type { Builder } from "../../program/builder.js";
 import { type Shape, showShape, sizeOf } from "../../program/shape.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
 import { Attributes } from "./attributes.js";
-import { isCounted } from "./counts.js";
+import type { ImportContext } from "./context.js";
+import { type Counts, isCounted } from "./counts.js";
+import type { Graph } from "./proto/model.js";
 import { roleOfOperand } from "./roles/operands.js";
 import { heldAs, INDEX, MASK, ORDINARY, type Role, WEIGHT } from "./roles/role.js";
-import { BOUNDED, meeting, NON_NEGATIVE, NON_ZERO, POSITIVE, withVarianceClipped } from "./roles/side-conditions.js";
-import type { Session } from "./session.js";
-import { isEmpty, type Masked, type Part, type Site, type Term, withInfinities } from "./term.js";
+import {
+  BOUNDED,
+  NON_NEGATIVE,
+  NON_ZERO,
+  POSITIVE,
+  withNumbersHeld,
+  withVarianceClipped,
+} from "./roles/side-conditions.js";
+import { isEmpty, type Masked, type Part, type Site, type Term, termOfLeaf, withInfinities } from "./term.js";
 import { type DataType, isFloat } from "./types.js";
 
 export interface Mode {
@@ -23,7 +31,7 @@ export interface Mode {
   role?: Role;
   /** Present while folding: it collects the inputs that are computed with. */
   parts?: Part[];
-  /** For a node that only moves its data: which half of a masked input to give it. */
+  /** For a node that only moves its data: whether it moves a masked input's finite values, or its places of −∞. */
   half?: (masked: Masked) => Tensor;
 }
 
@@ -31,7 +39,7 @@ const MOST_NUMBERS = 2 ** 22;
 
 export class Call extends Attributes {
   constructor(
-    readonly session: Session,
+    private readonly context: ImportContext,
     readonly site: Site,
     private readonly mode: Mode = {},
   ) {
@@ -42,15 +50,19 @@ export class Call extends Attributes {
   get version(): number {
     return this.site.version;
   }
-  /** Whether its inputs are stand-ins, and its steps no part of the program. */
+  /** Whether the node is only being evaluated on constants (folding.ts), so that its steps stay out of the program. */
   get isFolding(): boolean {
     return this.mode.parts !== undefined;
   }
   get builder(): Builder {
-    return this.isFolding ? this.session.folding.builder : this.draft.builder;
+    return this.isFolding ? this.context.folding.builder : this.draft.builder;
   }
   get draft(): Draft {
-    return this.session.draft;
+    return this.context.draft;
+  }
+  /** The masks and counts of axes whose length depends on the data. */
+  get counts(): Counts {
+    return this.context.counts;
   }
   get inputCount(): number {
     return this.site.inputs.length;
@@ -120,7 +132,7 @@ export class Call extends Attributes {
     const term = this.input(index);
     if (!term.constant || isCounted(term)) return undefined;
     this.mode.parts?.push({ index, asked: heldAs(why) });
-    return this.session.views.fixedValues(term.constant, heldAs(why));
+    return this.context.views.fixedValues(term.constant, heldAs(why));
   }
 
   /** An input that must be known at import. */
@@ -142,37 +154,42 @@ export class Call extends Attributes {
       this.unsupported(`its input ${index + 1} has the shape ${showShape(term.shape)}`);
     if (!term.constant) {
       const lengths =
-        term.tensor && !term.selection && !term.live ? this.session.counts.lengthsIn(term.tensor) : undefined;
+        term.tensor && !term.selection && !term.live ? this.context.counts.lengthsIn(term.tensor) : undefined;
       return lengths ?? this.needsData(index);
     }
-    const trained = isFloat(term.type) ? undefined : this.session.leaves.trainedBehind(term.constant);
+    const trained = isFloat(term.type) ? undefined : this.context.leaves.trainedBehind(term.constant);
     if (trained) {
       const name = quoted(trained.stored.name);
       this.unsupported(
         phrase`${name} looks trained, and decides ${why} here. If training never changes it, name it with ${option("frozen")}`,
       );
     }
-    this.session.leaves.holdBehind(term.constant, why);
+    this.context.leaves.holdBehind(term.constant, why);
     return Array.from(term.constant.values());
   }
 
   /** u, with the single numbers held fixed that make it positive, or else at least not negative. */
   positive(u: Tensor): Tensor {
-    const { leaves } = this.session;
-    return meeting(POSITIVE, u, leaves) ?? withVarianceClipped(u, leaves) ?? meeting(NON_NEGATIVE, u, leaves) ?? u;
+    const { leaves } = this.context;
+    return (
+      withNumbersHeld(POSITIVE, u, leaves) ??
+      withVarianceClipped(u, leaves) ??
+      withNumbersHeld(NON_NEGATIVE, u, leaves) ??
+      u
+    );
   }
   divisor(u: Tensor): Tensor {
-    return meeting(NON_ZERO, u, this.session.leaves) ?? u;
+    return withNumbersHeld(NON_ZERO, u, this.context.leaves) ?? u;
   }
   /** The numbers are held even if that is not enough, so that the refusal names only what needs a declared range. */
   bounded(u: Tensor): Tensor {
-    return u.facts.finite ? u : meeting(BOUNDED, u, this.session.leaves, true)!;
+    return u.facts.finite ? u : withNumbersHeld(BOUNDED, u, this.context.leaves, true)!;
   }
 
   /** Weights that are held in an attribute, for `draft.weight`. */
   stored(name: string, shape?: Shape): Stored {
     const attribute = this.attribute(name);
-    const { catalogue } = this.session;
+    const { catalogue } = this.context;
     if (shape && sizeOf(shape) !== sizeOf(catalogue.contentsOf(attribute).shape)) {
       this.invalid(`its attribute ${quoted(name)} doesn't fill the shape ${showShape(shape)}`);
     }
@@ -200,28 +217,52 @@ export class Call extends Attributes {
   }
 
   intern(text: string): number {
-    return this.session.vocabulary.intern(text);
+    return this.context.vocabulary.intern(text);
   }
   declare(declared: Declared): void {
-    Object.assign(this.session.declared, declared);
+    Object.assign(this.context.declared, declared);
   }
   producer(index: number): Call | undefined {
     const { producer } = this.input(index);
-    return producer && new Call(this.session, producer);
+    return producer && new Call(this.context, producer);
   }
   /** Which entries are missing, if the input is one of the graph's own. */
   missing(index: number): Tensor | undefined {
     const { input } = this.input(index);
-    return input === undefined ? undefined : this.session.inputs.missing(input);
+    return input === undefined ? undefined : this.context.inputs.missing(input);
+  }
+
+  /** The stored tensor in an attribute, as the node's output. */
+  storedOutput(name: string): Term {
+    return termOfLeaf(this.context.catalogue.ofOutput(this.node, this.attribute(name)));
+  }
+  /** The names of the nodes that read a value. */
+  readersOf(name: string): readonly string[] {
+    return this.context.catalogue.readersOf(name);
+  }
+
+  /** The outputs of one of the node's subgraphs, which may read the names around the node. */
+  runSubgraph(graph: Graph, inputs: readonly Term[]): Term[] {
+    if (graph.inputs.length < inputs.length) this.invalid("its subgraph has too few inputs");
+    const { scope } = this.site;
+    return this.context.interpreter.run(graph, inputs, { ...scope, parent: scope });
+  }
+  /** Refuses at once if running the subgraph this often would pass the limit on nodes. */
+  demandRoom(graph: Graph, times: number): void {
+    this.context.interpreter.demandRoom(graph, times);
+  }
+  /** In a run, starts the import again with the inputs behind this term as constants. Otherwise it does nothing. */
+  demandFeedsOf(term: Term): void {
+    this.context.inputs.demandFeedsOf(term);
   }
 
   /** The same node over other inputs, such as the results of its subgraph. */
   over(inputs: readonly Term[]): Call {
-    return new Call(this.session, { ...this.site, inputs });
+    return new Call(this.context, { ...this.site, inputs });
   }
 
   private needsData(index: number): never {
-    this.session.inputs.demandFeedsOf(this.input(index));
+    this.demandFeedsOf(this.input(index));
     return this.unsupported(`its input ${index + 1} decides a shape or a count, and depends on the data`);
   }
 
@@ -231,11 +272,11 @@ export class Call extends Attributes {
     if (isEmpty(term)) this.unsupported(`its input ${index + 1} is empty, of shape ${showShape(term.shape)}`);
     if (this.mode.parts) {
       this.mode.parts.push({ index, asked });
-      return { tensor: this.session.folding.standIn(term) };
+      return { tensor: this.context.folding.standIn(term) };
     }
     if (term.tensor) return { tensor: term.tensor, live: term.live };
     if (isCounted(term)) this.needsData(index);
-    return this.session.views.of(term, roleOfOperand(this.site, index, asked, this.mode.role ?? ORDINARY));
+    return this.context.views.of(term, roleOfOperand(this.site, index, asked, this.mode.role ?? ORDINARY));
   }
 }
 

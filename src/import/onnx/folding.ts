@@ -8,7 +8,7 @@ import { rangeOfType, showRange } from "../../program/facts/range.js";
 import { sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { dataOf } from "../../program/value.js";
-import { Constant, type Derivation, MOST_EAGER, type Origin, type Part, type Site, type Term } from "./term.js";
+import { Constant, type FoldedNode, MOST_EAGER, type Origin, type Part, type Site, type Term } from "./term.js";
 import { type DataType, elementTypeOf, isFloat, isInteger } from "./types.js";
 
 /** The program's own steps for these give a fixed value where a runtime gives ∞ or NaN, which a later node may discard. */
@@ -35,7 +35,7 @@ function rangeOf(type: DataType): string {
   return ranges.get(type)!;
 }
 
-/** Keeps a recursion through a chain of constants off the end of the stack. */
+/** Limits the recursion through a chain of constants, so that the stack can't overflow. */
 export class Depth {
   private depth = 0;
 
@@ -51,7 +51,7 @@ export class Depth {
 }
 
 export class Folding {
-  /** Its steps are no part of the program. */
+  /** A scratch builder: its steps are evaluated, and never enter the program. */
   readonly builder = new Builder();
   private readonly standIns = new WeakMap<Constant, Tensor>();
   private readonly depth = new Depth();
@@ -64,21 +64,21 @@ export class Folding {
     return this.standIns.get(constant!)!;
   }
 
-  /** The constant for a result that was built over stand-ins. */
+  /** Turns a result that was built on the scratch builder into a constant. */
   fold(site: Site, output: number, parts: readonly Part[], { tensor, type, shape }: Term): Term {
-    const derivation: Derivation = { site, output, parts };
+    const folded: FoldedNode = { site, output, parts };
     const origins = (terms: readonly (Term | undefined)[]): (Origin | undefined)[] =>
       terms.map((term) => term?.constant?.origin);
     const carried = origins(parts.map(({ index }) => site.inputs[index]));
     const origin = {
-      derivation,
+      folded,
       isPositional: site.node.op === "Range" || carried.some((each) => each?.isPositional),
       isRanged: site.node.op === "Range" || carried.some((each) => each?.isRanged),
       followsInput: origins(site.inputs).some((each) => each?.followsInput),
     };
     const compute = (): Float64Array => this.depth.deeper(() => asStoredIn(type, this.evaluate(site, tensor!, type)));
     const constant = new Constant(shape, origin, compute);
-    // Short chains keep the recursion shallow, as a loop's counter needs.
+    // Small values are computed at once, so that a long chain, such as a loop's counter, needs no deep recursion.
     if (sizeOf(shape) <= MOST_EAGER && constant.parts.every((part) => part.known)) constant.values();
     return { type, shape, constant };
   }

@@ -9,7 +9,7 @@ import type { Value } from "../../program/value.js";
 import { isCounted } from "./counts.js";
 import { NeedsFeeds } from "./inputs.js";
 import { demandKnownOpsets } from "./operators/index.js";
-import { type Model, readModel } from "./proto/model.js";
+import { type OnnxModel, readModel } from "./proto/model.js";
 import { ORDINARY } from "./roles/role.js";
 import { Session } from "./session.js";
 import { isEmpty, type Term, withInfinities } from "./term.js";
@@ -31,7 +31,7 @@ function tensorOf(session: Session, name: string, term: Term): Tensor {
   return withInfinities(term.tensor ? { tensor: term.tensor, live: term.live } : session.views.of(term, ORDINARY));
 }
 
-function build(model: Model, session: Session, constants: ReadonlySet<string>): Omit<Imported, "files"> {
+function build(model: OnnxModel, session: Session, constants: ReadonlySet<string>): Omit<Imported, "files"> {
   const { draft, inputs, vocabulary } = session;
   const stored = new Set(model.graph.initializers.map(({ name }) => name));
   const infos = model.graph.inputs.filter(({ name }) => !stored.has(name));

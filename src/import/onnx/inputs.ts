@@ -44,7 +44,7 @@ function dimensionsOf({ name: input, dimensions }: ValueInfo, all: readonly Valu
   });
 }
 
-export class Inputs {
+export class GraphInputs {
   private readonly terms = new Map<string, Term>();
   private readonly masks = new Map<string, Tensor>();
 

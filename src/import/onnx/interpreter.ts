@@ -7,19 +7,19 @@ import { grouped, quoted } from "../../base/wording.js";
 import { option } from "../../options/table.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call } from "./call.js";
+import type { GraphRunner, ImportContext } from "./context.js";
 import { lower } from "./lower.js";
 import { loweringOf } from "./operators/index.js";
-import { capturedBy, planOf } from "./plan.js";
 import {
   type Attribute,
   functionKey,
   type Graph,
   type GraphNode,
   type LocalFunction,
-  type Model,
+  type OnnxModel,
 } from "./proto/model.js";
-import type { Session } from "./session.js";
-import { type Scope, type Site, type Term, termOfLeaf } from "./term.js";
+import { capturedBy, scheduleOf } from "./schedule.js";
+import { type GraphScope, type Site, type Term, termOfLeaf } from "./term.js";
 
 /** With every loop unrolled and every function expanded. */
 const MOST_NODES = 200_000;
@@ -27,14 +27,14 @@ const MOST_CALL_DEPTH = 32;
 const MOST_PROBLEMS = 1000;
 
 /** Undefined for a name whose node failed. */
-function lookUp(name: string, scope: Scope | undefined): Term | undefined {
+function lookUp(name: string, scope: GraphScope | undefined): Term | undefined {
   if (!scope)
     refuse("unreadable", `The graph is not valid: nothing defines ${quoted(name)}. Export the model again.`, name);
   return scope.terms.has(name) ? scope.terms.get(name) : lookUp(name, scope.parent);
 }
 
 /** In a function, an attribute may stand for one of the call's. */
-function attributesOf({ attributes }: GraphNode, { given }: Scope): ReadonlyMap<string, Attribute> {
+function attributesOf({ attributes }: GraphNode, { given }: GraphScope): ReadonlyMap<string, Attribute> {
   if (!given) return attributes;
   const resolved = [...attributes].map(
     ([name, own]) => [name, own.reference ? given.get(own.reference) : own] as const,
@@ -42,25 +42,24 @@ function attributesOf({ attributes }: GraphNode, { given }: Scope): ReadonlyMap<
   return new Map(resolved.filter((entry): entry is [string, Attribute] => entry[1] !== undefined));
 }
 
-export class Interpreter {
+export class Interpreter implements GraphRunner {
   private spent = 0;
   private readonly sizes = new Map<Graph, number>();
 
   constructor(
-    private readonly session: Session,
-    private readonly model: Model,
+    private readonly context: ImportContext,
+    private readonly model: OnnxModel,
   ) {}
 
-  /** The graph's outputs. `outer` holds what it may capture. */
-  run(graph: Graph, inputs: readonly (Term | undefined)[], outer: Omit<Scope, "terms">): Term[] {
+  run(graph: Graph, inputs: readonly (Term | undefined)[], outer: Omit<GraphScope, "terms">): Term[] {
     this.demandRoom(graph, 1);
-    const { nodes, usages } = planOf(graph);
+    const { nodes, usages } = scheduleOf(graph);
     this.spent += nodes.length + 1;
-    const scope: Scope = { ...outer, terms: new Map() };
+    const scope: GraphScope = { ...outer, terms: new Map() };
     const absent = new Set(graph.inputs.filter((_, index) => !inputs[index]).map(({ name }) => name)).add("");
     for (const tensor of graph.initializers) {
       if (usages.has(tensor.name))
-        scope.terms.set(tensor.name, termOfLeaf(this.session.catalogue.ofInitializer(tensor)));
+        scope.terms.set(tensor.name, termOfLeaf(this.context.catalogue.ofInitializer(tensor)));
       absent.delete(tensor.name);
     }
     for (const [index, { name }] of graph.inputs.entries()) if (inputs[index]) scope.terms.set(name, inputs[index]);
@@ -78,7 +77,6 @@ export class Interpreter {
     return graph.outputs.map(({ name }) => lookUp(name, scope)!);
   }
 
-  /** Refuses at once what would take too long to unroll. */
   demandRoom(graph: Graph, times: number): void {
     if (this.spent + times * this.sizeOf(graph, 0) <= MOST_NODES) return;
     const message = phrase`With its loops unrolled and its functions expanded, the model has over ${grouped(MOST_NODES)} nodes. Pin smaller dimensions with ${option("dims")}.`;
@@ -93,8 +91,8 @@ export class Interpreter {
       );
     }
     if (!this.sizes.has(graph)) {
-      const inner = planOf(graph).nodes.flatMap((node) => this.graphsOf(node));
-      const own = planOf(graph).nodes.length + 1;
+      const inner = scheduleOf(graph).nodes.flatMap((node) => this.graphsOf(node));
+      const own = scheduleOf(graph).nodes.length + 1;
       this.sizes.set(
         graph,
         inner.reduce((size, each) => size + this.sizeOf(each, depth + 1), own),
@@ -115,8 +113,8 @@ export class Interpreter {
   private siteOf(
     node: GraphNode,
     inputs: Site["inputs"],
-    scope: Scope,
-    usages: ReturnType<typeof planOf>["usages"],
+    scope: GraphScope,
+    usages: ReturnType<typeof scheduleOf>["usages"],
   ): Site {
     const [name, version] = [scope.prefix + node.name, scope.opsets.get(node.domain) ?? 1];
     const attributes = attributesOf(node, scope);
@@ -130,9 +128,9 @@ export class Interpreter {
       return [];
     }
     try {
-      const outputs = called ? this.call(called, site) : lower(this.session, site);
+      const outputs = called ? this.call(called, site) : lower(this.context, site);
       const lacking = site.usages.findIndex((usage, index) => usage && !outputs[index]);
-      return lacking < 0 ? outputs : new Call(this.session, site).unsupported(`its output ${lacking + 1} is not read`);
+      return lacking < 0 ? outputs : new Call(this.context, site).unsupported(`its output ${lacking + 1} is not read`);
     } catch (error) {
       if (!(error instanceof NodeRefusal)) throw error;
       problems.push(...error.problems);
@@ -140,10 +138,10 @@ export class Interpreter {
     }
   }
 
-  private listUnknown(root: GraphNode, opsets: Scope["opsets"], problems: Objection[]): void {
+  private listUnknown(root: GraphNode, opsets: GraphScope["opsets"], problems: Objection[]): void {
     const nodes = new Set([root]);
     for (const node of nodes) {
-      for (const graph of this.graphsOf(node)) for (const inner of planOf(graph).nodes) nodes.add(inner);
+      for (const graph of this.graphsOf(node)) for (const inner of scheduleOf(graph).nodes) nodes.add(inner);
       const { name, op, domain } = node;
       const version = opsets.get(domain) ?? 1;
       if (this.functionOf(node) || loweringOf(node, version)) continue;
@@ -158,6 +156,6 @@ export class Interpreter {
       prefix: `${name}/`,
       given: new Map([...defaults, ...attributes]),
     };
-    return this.session.draft.builder.compose(node.op || "function", name, () => this.run(body, inputs, inner));
+    return this.context.draft.builder.compose(node.op || "function", name, () => this.run(body, inputs, inner));
   }
 }

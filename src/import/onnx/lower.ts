@@ -7,25 +7,25 @@ import { ShapeError, sizeOf } from "../../program/shape.js";
 import { Tensor } from "../../program/tensor.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call, type Mode, Unfoldable } from "./call.js";
+import type { ImportContext } from "./context.js";
 import { isCounted, keepsCounts } from "./counts.js";
 import { withNans } from "./nans.js";
 import { loweringOf } from "./operators/index.js";
 import { MOST_RANK } from "./proto/tensor.js";
 import type { Role } from "./roles/role.js";
 import { isScatter, refuseSelection, selectionAfter } from "./selection.js";
-import type { Session } from "./session.js";
 import type { Result } from "./table.js";
-import { type Derivation, isEmpty, type Masked, MOST_EAGER, type Part, type Site, type Term } from "./term.js";
+import { type FoldedNode, isEmpty, type Masked, MOST_EAGER, type Part, type Site, type Term } from "./term.js";
 import { oneOf, onlyMoves, readsValues } from "./traits.js";
 
 type Outputs = (Term | undefined)[];
 
-/** These hand terms on, or make constants of their own. */
+/** These are never folded: they pass their inputs on unchanged, or make constants themselves. */
 const handlesTerms =
   oneOf(`Constant ConstantOfShape Shape Size If Loop Scan SequenceEmpty SequenceConstruct SequenceInsert
   SequenceErase SequenceAt SequenceLength SplitToSequence ConcatFromSequence`);
 
-/** Names the node in a failure that doesn't yet. */
+/** Adds the node's name to a failure that lacks one. */
 function rethrow(node: Call, error: unknown): never {
   if (error instanceof ShapeError) {
     const hasNames = node.draft.dimensions.pinned.size > 0;
@@ -41,8 +41,8 @@ function rethrow(node: Call, error: unknown): never {
   throw error;
 }
 
-function apply(session: Session, site: Site, mode: Mode): Outputs {
-  const node = new Call(session, site, mode);
+function apply(context: ImportContext, site: Site, mode: Mode): Outputs {
+  const node = new Call(context, site, mode);
   try {
     const lowering = loweringOf(site.node, site.version)!;
     const results = [node.builder.labelled(site.name, () => lowering(node))].flat() as (Result | undefined)[];
@@ -57,17 +57,17 @@ function apply(session: Session, site: Site, mode: Mode): Outputs {
 }
 
 /** A node that only moves its data moves the places of −∞ in the same way. */
-function applyToMasked(session: Session, site: Site, role?: Role): Outputs {
-  if (!onlyMoves(site.node)) return apply(session, site, { role });
+function applyToMasked(context: ImportContext, site: Site, role?: Role): Outputs {
+  if (!onlyMoves(site.node)) return apply(context, site, { role });
   let isMasked = false;
   const finiteHalf = ({ tensor, live }: Masked): Tensor => {
     isMasked ||= live !== undefined;
     return tensor;
   };
-  const terms = apply(session, site, { role, half: finiteHalf });
+  const terms = apply(context, site, { role, half: finiteHalf });
   if (!isMasked) return terms;
   const liveHalf = ({ tensor, live }: Masked): Tensor => tensor.builder.lift(live ?? 1).broadcast(tensor.shape);
-  const lives = apply(session, site, { role, half: liveHalf });
+  const lives = apply(context, site, { role, half: liveHalf });
   return terms.map((term, output) => term && { ...term, live: lives[output]!.tensor });
 }
 
@@ -78,44 +78,44 @@ function isFoldable(site: Site): boolean {
   return node.domain !== "ai.onnx.ml" && !handlesTerms(node) && inputs.every(isKnown) && keepsCounts(site);
 }
 
-function folded(session: Session, site: Site): Outputs | undefined {
+function folded(context: ImportContext, site: Site): Outputs | undefined {
   const parts: Part[] = [];
   try {
-    const terms = apply(session, site, { parts });
-    // A count is recognised only among the few values that are computed at once.
+    const terms = apply(context, site, { parts });
+    // A selection's count (counts.ts) can be traced only through small constants, whose values are computed at once.
     const isCounting = site.inputs.some((input) => input && isCounted(input));
     if (isCounting && terms.some((term) => term && sizeOf(term.shape) > MOST_EAGER)) return undefined;
-    return terms.map((term, output) => (term?.tensor ? session.folding.fold(site, output, parts, term) : term));
+    return terms.map((term, output) => (term?.tensor ? context.folding.fold(site, output, parts, term) : term));
   } catch (error) {
     if (error instanceof Unfoldable) return undefined;
-    return rethrow(new Call(session, site), error);
+    return rethrow(new Call(context, site), error);
   }
 }
 
-function withSelections(session: Session, site: Site, terms: Outputs): Outputs {
+function withSelections(context: ImportContext, site: Site, terms: Outputs): Outputs {
   const { node, inputs } = site;
   const isSelected = inputs.some((input, index) => input?.selection && readsValues(node, index));
   if (!isSelected || isScatter(node)) return terms;
-  const call = new Call(session, site);
+  const call = new Call(context, site);
   if (handlesTerms(node)) refuseSelection(call);
   return terms.map((term) => term && { ...term, selection: selectionAfter(call, term) });
 }
 
-function inProgram(session: Session, site: Site): Outputs {
-  return withSelections(session, site, applyToMasked(session, site)).map(
+function inProgram(context: ImportContext, site: Site): Outputs {
+  return withSelections(context, site, applyToMasked(context, site)).map(
     (term, output) =>
-      term && withNans(site, term, (inputs) => apply(session, { ...site, inputs }, {})[output]!.tensor!),
+      term && withNans(site, term, (inputs) => apply(context, { ...site, inputs }, {})[output]!.tensor!),
   );
 }
 
-export function lower(session: Session, site: Site): Outputs {
-  const terms = (isFoldable(site) && folded(session, site)) || inProgram(session, site);
+export function lower(context: ImportContext, site: Site): Outputs {
+  const terms = (isFoldable(site) && folded(context, site)) || inProgram(context, site);
   const isHandedOn = (term: Term): boolean => term.producer !== undefined || term.input !== undefined;
   return terms.map((term) => (!term || isHandedOn(term) ? term : { ...term, producer: site }));
 }
 
 /** The steps of a constant that was folded. */
-export function lowerInRole(session: Session, { site, output }: Derivation, role: Role): Masked {
-  const { tensor, live } = applyToMasked(session, site, role)[output]!;
+export function lowerInRole(context: ImportContext, { site, output }: FoldedNode, role: Role): Masked {
+  const { tensor, live } = applyToMasked(context, site, role)[output]!;
   return { tensor: tensor!, live };
 }

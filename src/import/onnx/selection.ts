@@ -51,9 +51,7 @@ function keepsFirstAxis(node: Call): boolean {
 function reshaped(node: Call, { axis, valid }: Selection, to: Shape): Selection {
   const before = sizeOf(node.shape(0).slice(0, axis));
   const at = to.findIndex((length, each) => length % valid.size === 0 && sizeOf(to.slice(0, each)) === before);
-  return at < 0
-    ? refuseSelection(node)
-    : { axis: at, valid: node.session.counts.repeated(valid, to[at]! / valid.size) };
+  return at < 0 ? refuseSelection(node) : { axis: at, valid: node.counts.repeated(valid, to[at]! / valid.size) };
 }
 
 /** The selection of a node's result, from those of its inputs. */
@@ -75,6 +73,6 @@ export function selectionAfter(node: Call, result: Term): Selection | undefined 
 }
 
 export function refuseSelection(node: Call): never {
-  for (const input of node.site.inputs) if (input?.selection) node.session.inputs.demandFeedsOf(input);
+  for (const input of node.site.inputs) if (input?.selection) node.demandFeedsOf(input);
   return node.unsupported("it mixes the entries of an axis whose length depends on the data");
 }

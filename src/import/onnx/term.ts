@@ -20,7 +20,7 @@ export interface Selection {
   readonly valid: Tensor;
 }
 
-/** It has a `tensor`, or is a `constant`, or a sequence of `items`, or else it is empty. */
+/** The value of a name: steps of the program (`tensor`), a `constant`, a sequence (`items`), or else an empty tensor. */
 export interface Term extends Partial<Masked> {
   readonly type: DataType;
   readonly shape: Shape;
@@ -46,13 +46,13 @@ export interface Site {
   readonly inputs: readonly (Term | undefined)[];
   /** What its outputs are used for; undefined for one that nothing reads. */
   readonly usages: readonly (Usage | undefined)[];
-  readonly scope: Scope;
+  readonly scope: GraphScope;
 }
 
 /** The names and meanings in force in one graph. */
-export interface Scope {
+export interface GraphScope {
   readonly terms: Map<string, Term | undefined>;
-  readonly parent?: Scope;
+  readonly parent?: GraphScope;
   readonly opsets: ReadonlyMap<string, number>;
   /** Goes before the names of its nodes. */
   readonly prefix: string;
@@ -66,7 +66,8 @@ export interface Part {
   readonly asked: Role;
 }
 
-export interface Derivation {
+/** One output of a node whose inputs are all constants. */
+export interface FoldedNode {
   readonly site: Site;
   readonly output: number;
   readonly parts: readonly Part[];
@@ -74,7 +75,7 @@ export interface Derivation {
 
 export interface Origin {
   readonly leaf?: Leaf;
-  readonly derivation?: Derivation;
+  readonly folded?: FoldedNode;
   /** It is computed from a Range, a Shape or a loop's counter. */
   readonly isPositional?: boolean;
   /** It is computed from a Range or a loop's counter. */
@@ -103,8 +104,8 @@ export class Constant {
 
   /** The constants that it is computed from. */
   get parts(): Constant[] {
-    const { derivation } = this.origin;
-    return derivation?.parts.map(({ index }) => derivation.site.inputs[index]!.constant!) ?? [];
+    const { folded } = this.origin;
+    return folded?.parts.map(({ index }) => folded.site.inputs[index]!.constant!) ?? [];
   }
 
   /** Its numbers, if they are few and have been computed. */

@@ -1,4 +1,7 @@
-/** What the importer knows of standard operators beyond their lowerings. An operator that is in no set gets no favours. */
+/**
+ * Kinds of standard operator, for the code that looks across nodes. Leaving an operator out of a set is safe: its
+ * constants are then counted, and it can't follow a shape that depends on the data.
+ */
 import type { GraphNode } from "./proto/model.js";
 
 type Test = (node: Pick<GraphNode, "op" | "domain">) => boolean;

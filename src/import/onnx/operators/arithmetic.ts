@@ -37,7 +37,7 @@ function typedAs(node: Call, { tensor, live }: Masked): Term {
   return maskedTerm(node, { tensor: wrapped(tensor, node.type(0)), live });
 }
 
-/** −∞ stays so under a positive factor. */
+/** Multiplying or dividing by a positive number keeps the places of −∞. */
 function scaled(node: Call, u: Masked, factor: Tensor, apply: (u: Tensor, v: Tensor) => Tensor): Masked {
   const positive = u.live && node.positive(factor);
   if (positive && isPositive(positive.range)) return { tensor: apply(u.tensor, positive), live: u.live };
@@ -113,7 +113,7 @@ function pow(node: Call): Term {
   return { ...node.typed(result, node.type(0)), infinite: hasPole ? () => equal(u, 0) : undefined };
 }
 
-/** −∞ never wins, unless all are. */
+/** The maximum, which is −∞ only where both operands are. */
 function greatest(u: Masked, v: Masked): Masked {
   const [a, b] = [u.live?.select(u.tensor, v.tensor) ?? u.tensor, v.live?.select(v.tensor, u.tensor) ?? v.tensor];
   return { tensor: a.max(b), live: u.live && v.live && u.live.max(v.live) };

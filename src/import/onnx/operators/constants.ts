@@ -23,7 +23,7 @@ export function shapeFrom(node: Call, lengths: readonly number[]): Shape {
 
 function constant(node: Call): Term {
   const name = [...VALUES, "sparse_value"].find((each) => node.hasAttribute(each)) ?? "value";
-  return termOfLeaf(node.session.catalogue.ofOutput(node.node, node.attribute(name)));
+  return node.storedOutput(name);
 }
 
 function constantOfShape(node: Call): Result {
@@ -32,11 +32,11 @@ function constantOfShape(node: Call): Result {
   const lengths = node.lengths(0);
   const [shape, name] = [shapeFrom(node, lengths), node.node.outputs[0]!];
   if (shape.includes(0)) return node.empty(shape, number.dataType);
-  const single = new Leaf(number, name, [node.name, ...node.session.catalogue.readersOf(name)]);
+  const single = new Leaf(number, name, [node.name, ...node.readersOf(name)]);
   const whole = { ...number, shape, ...fromValues(() => allocate(shape).fill(number.head(1)[0]!)) };
   const followsInput = node.has(0) && (!node.isConstant(0) || node.input(0).constant!.origin.followsInput === true);
   const term = termOfLeaf(new Fill(whole, single, !followsInput), followsInput);
-  const [selection, ...others] = node.session.counts.within(lengths);
+  const [selection, ...others] = node.counts.within(lengths);
   if (others.length > 0) node.numbers(0);
   return selection ? { ...maskedTerm(node, node.over([term]).masked(0), term.type), selection } : term;
 }
@@ -52,7 +52,7 @@ function measured(node: Call, values: readonly number[], shape: Shape): Term {
 
 function shapeOf(node: Call): Term {
   const { shape, selection } = node.input(0);
-  const whole = selection ? shape.with(selection.axis, node.session.counts.countOf(selection.valid)) : shape;
+  const whole = selection ? shape.with(selection.axis, node.counts.countOf(selection.valid)) : shape;
   const lengths = whole.slice(node.int("start", 0), node.int("end", whole.length));
   return measured(node, lengths, [lengths.length]);
 }

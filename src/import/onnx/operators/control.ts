@@ -15,14 +15,10 @@ import { chosen } from "./logic.js";
 /** For a loop whose condition decides, at import, when it ends. */
 const MOST_OPEN_TRIPS = 1024;
 
-function run(node: Call, graph: Graph, inputs: readonly Term[]): Term[] {
-  if (graph.inputs.length < inputs.length) node.invalid("its subgraph has too few inputs");
-  const { scope } = node.site;
-  return node.session.interpreter.run(graph, inputs, { ...scope, parent: scope });
-}
-
 function trip(node: Call, body: Graph, count: number, inputs: readonly Term[]): Term[] {
-  return node.builder.compose(`${node.op.toLowerCase()}-body`, `${node.name}[${count}]`, () => run(node, body, inputs));
+  return node.builder.compose(`${node.op.toLowerCase()}-body`, `${node.name}[${count}]`, () =>
+    node.runSubgraph(body, inputs),
+  );
 }
 
 /** A condition's value if the data doesn't decide it, or else its steps. */
@@ -41,7 +37,7 @@ function either(node: Call, condition: Tensor, a: Term, b: Term): Term | undefin
 }
 
 function needsData(node: Call, condition: Term): never {
-  node.session.inputs.demandFeedsOf(condition);
+  node.demandFeedsOf(condition);
   return node.unsupported("its condition depends on the data, and decides the shape of a result or when to stop");
 }
 
@@ -51,8 +47,8 @@ function branch(node: Call): Term[] {
     node.graph("else_branch"),
     decided(node, node.input(0)),
   ];
-  if (typeof condition === "boolean") return run(node, condition ? then : otherwise, []);
-  const [a, b] = [run(node, then, []), run(node, otherwise, [])];
+  if (typeof condition === "boolean") return node.runSubgraph(condition ? then : otherwise, []);
+  const [a, b] = [node.runSubgraph(then, []), node.runSubgraph(otherwise, [])];
   if (a.length !== b.length) node.invalid("its branches differ in their number of outputs");
   return a.map((term, at) => either(node, condition, term, b[at]!) ?? needsData(node, node.input(0)));
 }
@@ -116,10 +112,10 @@ class Unrolling {
     this.condition = next!;
   }
 
-  /** A condition that is handed on, or stored, will stay true, so the trip count alone says how much is left. */
+  /** Refuses a loop that would run too long. A stored or unchanged condition stays true, so the trips left are known. */
   private demandEnd({ constant }: Term): void {
     const isSteady = constant?.known?.[0] === 1 && (constant === this.condition.constant || constant.origin.leaf);
-    if (isSteady) this.node.session.interpreter.demandRoom(this.body, this.most - this.trips.length);
+    if (isSteady) this.node.demandRoom(this.body, this.most - this.trips.length);
     else if (this.trips.length > MOST_OPEN_TRIPS)
       this.node.refuse("limit", `has not ended after ${grouped(MOST_OPEN_TRIPS)} trips`);
   }
@@ -146,7 +142,7 @@ function scan(node: Call): Term[] {
   const length = series[0]!.u.dim(series[0]!.axis);
   if (series.some(({ u, axis }) => u.dim(axis) !== length))
     node.invalid("the sequences that it scans differ in length");
-  node.session.interpreter.demandRoom(body, length);
+  node.demandRoom(body, length);
   let states = indices(carried).map((index) => node.input(index));
   const trips = indices(length).map((count) => {
     const items = series.map(({ u, axis, type }) => node.typed(pick(u, axis, count), type));

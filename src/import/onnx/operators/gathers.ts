@@ -101,7 +101,7 @@ function nonZero(node: Call): Term {
       ? node.empty(result, "int64")
       : knownTerm(values, result, "int64", { isPositional: true });
   }
-  const valid = node.session.counts.maskOf(node.tensor(0));
+  const valid = node.counts.maskOf(node.tensor(0));
   const place = positionsOn(node.builder, valid.shape, 0);
   const coordinates = shape.map((length, axis) => wholeRemainder(wholeQuotient(place, strides[axis]!), length).max(0));
   return { ...node.typed(stack(coordinates, 0), "int64"), selection: { axis: 1, valid } };
@@ -116,7 +116,7 @@ function compress(node: Call): Result {
       ? node.empty(u.shape.with(axis, 0))
       : u.gather(compact(node.builder, places, [places.length]), axis);
   }
-  const valid = node.session.counts.maskOf(node.mask(1));
+  const valid = node.counts.maskOf(node.mask(1));
   return { ...node.typed(u.gather(node.builder.iota(valid.size), axis), node.type(0)), selection: { axis, valid } };
 }
 

@@ -1,7 +1,7 @@
 /** The table from domain, operator and opset to a lowering. */
 import { refuse } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
-import type { GraphNode, Model } from "../proto/model.js";
+import type { GraphNode, OnnxModel } from "../proto/model.js";
 import { atVersion, type Lowering, type OperatorTable } from "../table.js";
 import { activations } from "./activations.js";
 import { arithmetic } from "./arithmetic.js";
@@ -93,7 +93,7 @@ export function loweringOf({ domain, op }: Pick<GraphNode, "domain" | "op">, ver
   return entry && version <= LATEST_OPSETS.get(domain)! ? atVersion(entry, version) : undefined;
 }
 
-export function demandKnownOpsets({ opsets }: Model, name: string): void {
+export function demandKnownOpsets({ opsets }: OnnxModel, name: string): void {
   const [version = 1, latest] = [opsets.get(""), LATEST_OPSETS.get("")!];
   if (version <= latest) return;
   const message = `${quoted(name)} uses opset ${version}, and the latest that can be read is ${latest}. Export it with an earlier one.`;

@@ -12,7 +12,7 @@ type Binary = (u: Tensor, v: Tensor) => Tensor;
 const truth = (f: (node: Call) => Tensor): Lowering => elementwise((node) => node.typed(f(node), "bool"), "bool");
 const connective = (f: Binary): Lowering => truth((node) => f(node.tensor(0), aligned(node, node.tensor(1))));
 
-/** Where an operand is −∞, the two compare as their marks of being finite do. */
+/** Where an operand is −∞, the answer comes from comparing the two `live` masks, in which −∞ is 0 and a number is 1. */
 function compared(node: Call, f: Binary): Tensor {
   if (Math.abs(peek(node, 1) ?? 0) === Infinity) return comparedWithInfinity(node, f);
   const [u, v] = maskedPair(node);

@@ -21,7 +21,7 @@ function reshaped(node: Call, shape: Shape): Term {
 
 /** Where a reshape says that a selection's count goes: to a length that is that count, or else to the one left open. */
 function placed(node: Call, { valid }: Selection, wanted: readonly number[], shape: Shape): Selection {
-  const { counts } = node.session;
+  const { counts } = node;
   const [counted, axis] = [counts.within(wanted), wanted.indexOf(-1)];
   if (counted.length === 1) return counted[0]!;
   const times = (shape[axis] ?? NaN) / valid.size;
@@ -87,7 +87,7 @@ function expand(node: Call): Term {
   const lengths = node.lengths(1);
   const shape = broadcastShapes(node.shape(0), shapeFrom(node, lengths));
   if (shape.includes(0)) return node.empty(shape);
-  const counted = node.session.counts.within([...shape.slice(lengths.length).map(() => 1), ...lengths]);
+  const counted = node.counts.within([...shape.slice(lengths.length).map(() => 1), ...lengths]);
   const [selection] = counted;
   const isFull = selection && !node.input(0).selection && (node.shape(0).at(selection.axis - shape.length) ?? 1) > 1;
   if (counted.length > 1 || isFull) node.numbers(1);

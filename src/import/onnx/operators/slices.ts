@@ -36,7 +36,7 @@ function cut(node: Call, cuts: readonly Cut[]): Term {
 /** A selection may be cut at its own count, which leaves it whole. */
 function endsOf(node: Call, axes: readonly number[]): number[] {
   const [{ selection }, ends] = [node.input(0), node.lengths(2)];
-  const isOwn = node.session.counts
+  const isOwn = node.counts
     .within(ends)
     .every(({ axis, valid }) => valid === selection?.valid && axes[axis] === selection.axis);
   return isOwn ? ends.map(Math.floor) : node.numbers(2);

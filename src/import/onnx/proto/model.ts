@@ -55,7 +55,7 @@ export interface LocalFunction {
   defaults: Map<string, Attribute>;
 }
 
-export interface Model {
+export interface OnnxModel {
   graph: Graph;
   opsets: Opsets;
   /** By `functionKey`. */
@@ -77,9 +77,9 @@ class ModelReader {
     private readonly around: Surroundings,
   ) {}
 
-  model(): Model {
+  model(): OnnxModel {
     const { reader } = this;
-    const [opsets, functions]: [Opsets, Model["functions"]] = [new Map(), new Map()];
+    const [opsets, functions]: [Opsets, OnnxModel["functions"]] = [new Map(), new Map()];
     let graph: Graph | undefined;
     let version = 0;
     reader.fields({
@@ -187,7 +187,7 @@ class ModelReader {
     into.set(domain, version);
   }
 
-  private localFunction(into: Model["functions"]): void {
+  private localFunction(into: OnnxModel["functions"]): void {
     const { reader } = this;
     const key = { domain: "", op: "", overload: "" };
     const found: LocalFunction = { body: emptyGraph(), opsets: new Map(), defaults: new Map() };
@@ -212,5 +212,5 @@ class ModelReader {
   }
 }
 
-export const readModel = (source: Source, around: Surroundings): Model =>
+export const readModel = (source: Source, around: Surroundings): OnnxModel =>
   new ModelReader(new Reader(source), around).model();

@@ -2,7 +2,7 @@
 
 import type { Ledger } from "../../../model/ledger.js";
 import type { Shape } from "../../../program/shape.js";
-import type { Attribute, Graph, GraphNode, Model } from "../proto/model.js";
+import type { Attribute, Graph, GraphNode, OnnxModel } from "../proto/model.js";
 import { fromValues, type StoredTensor } from "../proto/tensor.js";
 import type { DataType } from "../types.js";
 import type { Vocabulary } from "../vocabulary.js";
@@ -23,7 +23,7 @@ export class Catalogue {
   private readonly readers = new Map<string, string[]>();
 
   constructor(
-    model: Model,
+    model: OnnxModel,
     private readonly ledger: Ledger,
     private readonly vocabulary: Vocabulary,
   ) {

@@ -60,7 +60,7 @@ export class Leaves {
     const { held } = this.reasonsOf(recorded);
     if (held.has(why)) return;
     this.draft.ledger.list(recorded.stored, "fixed", [...held.add(why)].join("; "));
-    // Such a --frozen has its wish, so it is no idle pattern.
+    // Marks any --frozen pattern that names it as used, since one that matches nothing is an error.
     this.isFrozen(recorded);
   }
 

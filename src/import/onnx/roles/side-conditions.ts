@@ -64,7 +64,7 @@ function rebuilt(u: Tensor, steps: readonly Node[], replacements: ReadonlyMap<No
 }
 
 /** A written number is held fixed. One that looks trained stays a parameter, on its own side of 0. */
-function restricted(number: Tensor, leaf: Leaf): Tensor {
+function fixedOrSigned(number: Tensor, leaf: Leaf): Tensor {
   const values = number.node.data!.values();
   if (!leaf.looksTrained) return number.builder.constant(values, number.shape);
   const least = Math.min(LEAST_FLOAT32, Math.abs(values[0]!));
@@ -72,14 +72,14 @@ function restricted(number: Tensor, leaf: Leaf): Tensor {
 }
 
 /** u with the fewest numbers held fixed that meet the need. Undefined if none do, unless `anyway` is set. */
-export function meeting(need: Need, u: Tensor, leaves: Leaves, anyway = false): Tensor | undefined {
+export function withNumbersHeld(need: Need, u: Tensor, leaves: Leaves, anyway = false): Tensor | undefined {
   if (need.holds(u.range)) return u;
   const steps = suspectsOf(u, need);
   const leafOf = (step: Node): Leaf => leaves.singles.get(step)!;
   const mayHold = (leaf?: Leaf): boolean => leaf?.isWeight === false && (need.isBySign || !leaf.looksTrained);
   const numbers = steps.filter((step) => mayHold(leaves.singles.get(step))).slice(0, MOST_NUMBERS);
   const holding = (held: readonly Node[]): Tensor => {
-    const replacements = held.map((step) => [step, restricted(new Tensor(u.builder, step), leafOf(step))] as const);
+    const replacements = held.map((step) => [step, fixedOrSigned(new Tensor(u.builder, step), leafOf(step))] as const);
     return rebuilt(u, steps, new Map(replacements));
   };
   let held = numbers.slice(0, 1);
@@ -106,5 +106,9 @@ export function withVarianceClipped(u: Tensor, leaves: Leaves): Tensor | undefin
   const [variance, epsilon] = u.node.premises;
   const isSum = u.node.operation.op === "add" && variance!.operation.op === "parameter" && leaves.singles.has(epsilon!);
   if (!isSum || !(variance!.data!.extremes()[0] >= 0)) return undefined;
-  return meeting(POSITIVE, new Tensor(u.builder, variance!).max(0).add(new Tensor(u.builder, epsilon!)), leaves);
+  return withNumbersHeld(
+    POSITIVE,
+    new Tensor(u.builder, variance!).max(0).add(new Tensor(u.builder, epsilon!)),
+    leaves,
+  );
 }

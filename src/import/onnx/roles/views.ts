@@ -2,7 +2,7 @@
 import type { Builder } from "../../../program/builder.js";
 import { sizeOf } from "../../../program/shape.js";
 import { Depth } from "../folding.js";
-import type { Constant, Derivation, Masked, Term } from "../term.js";
+import type { Constant, FoldedNode, Masked, Term } from "../term.js";
 import { isCast, oneOf } from "../traits.js";
 import { isFloat, isInteger } from "../types.js";
 import type { Leaf } from "./leaf.js";
@@ -16,7 +16,7 @@ const MOST_ROUNDED = 2 ** 22;
 const isRounding = oneOf("Floor Ceil Round");
 
 /** Its result jumps, so it is taken from the runtime's own float32 arithmetic, which may also pass through log 0. */
-function rounds({ site: { node, inputs } }: Derivation, { type }: Term): boolean {
+function rounds({ site: { node, inputs } }: FoldedNode, { type }: Term): boolean {
   return isRounding(node) || (isCast(node) && isInteger(type) && isFloat(inputs[0]!.type));
 }
 
@@ -28,7 +28,7 @@ interface Visit {
 }
 
 function partsOf(from: Visit): Visit[] {
-  const { site, parts = [] } = from.constant.origin.derivation ?? {};
+  const { site, parts = [] } = from.constant.origin.folded ?? {};
   return parts.map(({ index, asked }) => ({
     constant: site!.inputs[index]!.constant!,
     role: roleOfOperand(site!, index, asked, from.role),
@@ -56,7 +56,7 @@ export class Views {
     private readonly builder: Builder,
     private readonly leaves: Leaves,
     /** Lowers a constant's node again, in the program. */
-    private readonly lower: (derivation: Derivation, role: Role) => Masked,
+    private readonly lower: (folded: FoldedNode, role: Role) => Masked,
   ) {}
 
   of(term: Term, role: Role): Masked {
@@ -98,9 +98,9 @@ export class Views {
   /** Few fixed numbers are written out. Anything large stays symbolic, so that its size costs nothing. */
   private make(term: Term, role: Role): Masked {
     const constant = term.constant!;
-    const { derivation } = constant.origin;
-    const most = !derivation ? Infinity : rounds(derivation, term) ? MOST_ROUNDED : MOST_WRITTEN;
+    const { folded } = constant.origin;
+    const most = !folded ? Infinity : rounds(folded, term) ? MOST_ROUNDED : MOST_WRITTEN;
     const values = sizeOf(term.shape) <= most ? this.fixedValues(constant, role) : undefined;
-    return values ? maskedConstant(this.builder, values, term.shape) : this.lower(derivation!, role);
+    return values ? maskedConstant(this.builder, values, term.shape) : this.lower(folded!, role);
   }
 }

@@ -4,7 +4,7 @@ import { quoted } from "../../base/wording.js";
 import type { Graph, GraphNode } from "./proto/model.js";
 import { joined, type Usage, usageOfInput } from "./roles/usage.js";
 
-export interface Plan {
+export interface Schedule {
   readonly nodes: readonly GraphNode[];
   /** For every name that is read. */
   readonly usages: ReadonlyMap<string, Usage>;
@@ -15,7 +15,7 @@ export interface Plan {
 const NONE: readonly string[] = [];
 
 export const capturedBy = ({ subgraphs }: GraphNode): readonly string[] =>
-  subgraphs.length === 0 ? NONE : subgraphs.flatMap((graph) => planOf(graph).captured);
+  subgraphs.length === 0 ? NONE : subgraphs.flatMap((graph) => scheduleOf(graph).captured);
 
 function damaged(what: string, at: string): never {
   return refuse("unreadable", `The graph is not valid: ${what}. Export the model again.`, at);
@@ -64,7 +64,7 @@ function usagesOf(graph: Graph, nodes: readonly GraphNode[]): Map<string, Usage>
   return usages;
 }
 
-function makePlan(graph: Graph): Plan {
+function makeSchedule(graph: Graph): Schedule {
   const defined = definitionsOf(graph);
   const producersOf = (names: readonly string[]): GraphNode[] =>
     names.map((name) => defined.get(name)).filter((node) => node !== undefined);
@@ -82,9 +82,9 @@ function makePlan(graph: Graph): Plan {
   return { nodes, usages, captured: [...usages.keys()].filter((name) => !defined.has(name)) };
 }
 
-const plans = new WeakMap<Graph, Plan>();
+const schedules = new WeakMap<Graph, Schedule>();
 
-export function planOf(graph: Graph): Plan {
-  if (!plans.has(graph)) plans.set(graph, makePlan(graph));
-  return plans.get(graph)!;
+export function scheduleOf(graph: Graph): Schedule {
+  if (!schedules.has(graph)) schedules.set(graph, makeSchedule(graph));
+  return schedules.get(graph)!;
 }
