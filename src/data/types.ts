@@ -33,9 +33,11 @@ export interface ColumnInfo {
   kind?: Column["kind"];
   /** The shape of one row's value, where the file holds a list or an array in each. */
   shape?: readonly number[];
+  /** The names of a Hugging Face `ClassLabel`: the number i in this column stands for `classNames[i]`. */
+  classNames?: readonly string[];
 }
 
-/** A column by its place in `columns`, and what to read it as. A number read as text is spelled as `String` does. */
+/** A column by its place in `columns`, and what to read it as. As text, a number or truth value is as `String` spells it. */
 export interface Wanted {
   index: number;
   kind: Column["kind"];

@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { describe, expect, it } from "vitest";
+import { openData } from "../../src/data/index.js";
+import { expected, fixture, read, refusalOf, saved } from "./support.js";
+
+const gzipped = (name) => saved(gzipSync(readFileSync(fixture(name))));
+const columnsOf = async (name) => (await openData(fixture(name))).columns;
+
+describe("Parquet", () => {
+  it.each(["none", "snappy", "gzip", "brotli", "zstd", "lz4", "pages-v1", "pages-v2"])(
+    "holds what pyarrow wrote: %s",
+    async (name) => expect(await read(fixture(`${name}.parquet`))).toEqual(expected.parquet),
+  );
+
+  it("is told by content, and may be gzipped", async () => {
+    expect(await read(gzipped("snappy.parquet"))).toEqual(expected.parquet);
+  });
+
+  it("gives lists a shape", async () => {
+    expect(await columnsOf("none.parquet")).toContainEqual({ name: "matrix", kind: "numbers", shape: [2, 3] });
+  });
+
+  it("passes over pandas' index", async () => {
+    expect(await read(fixture("indexed.parquet"))).toEqual({ x: [1.5, 2.5, 3.5], y: [0, 1, 0] });
+  });
+
+  it("keeps images' bytes and a ClassLabel's names", async () => {
+    const { images } = expected;
+    expect(await read(fixture("hub.parquet"))).toEqual({ image: images, label: [0, 1], raw: images });
+    expect((await columnsOf("hub.parquet"))[1].classNames).toEqual(["night", "day"]);
+  });
+
+  it("spells a long id exactly", async () => {
+    expect(await read(fixture("odd.parquet"), { id: "texts" })).toEqual({
+      id: ["9007199254740993", "9007199254740995"],
+    });
+  });
+
+  it("refuses a ragged list and a struct", async () => {
+    const odd = fixture("odd.parquet");
+    expect(await refusalOf(odd, { ragged: "numbers" })).toMatch(/row 2, column "ragged": it holds a list of 1/);
+    expect(await refusalOf(odd, { record: "numbers" })).toMatch(/column "record": it is a struct/);
+  });
+});
+
+describe(".npz", () => {
+  it.each(["stored.npz", "deflated.npz"])("holds what NumPy wrote, in row-major order: %s", async (name) => {
+    expect(await read(fixture(name))).toEqual(expected.npz);
+    expect(await read(gzipped(name))).toEqual(expected.npz);
+  });
+
+  it("keeps bytes as bytes, with their shape", async () => {
+    const data = await openData(fixture("stored.npz"));
+    expect(data.columns[0]).toEqual({ name: "bytes", kind: "numbers", shape: [2, 3] });
+    for await (const { columns } of data.batches([{ index: 0, kind: "numbers" }]))
+      expect(columns[0]).toEqual({ kind: "numbers", width: 6, values: Uint8Array.from(expected.npz.bytes) });
+  });
+
+  it("spells numbers as texts", async () => {
+    const { long } = await read(fixture("stored.npz"), { long: "texts" });
+    expect(long).toEqual(expected.npz.long.map(String));
+  });
+
+  it("refuses arrays of unequal lengths, and pickles", async () => {
+    const odd = fixture("odd.npz");
+    expect(await refusalOf(odd, { x: "numbers", y: "numbers" })).toMatch(/"y": it has 2 rows, and "x" has 3/);
+    expect(await refusalOf(odd, { objects: "texts" })).toMatch(/Python objects/);
+  });
+});
