@@ -7,7 +7,7 @@ import type { Subject } from "../format/v1/types.js";
 import type { Obligations } from "../kernel/obligations.js";
 import { option } from "../options/table.js";
 import { globMatcher } from "./glob.js";
-import { externalDataNames, holdsWeights, isFolderConfig, isLoadable } from "./loadable.js";
+import { externalDataNames, holdsWeights, isCompanion, isFolderConfig, isLoadable, isModelConfig } from "./loadable.js";
 
 /** Names are relative and POSIX. */
 export interface Folder<File> {
@@ -27,6 +27,14 @@ export interface ModelFiles<File extends { size: number }> {
   hash(files: readonly File[]): Promise<string[]>;
 }
 
+export interface Comparison {
+  errors: Objection[];
+  /** Tokenizers and their like that are beside the model and not subjects, where that is allowed. */
+  uncovered: string[];
+  /** Files that would have rejected, but for an `ignore` glob. */
+  ignored: string[];
+}
+
 type Subjects = Obligations["subjects"];
 
 const BASE = "base/";
@@ -44,28 +52,30 @@ export function demandWeightsListed({ files, record }: Subjects): void {
 export async function compareFiles<File extends { size: number }>(
   subjects: Subjects,
   given: ModelFiles<File>,
-): Promise<Objection[]> {
+): Promise<Comparison> {
   const subject = subjects.files;
   const model = namesCheckpoint(subject, given.main?.name) ? { ...given, main: undefined } : given;
   const folder = withBase(model);
   const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
+  const { errors: strangers, ...passed } = unlisted(subjects, model, folder);
   const evident = [
     ...subject.flatMap((listed, index) =>
       compareSize(listed, files[index], index === 0 ? model.main?.name : undefined),
     ),
-    ...unlisted(subjects, model, folder),
+    ...strangers,
   ];
   if (model.base && !subject.some(({ name }) => inBase(name))) {
     evident.push(mismatch(option("base"), "A base model was given, but the certificate lists no file of one."));
   }
-  if (evident.length > 0) return evident;
+  if (evident.length > 0) return { errors: evident, ...passed };
 
   const digests = await model.hash(files as File[]);
-  return subject.flatMap(({ name, digest }, index) => {
+  const errors = subject.flatMap(({ name, digest }, index) => {
     if (digests[index] === digest.sha256) return [];
     const file = called(name, index === 0 ? model.main?.name : undefined);
     return [mismatch(name, `${file}: its SHA-256 is ${digests[index]}, and the certificate says ${digest.sha256}.`)];
   });
+  return { errors, ...passed };
 }
 
 /** Naming a certified checkpoint's weights, in place of its configuration, names their folder. */
@@ -100,27 +110,41 @@ function standsForFolder({ files, record }: Subjects, mainName: string): boolean
   return isFolderOfWeights(record) || (record.weights && [mainName, files[0]!.name].some(isFolderConfig));
 }
 
+/**
+ * Version 1 of the folder importer listed no companions. A certificate that lists one wasn't made by it, whatever it
+ * claims, and so must list them all.
+ */
+const predatesCompanions = ({ files, record }: Subjects): boolean =>
+  record.version === "1" && !files.some(({ name }) => isCompanion(name) && !isModelConfig(name));
+
 function unlisted<File extends { size: number }>(
   subjects: Subjects,
   model: ModelFiles<File>,
   folder: Folder<File>,
-): Objection[] {
+): Comparison {
   const { main } = model;
   const isWholeFolder = !main || standsForFolder(subjects, main.name);
   const present = isWholeFolder ? folder.list() : externalDataNames(main.name).filter((name) => folder.find(name));
-  const ignored = model.ignore.map((glob) => {
+  const globs = model.ignore.map((glob) => {
     const matches = globMatcher(glob);
     if (!isWholeFolder || present.some(matches)) return matches;
     throw new Rejection("usage", phrase`${option("ignore", [glob])} matches no file of the model.`, option("ignore"));
   });
   const compared = subjects.files.map(({ name }, index) => (index === 0 && main ? main.name : name));
   const listed = new Set(compared);
-  return present
-    .filter((name) => isLoadable(name) && !listed.has(name) && !ignored.some((matches) => matches(name)))
-    .map((name) =>
-      mismatch(
-        name,
-        phrase`A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with ${option("ignore")}.`,
-      ),
+  const others = present.filter((name) => !listed.has(name) && (isLoadable(name) || isCompanion(name)));
+  const isFolderModel = standsForFolder(subjects, compared[0]!);
+  const isStrict = isFolderModel && !predatesCompanions(subjects);
+  const rejects = (name: string): boolean => isStrict || isLoadable(name) || (isFolderModel && isModelConfig(name));
+  const isIgnored = (name: string): boolean => globs.some((matches) => matches(name));
+  const objection = (name: string): Objection =>
+    mismatch(
+      name,
+      phrase`A loader might use "${name}", which the certificate doesn't list. Remove it, or name it with ${option("ignore")}.`,
     );
+  return {
+    errors: others.filter((name) => rejects(name) && !isIgnored(name)).map(objection),
+    uncovered: others.filter((name) => !rejects(name)),
+    ignored: others.filter((name) => rejects(name) && isIgnored(name)),
+  };
 }

@@ -19,7 +19,7 @@ type Discharge<N extends Name> = <File extends { size: number }>(
 const DISCHARGES: { [N in Name]: Discharge<N> } = {
   subjects(subjects, { model }) {
     demandWeightsListed(subjects);
-    return model && compareFiles(subjects, model);
+    return model && compareFiles(subjects, model).then(({ errors }) => errors);
   },
 };
 

@@ -1,2 +1,2 @@
 /** What src/ may use of this folder. */
-export { isFolderConfig, isLoadable } from "./loadable.js";
+export { isCompanion, isFolderConfig, isLoadable } from "./loadable.js";

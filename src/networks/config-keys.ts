@@ -1,7 +1,9 @@
 /** What to make of the keys that a family never asked for (docs/huggingface.md, "Config keys"). */
+import * as t from "io-ts";
 import { Refusal } from "../base/errors.js";
 import { listed, quoted } from "../base/wording.js";
 import type { Config } from "./config.js";
+import TRANSFORMERS from "./transformers-keys.json" with { type: "json" };
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 const anyOf = (patterns: string): RegExp => new RegExp(words(patterns).join("|"), "i");
@@ -9,9 +11,10 @@ const anyOf = (patterns: string): RegExp => new RegExp(words(patterns).join("|")
 /** Records, and settings for training, generation, speed or other heads. None changes a forward pass in eval mode. */
 const HARMLESS = new Set(
   words(`
-    add_pooling_layer attention_softmax_in_fp32 attn_implementation auto_map bad_words_ids begin_suppress_tokens
+    add_pooling_layer attention_softmax_in_fp32 _name_or_path _num_labels _sliding_window_pattern _attn_implementation_autoset
+    _attn_implementation _attn_implementation_internal _commit_hash auto_map bad_words_ids begin_suppress_tokens
     cache_implementation chunk_size_feed_forward custom_pipelines decoder_start_token_id directionality
-    diversity_penalty do_sample early_stopping encoder_no_repeat_ngram_size encoder_stride experts_implementation
+    diversity_penalty do_sample early_stopping encoder_no_repeat_ngram_size encoder_stride
     exponential_decay_length_penalty finetuning_task gradient_checkpointing id2label initializer_range is_llama_config
     label2id length_penalty max_length max_new_tokens max_seq_len max_seq_length max_sequence_length min_length
     model_max_length model_type n_ctx n_special name_or_path no_repeat_ngram_size num_beam_groups num_beams num_labels
@@ -19,21 +22,22 @@ const HARMLESS = new Set(
     reorder_and_upcast_attn repetition_penalty router_aux_loss_coef router_jitter_noise sentence_transformers
     seq_length sinusoidal_pos_embds suppress_tokens task_specific_params temperature tf_legacy_loss tie_weights_
     tie_word_embeddings token_classification_bias tokenizer_class top_k top_p torchscript transformers.js_config
-    typical_p use_bfloat16 use_cache
+    transformers_weights typical_p use_bfloat16 use_cache
   `),
 );
 const HARMLESS_SHAPES = anyOf(`
-  ^_ ^(return|summary|pooler|sbert|unsloth)_ ^output_(attentions|hidden_states|past|scores|router_logits)$ dropout pdrop
+  ^(return|summary|pooler|sbert|unsloth)_ ^output_(attentions|hidden_states|past|scores|router_logits)$ dropout pdrop
   layerdrop flash_att _token(_ids?)?$ (^|_)(version|dtype)$ (^|_)loss(_|$) class_weight weight_decay
 `);
 
-/** Values at which a key that some families read changes nothing. */
-const NEUTRAL = new Map<string, unknown>([
-  ["position_embedding_type", "absolute"],
-  ["is_causal", true],
-  ["partial_rotary_factor", 1],
-  ["full_attn_mod", 1],
-  ["interpolate_factor", 1],
+/** The values at which a key changes nothing. Another implementation may be code that is fetched from the hub. */
+const NEUTRAL = new Map<string, readonly unknown[]>([
+  ["position_embedding_type", ["absolute"]],
+  ["partial_rotary_factor", [1]],
+  ["full_attn_mod", [1]],
+  ["interpolate_factor", [1]],
+  ["attn_implementation", words("eager sdpa flex_attention flash_attention_2 flash_attention_3")],
+  ["experts_implementation", words("eager batched_mm grouped_mm")],
 ]);
 
 /** A key that holds one of these words names some part of the computation. */
@@ -61,14 +65,33 @@ export function refuseUnasked(config: Config, isHarmless: (key: string, value: u
   );
 }
 
-/** Refuses the unread keys that may matter, and gives a note on any others that are not known to be harmless. */
-export function reviewKeys(config: Config, ignored: readonly string[] = []): string | undefined {
-  const isKnown = (key: string, value: unknown): boolean => {
-    if (NEUTRAL.has(key)) return value === null || NEUTRAL.get(key) === value;
-    return isOff(value) || HARMLESS.has(key) || HARMLESS_SHAPES.test(key) || ignored.includes(key);
-  };
-  refuseUnasked(config, (key, value) => isKnown(key, value) || !(NEUTRAL.has(key) || COMPUTATION.test(key)));
-  const unknown = config.unasked().flatMap(([key, value]) => (isKnown(key, value) ? [] : [quoted(key)]));
+export interface Review {
+  /** The family's own list of keys that change nothing. */
+  ignored?: readonly string[];
+  isCausal?: boolean;
+}
+
+type Verdict = "harmless" | "never read" | "may matter";
+
+function verdictOn(key: string, value: unknown, type: string, { ignored = [], isCausal = false }: Review): Verdict {
+  const neutral = key === "is_causal" ? [isCausal] : NEUTRAL.get(key);
+  if (neutral) return value === null || neutral.includes(value) ? "harmless" : "may matter";
+  if (HARMLESS.has(key) || ignored.includes(key)) return "harmless";
+  // A key is set as an attribute, so even an empty value replaces the class's own.
+  if (words(TRANSFORMERS.attributes).includes(key)) return "may matter";
+  if (isOff(value) || HARMLESS_SHAPES.test(key)) return "harmless";
+  const families: Readonly<Record<string, string>> = TRANSFORMERS.families;
+  if (words(`${TRANSFORMERS.shared} ${families[type]}`).includes(key)) return "may matter";
+  if (key.startsWith("_")) return "harmless";
+  return COMPUTATION.test(key) ? "may matter" : "never read";
+}
+
+/** Refuses the unread keys that may matter, and gives a note on those that transformers' source never names. */
+export function reviewKeys(config: Config, review: Review = {}): string | undefined {
+  const type = config.get("model_type", t.string);
+  const verdicts = new Map(config.unasked().map(([key, value]) => [key, verdictOn(key, value, type, review)]));
+  refuseUnasked(config, (key) => verdicts.get(key) !== "may matter");
+  const unknown = [...verdicts].flatMap(([key, verdict]) => (verdict === "never read" ? [quoted(key)] : []));
   if (unknown.length === 0) return undefined;
-  return `Ignored in ${quoted(config.file)}, as transformers ignores them: ${listed(unknown)}.`;
+  return `Ignored in ${quoted(config.file)}, since transformers ${TRANSFORMERS.version} never reads them: ${listed(unknown)}.`;
 }

@@ -26,7 +26,7 @@ export const Positive: t.Type<number> = satisfying(
 
 /** A config's keys, each decoded when it is asked for. It remembers which were, so that none is passed over unseen. */
 export class Config {
-  private readonly fields: ReadonlyMap<string, unknown>;
+  private readonly fields: Map<string, unknown>;
   private readonly asked = new Set<string>();
 
   /** `path` is where these fields stand in the file, with a final dot. */
@@ -62,6 +62,11 @@ export class Config {
   /** The object under a key, or an empty one. */
   fieldsOf(key: string): Fields {
     return this.optional(key, t.record(t.string, t.unknown)) ?? {};
+  }
+
+  /** Replaces a value, as a loader does that resizes the model. */
+  override(key: string, value: unknown): void {
+    this.fields.set(this.lookUp(key).spelling, value);
   }
 
   /** The keys that nothing has asked for. */

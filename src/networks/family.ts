@@ -18,19 +18,29 @@ export interface Network {
 export interface Encoded {
   hidden: Tensor;
   input: Tensor;
+  /** Set if no position sees a later one. */
+  isCausal?: boolean;
 }
 
 export type Head = (model: Network, encoded: Encoded) => { outputs: Output[]; declared?: Declared };
 
 export type HeadKind = "bare" | "causalLm" | "maskedLm" | "pretraining" | "classifier" | "tagger" | "answers";
 
+export type Renames = readonly (readonly [RegExp, string])[];
+
 export interface Family extends Conventions {
   /** How the names of its classes start. */
   classes: RegExp;
-  /** The body's path within a class that has a head, and any other that checkpoints use for it. */
-  prefixes: readonly [string, ...string[]];
-  /** Rewrites other spellings of tensors' names, without the prefix, to those that `encode` and the heads use. */
-  renames?: readonly (readonly [RegExp, string])[];
+  /** The body's path within a class that has a head. */
+  prefix: string;
+  /** The classes whose body has another path in transformers. */
+  otherPrefixes?: Partial<Record<HeadKind, string>>;
+  /** How transformers rewrites the names in a checkpoint as it loads them, in order. */
+  renames?: Renames;
+  /** Set if PEFT applies `renames` to an adapter's factors too. */
+  renamesFactors?: boolean;
+  /** Rewrites the names that shared blocks ask for to those that this family stores. */
+  spellings?: Renames;
   /** Keys that released configs hold, and that transformers doesn't read for this family. */
   ignored?: readonly string[];
   /** The word embedding within the body, the layer that may be tied to it, and where that layer's bias is kept. */

@@ -112,7 +112,8 @@ function* chunksOf(spans: readonly Span[]): Generator<{ bytes: Uint8Array; count
   }
 }
 
-function* numbersOf(spans: readonly Span[]): Generator<Float64Array> {
+/** The numbers of the spans, a chunk at a time. */
+export function* numbersOf(spans: readonly Span[]): Generator<Float64Array> {
   for (const { bytes, count, encoding } of chunksOf(spans)) {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const numbers = new Float64Array(count);

@@ -13,9 +13,10 @@ import { Config } from "../../networks/config.js";
 import { isOff, reviewKeys } from "../../networks/config-keys.js";
 import { familyOf, headKindOf, TO_ONNX } from "../../networks/families/index.js";
 import type { Family, HeadKind } from "../../networks/family.js";
+import { openEntry } from "../entry.js";
 import { readFields } from "./files/fields.js";
-import { filesOf, kindOf, openRelease, type Release } from "./files/release.js";
-import { noteOnUnlisted } from "./files/unlisted.js";
+import { kindOf, openRelease, type Release } from "./files/release.js";
+import { noteOnUnlisted, subjectsOf } from "./files/subjects.js";
 import { AdapterConfig } from "./weights/adapter-config.js";
 import { openWeights } from "./weights/index.js";
 
@@ -58,27 +59,36 @@ function notesOn({ model, adapter }: Release, config: Config): string[] {
 
 function read(entry: Entry, request: Request): Imported {
   const release = openRelease(entry, request.base);
-  const adapter = release.adapter && new AdapterConfig(release.adapter.config);
   const { family, config } = readConfig(release.model.config);
+  const adapter = release.adapter && new AdapterConfig(release.adapter.config, config.get("model_type", t.string));
   const kind = headOf(family, config, adapter);
   const draft = new Draft(request);
   const weights = openWeights(draft, { release, family, config, kind, adapter });
   const [inputs, root] = [new NetworkInputs(draft), new Module(weights)];
-  const model = { family, config, inputs, root, body: kind === "bare" ? root : root.at(family.prefixes[0]) };
-  const { outputs, declared } = family.heads[kind]!(model, family.encode(model));
-  const ignored = reviewKeys(config, family.ignored);
+  const model = { family, config, inputs, root, body: kind === "bare" ? root : root.at(family.prefix) };
+  const encoded = family.encode(model);
+  const { outputs, declared } = family.heads[kind]!(model, encoded);
+  const ignored = reviewKeys(config, { ignored: family.ignored, isCausal: encoded.isCausal });
   weights.close();
 
-  const files = filesOf(release);
-  const notes = [...notesOn(release, config), ignored, noteOnUnlisted(release, files)];
+  const files = subjectsOf({ ...release, modules: undefined });
+  const notes = [
+    ...notesOn(release, config),
+    adapter?.noteOnBase(release.model.folder!),
+    ignored,
+    noteOnUnlisted(release, files),
+  ];
   for (const note of notes) if (note) draft.notes.add(note);
   const prepare: Imported["prepare"] = (feeds) => inputs.prepare(feeds);
   return { draft, outputs, declared, files, weights: release.model.weights !== undefined, prepare };
 }
 
+/** The subjects of a folder of any family, the main file first. `base` is an adapter's base. Throws a Refusal. */
+export const releaseFiles = (path: string, base?: string): Source[] => subjectsOf(openRelease(openEntry(path), base));
+
 export const huggingface: Importer = {
   format: "huggingface",
-  version: "1",
+  version: "2",
   matches: (entry) => kindOf(entry) !== undefined,
   read,
   takesBase: true,

@@ -1,5 +1,4 @@
 /** The heads that families share. Their paths are from the root of the model. */
-import * as t from "io-ts";
 import { oneOf, SafeInteger } from "../../base/codecs.js";
 import { unequal } from "../../layers/arithmetic.js";
 import { pick } from "../../layers/shaping.js";
@@ -76,7 +75,7 @@ export const lastTokenClassifier: Head = classifier((model, ids) =>
 export const tagger =
   (path: string): Head =>
   (model, { hidden }) => {
-    const bias = path !== "score" || (model.config.optional("token_classification_bias", t.boolean) ?? true);
+    const bias = path !== "score" || model.config.flag("token_classification_bias");
     return { outputs: [scores("logits", toLabels(model, path, { bias })(model.root, hidden))] };
   };
 

@@ -20,6 +20,8 @@ export interface RopeTable {
   /** By default, the config's `rope_theta` and its `rope_scaling` or `rope_parameters`. */
   theta?: number;
   parameters?: Fields;
+  /** Set if the parameters are for one type of layer. transformers then misses two settings. */
+  isNested?: boolean;
   /** Old names of kinds of scaling. */
   kinds?: Readonly<Record<string, string>>;
 }
@@ -33,6 +35,7 @@ interface Setting {
   longest: number;
   /** The length that the model was first trained at. */
   original: number;
+  isNested: boolean;
 }
 
 /** A frequency for each pair, and a gain on the cosines and sines. */
@@ -72,13 +75,14 @@ function yarnGain(rope: Config, factor: number): number {
   return rope.optional("attention_factor", Positive) ?? (over && under ? gainAt(over) / gainAt(under) : gainAt(1));
 }
 
-const yarn: Scaling = ({ rope, theta, span, longest, original }) => {
+const yarn: Scaling = ({ rope, theta, span, longest, original, isNested }) => {
   const factor = rope.optional("factor", Positive) ?? longest / original;
   const pairThatTurns = (times: number): number =>
     (span * Math.log(original / (2 * Math.PI * times))) / (2 * Math.log(theta));
   const fast = pairThatTurns(rope.optional("beta_fast", FiniteNumber) || 32);
   const slow = pairThatTurns(rope.optional("beta_slow", FiniteNumber) || 1);
-  const isWhole = rope.optional("truncate", t.boolean) ?? true;
+  const isWhole = rope.flag("truncate");
+  if (isNested && !isWhole) rope.refuse("truncate", "is ignored by transformers for this family. Remove it.");
   const first = Math.max(isWhole ? Math.floor(fast) : fast, 0);
   const ramp = Math.min(isWhole ? Math.ceil(slow) : slow, span - 1) - first || 0.001;
   return {
@@ -127,7 +131,7 @@ function spanOf(rope: Config, { width, share }: RopeTable): number {
 function parametersOf(config: Config, given: Fields | undefined): Config {
   const [old, current] = [config.fieldsOf("rope_scaling"), config.fieldsOf("rope_parameters")];
   const [path, fields] = isOff(old) ? ["rope_parameters.", current] : ["rope_scaling.", old];
-  return new Config(config.file, given ?? fields, {}, path);
+  return new Config(config.file, given ?? fields, { defaults: { truncate: true } }, path);
 }
 
 export function rotationOf(ids: Tensor, config: Config, table: RopeTable): Rotation {
@@ -135,11 +139,12 @@ export function rotationOf(ids: Tensor, config: Config, table: RopeTable): Rotat
   const rope = parametersOf(config, table.parameters);
   const outerTheta = table.theta ?? config.get("rope_theta", Positive);
   const longest = config.size("max_position_embeddings");
-  const [original = longest] = [config, rope].flatMap(
+  const { isNested = false } = table;
+  const [original = longest] = (isNested ? [rope] : [config, rope]).flatMap(
     (at) => at.optional("original_max_position_embeddings", Size) ?? [],
   );
   const theta = rope.optional("rope_theta", Positive) ?? outerTheta;
-  const setting = { rope, theta, span: spanOf(rope, table), positions, longest, original };
+  const setting = { rope, theta, span: spanOf(rope, table), positions, longest, original, isNested };
   const { frequencies, gain = 1 } = scalingOf(rope, table)(setting);
   refuseUnasked(rope, (key, value) => isOff(value) || key === "finetuned");
   if (![gain, ...frequencies].map(Math.fround).every(Number.isFinite)) {

@@ -40,7 +40,11 @@ function encode({ config, inputs, body }: Network, reserved: number, positionsOf
     residual(mlp("", ["intermediate.dense", "output.dense"], feedForward)),
     norm(config, "output.LayerNorm"),
   );
-  return { input: ids, hidden: layers(config, "encoder.layer", () => layer)(body, embedded) };
+  return {
+    input: ids,
+    hidden: layers(config, "encoder.layer", () => layer)(body, embedded),
+    isCausal: config.flag("is_decoder"),
+  };
 }
 
 /** The pooler's tensors are under the body's prefix, even when a head at the root applies it. */
@@ -69,7 +73,7 @@ const pretraining: Head = (model, { hidden }) => {
 
 export const bert: Family = {
   classes: /^Bert/,
-  prefixes: ["bert"],
+  prefix: "bert",
   defaults: {
     vocab_size: 30522,
     hidden_size: 768,
@@ -112,7 +116,7 @@ const robertaWords = heads.languageModel((model) =>
 export const roberta: Family = {
   ...bert,
   classes: /^(XLMRoberta|Roberta|Camembert)/,
-  prefixes: ["roberta"],
+  prefix: "roberta",
   defaults: { ...bert.defaults, vocab_size: 50265, pad_token_id: 1 },
   vocabulary: { embedding: "embeddings.word_embeddings", output: "lm_head.decoder", bias: "lm_head.bias" },
   // Padding has the position pad_token_id, and the other tokens are numbered on from there.

@@ -118,7 +118,7 @@ function encode(model: Network, table: Departures): Encoded {
     );
   });
   const embedded = hidden.mul(isGemma ? Math.fround(Math.sqrt(hidden.dim(-1))) : 1);
-  return { input, hidden: sequence(stack, norm("norm"))(body, embedded) };
+  return { input, hidden: sequence(stack, norm("norm"))(body, embedded), isCausal: !table.looksAhead };
 }
 
 const DEFAULTS = {
@@ -131,9 +131,13 @@ const DEFAULTS = {
   max_position_embeddings: 2048,
   rms_norm_eps: 1e-6,
   rope_theta: 10000,
+  token_classification_bias: true,
 };
 
-type Table = Pick<Family, "classes" | "defaults" | "synonyms" | "renames" | "ignored">;
+type Table = Pick<
+  Family,
+  "classes" | "defaults" | "synonyms" | "otherPrefixes" | "renames" | "renamesFactors" | "spellings" | "ignored"
+>;
 
 /** A family from its defaults, over Llama's, and its departures. */
 export function decoder(table: Table, departures: (config: Config) => Departures): Family {
@@ -145,7 +149,7 @@ export function decoder(table: Table, departures: (config: Config) => Departures
     ...table,
     defaults: { ...DEFAULTS, ...table.defaults },
     ignored: ["is_decoder", ...(table.ignored ?? [])],
-    prefixes: ["model", "transformer"],
+    prefix: "model",
     vocabulary: { embedding: "embed_tokens", output: "lm_head" },
     encode: (model) => encode(model, departures(model.config)),
     heads: {

@@ -10,7 +10,7 @@ const EPSILON = 1e-12;
 
 export const distilbert: Family = {
   classes: /^DistilBert/,
-  prefixes: ["distilbert"],
+  prefix: "distilbert",
   defaults: {
     vocab_size: 30522,
     hidden_size: 768,

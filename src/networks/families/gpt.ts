@@ -1,4 +1,5 @@
 /** GPT-2 and GPT-NeoX: decoders with layer norm and a plain MLP. */
+
 import { divide } from "../../layers/arithmetic.js";
 import { activation } from "../blocks/activations.js";
 import { evenHeads, fused, fusedByHead, selfAttention } from "../blocks/attention.js";
@@ -8,7 +9,8 @@ import { mlp } from "../blocks/feed-forward.js";
 import * as heads from "../blocks/heads.js";
 import { lookingBack } from "../blocks/masks.js";
 import { rotationOf } from "../blocks/rope.js";
-import { Positive, Size } from "../config.js";
+import { type Config, Positive, Size } from "../config.js";
+import { isOff } from "../config-keys.js";
 import type { Family } from "../family.js";
 
 const HEADS: Family["heads"] = {
@@ -21,7 +23,7 @@ const HEADS: Family["heads"] = {
 
 export const gpt2: Family = {
   classes: /^GPT2/,
-  prefixes: ["transformer"],
+  prefix: "transformer",
   defaults: {
     vocab_size: 50257,
     hidden_size: 768,
@@ -65,14 +67,25 @@ export const gpt2: Family = {
         residual(norm("ln_2"), feedForward),
       );
     });
-    return { input, hidden: sequence(stack, norm("ln_f"))(body, hidden) };
+    return { input, hidden: sequence(stack, norm("ln_f"))(body, hidden), isCausal: true };
   },
   heads: HEADS,
 };
 
+/** transformers 5 reads only the old names of these two settings outside `rope_parameters`, and version 4 read both. */
+function neoxRope(config: Config): { theta: number; share: number } {
+  const inner = config.fieldsOf(isOff(config.fieldsOf("rope_scaling")) ? "rope_parameters" : "rope_scaling");
+  const read = (old: string, current: string): number => {
+    const [value, stray] = [config.get(old, Positive), config.optional(current, Positive)];
+    if (stray === undefined || stray === (inner[current] ?? value)) return value;
+    return config.refuse(current, `is ignored by transformers for GPT-NeoX, which reads ${old}. Make them agree.`);
+  };
+  return { theta: read("rotary_emb_base", "rope_theta"), share: read("rotary_pct", "partial_rotary_factor") };
+}
+
 export const gptNeox: Family = {
   classes: /^GPTNeoX/,
-  prefixes: ["gpt_neox"],
+  prefix: "gpt_neox",
   defaults: {
     vocab_size: 50432,
     hidden_size: 6144,
@@ -84,11 +97,10 @@ export const gptNeox: Family = {
     layer_norm_eps: 1e-5,
     use_parallel_residual: true,
     attention_bias: true,
-    rope_theta: 10000,
-    partial_rotary_factor: 0.25,
+    rotary_emb_base: 10000,
+    rotary_pct: 0.25,
   },
-  synonyms: { rope_theta: "rotary_emb_base", partial_rotary_factor: "rotary_pct" },
-  renames: [[/^lm_head\./, "embed_out."]],
+  renames: [[/^embed_out(?=\.|$)/, "lm_head"]],
   ignored: ["is_decoder"],
   vocabulary: { embedding: "embed_in", output: "embed_out" },
   encode(model) {
@@ -99,7 +111,7 @@ export const gptNeox: Family = {
     const attention = selfAttention("attention", {
       heads: shape,
       project: fusedByHead("query_key_value", { bias }),
-      rotation: rotationOf(input, config, { width: shape.width, share: config.get("partial_rotary_factor", Positive) }),
+      rotation: rotationOf(input, config, { width: shape.width, ...neoxRope(config) }),
       mask: lookingBack(input),
       output: dense("dense", hidden.dim(-1), { bias }),
     });
@@ -113,7 +125,7 @@ export const gptNeox: Family = {
       ? (module, x) => first(module, x).add(second(module, x))
       : sequence(first, residual(second));
     const stack = layers(config, "layers", () => layer);
-    return { input, hidden: sequence(stack, norm("final_layer_norm"))(body, hidden) };
+    return { input, hidden: sequence(stack, norm("final_layer_norm"))(body, hidden), isCausal: true };
   },
   heads: HEADS,
 };

@@ -58,15 +58,3 @@ export function familyOf(config: Config): Family {
 export function headKindOf(family: Family, className: string): HeadKind | undefined {
   return family.classes.test(className) ? HEAD_KINDS.get(className.replace(family.classes, "")) : undefined;
 }
-
-const LEGACY_NORMS: NonNullable<Family["renames"]> = [
-  [/LayerNorm\.gamma$/, "LayerNorm.weight"],
-  [/LayerNorm\.beta$/, "LayerNorm.bias"],
-];
-
-/** One spelling for all of a tensor's names. Checkpoints are loaded with or without the body's prefix. */
-export function keyOf({ prefixes, renames = [] }: Family, name: string): string {
-  const prefix = prefixes.find((candidate) => name.startsWith(`${candidate}.`));
-  const inner = prefix ? name.slice(prefix.length + 1) : name;
-  return [...LEGACY_NORMS, ...renames].reduce((key, [pattern, to]) => key.replace(pattern, to), inner);
-}

@@ -18,7 +18,9 @@ function experts(config: Config, widthKey: string, renormalise: boolean): Block 
   return mixture(config, { width: config.size(widthKey), activate: activation(config), renormalise });
 }
 
-export const llama: Family = decoder({ classes: /^Llama/i }, (config) => ({
+const otherPrefixes = { answers: "transformer" };
+
+export const llama: Family = decoder({ classes: /^Llama/i, otherPrefixes }, (config) => ({
   bias: attentionBias(config),
   feedForward: () => plainFeedForward(config, { bias: config.flag("mlp_bias") }),
 }));
@@ -35,11 +37,12 @@ export const mixtral: Family = decoder(
     classes: /^Mixtral/,
     defaults: { ...MISTRAL, rms_norm_eps: 1e-5, rope_theta: 1e6, num_local_experts: 8, num_experts_per_tok: 2 },
     synonyms: { num_local_experts: "num_experts" },
-    renames: [
-      [/\.block_sparse_moe\./, ".mlp."],
-      [/\.w1\./, ".gate_proj."],
-      [/\.w2\./, ".down_proj."],
-      [/\.w3\./, ".up_proj."],
+    renames: [[/\.block_sparse_moe\./, ".mlp."]],
+    renamesFactors: true,
+    spellings: [
+      [/(\.experts\.\d+)\.gate_proj\./, "$1.w1."],
+      [/(\.experts\.\d+)\.down_proj\./, "$1.w2."],
+      [/(\.experts\.\d+)\.up_proj\./, "$1.w3."],
     ],
   },
   (config) => ({
@@ -85,20 +88,27 @@ function qwenSliding(config: Config): Sliding {
   return { window: isOn ? windowOf(config) : undefined, at: (layer) => layer >= first };
 }
 
-export const qwen2: Family = decoder({ classes: /^Qwen2/, defaults: QWEN, ignored: ["attention_bias"] }, (config) => ({
-  bias: { input: true, output: false },
-  sliding: qwenSliding(config),
-}));
+export const qwen2: Family = decoder(
+  { classes: /^Qwen2/, otherPrefixes, defaults: QWEN, ignored: ["attention_bias"] },
+  (config) => ({
+    bias: { input: true, output: false },
+    sliding: qwenSliding(config),
+  }),
+);
 
-export const qwen3: Family = decoder({ classes: /^Qwen3/, defaults: { ...QWEN, head_dim: 128 } }, (config) => ({
-  bias: attentionBias(config),
-  normsHeads: true,
-  sliding: qwenSliding(config),
-}));
+export const qwen3: Family = decoder(
+  { classes: /^Qwen3/, otherPrefixes, defaults: { ...QWEN, head_dim: 128 } },
+  (config) => ({
+    bias: attentionBias(config),
+    normsHeads: true,
+    sliding: qwenSliding(config),
+  }),
+);
 
 export const qwen3Moe: Family = decoder(
   {
     classes: /^Qwen3Moe/,
+    otherPrefixes,
     defaults: {
       ...QWEN,
       hidden_size: 2048,
@@ -171,9 +181,19 @@ const ByLayerType = t.record(t.string, t.union([t.record(t.string, t.unknown), t
 function gemma3Ropes(config: Config): Pick<Departures, "rope" | "slidingRope"> {
   const nested = config.optional("rope_parameters", ByLayerType);
   const full: Fields = { ...nested?.full_attention, ...config.fieldsOf("rope_scaling") };
+  if (!nested && full.rope_type === undefined && (full.type ?? "default") !== "default") {
+    config.refuse(
+      "rope_scaling",
+      'names its kind as "type", which transformers ignores for Gemma 3. Call it "rope_type".',
+    );
+  }
   return {
-    rope: { parameters: full },
-    slidingRope: { parameters: nested?.sliding_attention ?? {}, theta: config.get("rope_local_base_freq", Positive) },
+    rope: { parameters: full, isNested: true },
+    slidingRope: {
+      parameters: nested?.sliding_attention ?? {},
+      isNested: true,
+      theta: config.get("rope_local_base_freq", Positive),
+    },
   };
 }
 
@@ -188,7 +208,7 @@ export const gemma3: Family = decoder(
       rope_local_base_freq: 10000,
       sliding_window_pattern: 6,
     },
-    ignored: ["hidden_act"],
+    ignored: ["hidden_act", "original_max_position_embeddings"],
   },
   (config) => ({
     ...gemma(config, config.size("sliding_window_pattern")),

@@ -33,7 +33,7 @@ const embeddings = (patch: Pair, width: number): Block =>
 
 export const vit: Family = {
   classes: /^ViT/,
-  prefixes: ["vit"],
+  prefix: "vit",
   defaults: {
     hidden_size: 768,
     num_hidden_layers: 12,
@@ -48,13 +48,13 @@ export const vit: Family = {
     pooler_act: "tanh",
   },
   renames: [
-    [/^layers\./, "encoder.layer."],
-    [/\.q_proj\./, ".attention.query."],
-    [/\.k_proj\./, ".attention.key."],
-    [/\.v_proj\./, ".attention.value."],
-    [/\.o_proj\./, ".output.dense."],
-    [/\.mlp\.fc1\./, ".intermediate.dense."],
-    [/\.mlp\.fc2\./, ".output.dense."],
+    [/encoder\.layer\./, "layers."],
+    [/attention\.query\b/, "q_proj"],
+    [/attention\.key\b/, "k_proj"],
+    [/attention\.value\b/, "v_proj"],
+    [/attention\.output\.dense\b/, "attention.o_proj"],
+    [/intermediate\.dense\b/, "mlp.fc1"],
+    [/output\.dense\b/, "mlp.fc2"],
   ],
   encode({ config, inputs, body }) {
     const [image, patch] = [pairOf(config, "image_size"), pairOf(config, "patch_size")];

@@ -79,8 +79,15 @@ def fixture(name, class_name, sizes, inputs=IDS, saving={}, **settings):
     variant(name, name, inputs)
 
 
-def adapter(name, base, class_name, inputs=IDS, loading={}, **settings):
-    model = peft.get_peft_model(load(class_name, FIXTURES / base, **loading), peft.LoraConfig(r=2, lora_alpha=3, **settings))
+def adapter(name, base, class_name, inputs=IDS, loading={}, vocabulary=None, **settings):
+    def base_model():
+        model = load(class_name, FIXTURES / base, **loading)
+        if vocabulary:
+            torch.manual_seed(0)
+            model.resize_token_embeddings(vocabulary, mean_resizing=False)
+        return model
+
+    model = peft.get_peft_model(base_model(), peft.LoraConfig(r=2, lora_alpha=3, **settings))
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     scramble(name, trained)
     model.save_pretrained(FIXTURES / name)
@@ -90,7 +97,7 @@ def adapter(name, base, class_name, inputs=IDS, loading={}, **settings):
     if isinstance(config["target_modules"], list):
         config["target_modules"].sort()
     file.write_text(json.dumps(config, indent=2) + "\n")
-    again = peft.PeftModel.from_pretrained(load(class_name, FIXTURES / base, **loading), FIXTURES / name)
+    again = peft.PeftModel.from_pretrained(base_model(), FIXTURES / name)
     record(name, again, inputs, sum(parameter.numel() for parameter in trained), folder=name, base=base)
 
 
@@ -123,6 +130,8 @@ def decoders():
     variant("gpt2 with no padding token", "gpt2-classifier", PADDED, pad_token_id=None)
     fixture("gpt-neox", "GPTNeoXForCausalLM", WIDE, rotary_pct=0.5)
     variant("gpt-neox of version 4", "gpt-neox", without=["rope_parameters"], rotary_pct=1, rotary_emb_base=30)
+    agreeing = dict(rotary_pct=1, partial_rotary_factor=1, rotary_emb_base=30, rope_theta=30)
+    variant("gpt-neox with both names of its settings", "gpt-neox", without=["rope_parameters"], **agreeing)
     variant("gpt-neox in sequence", "gpt-neox", use_parallel_residual=False)
     fixture("gpt-neox-tagger", "GPTNeoXForTokenClassification", WIDE, rotary_pct=0.5, attention_bias=False)
     fixture("llama", "LlamaForCausalLM", GROUPED, num_hidden_layers=2, tie_word_embeddings=True)
@@ -148,6 +157,8 @@ def decoders():
     fixture("gemma3", "Gemma3ForCausalLM", GEMMA, sliding_window_pattern=3, final_logit_softcapping=2.0, **ropes)
     old = ["layer_types", "rope_parameters", "_sliding_window_pattern"]
     variant("gemma3 of version 4", "gemma3", without=old, sliding_window_pattern=2, **ropes)
+    yarn = dict(ropes, rope_scaling=dict(rope_type="yarn", factor=4.0), max_position_embeddings=512)
+    variant("gemma3 with a first length that it ignores", "gemma3", without=old, original_max_position_embeddings=4, **yarn)
     both_ways = dict(architectures=["Gemma3TextModel"], use_bidirectional_attention=True, sliding_window=5)
     variant("gemma3 looking both ways", "gemma3", MASKED, **both_ways)
     fixture("phi3", "Phi3ForCausalLM", WIDE, num_key_value_heads=1, sliding_window=4, partial_rotary_factor=0.5)
@@ -203,11 +214,22 @@ def adapters():
             task_type="TOKEN_CLS", target_modules=["value"], bias="lora_only")
     adapter("lora-vit", "vit", "ViTForImageClassification", PIXELS, **three,
             target_modules=["q_proj", "fc2"], modules_to_save=["classifier"])
+    added = dict(inputs=dict(input_ids=[[2, 11, 4, 10]]), vocabulary=12, target_modules=["v_proj"])
+    adapter("lora-added-tokens", **llama, **added, modules_to_save=["embed_tokens", "lm_head"])
+    adapter("lora-token-rows", **llama, target_modules=["v_proj"], trainable_token_indices=[7, 2])
+    rows = dict(embed_tokens=[4], lm_head=[9, 0])
+    adapter("lora-token-rows-untied", **llama | dict(base="mistral", class_name="MistralForCausalLM"),
+            target_modules=["v_proj"], trainable_token_indices=rows)
+    adapter("lora-neox-head", "gpt-neox", "GPTNeoXForCausalLM", task_type="CAUSAL_LM", target_modules=["lm_head"])
 
 
-shutil.rmtree(FIXTURES, ignore_errors=True)
-for group in (encoders, decoders, rope_scalings, activations, adapters):
-    group()
-lines = ",\n".join(json.dumps(case, separators=(",", ":")) for case in cases)
-(FIXTURES / "cases.json").write_text(f"[\n{lines}\n]\n")
-print(f"{len(cases)} cases from transformers {transformers.__version__} and PEFT {peft.__version__}")
+def write_rows(file, rows):
+    lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+    (FIXTURES / file).write_text(f"[\n{lines}\n]\n")
+    print(f"{len(rows)} cases from transformers {transformers.__version__} and PEFT {peft.__version__}")
+
+
+if __name__ == "__main__":
+    for group in (encoders, decoders, rope_scalings, activations, adapters):
+        group()
+    write_rows("cases.json", cases)

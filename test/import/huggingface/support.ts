@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { Refusal } from "../../../src/base/errors.js";
 import { loadModel, NO_OPTIONS } from "../../../src/import/index.js";
+import { workspace } from "../../support/cli.js";
 import { root } from "../../support/shared.js";
 import { notesIn, problemsIn } from "../../support/worded.js";
 
@@ -123,4 +124,12 @@ export function expectOutputs(actual, expected) {
     const error = Math.max(...data.map((value, index) => Math.abs(value - actual[name].data[index])));
     expect(error, name).toBeLessThan(3e-5 * Math.max(1, ...data.map(Math.abs)));
   }
+}
+
+/** `tamecert audit --json` without the signature's check. */
+export function audit(certificate, { model, base, ignore = [] }) {
+  const { tamecert, at } = workspace();
+  writeFileSync(at("c.json"), JSON.stringify(certificate));
+  const flags = [`--model ${model}`, ...(base ? [`--base ${base}`] : []), ...ignore.map((glob) => `--ignore ${glob}`)];
+  return JSON.parse(tamecert(`audit c.json --no-signature --allow frozen --json ${flags.join(" ")}`).stdout);
 }

@@ -1,5 +1,6 @@
 /** Works out which files the user means, from the folder or the one file that was named. */
 
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { phrase } from "../../../../checker/base/index.js";
 import { refuse } from "../../../base/errors.js";
@@ -9,7 +10,9 @@ import { quoted } from "../../../base/wording.js";
 import type { Entry } from "../../../model/importer.js";
 import { option } from "../../../options/table.js";
 import { isSafetensors } from "../../../weights/safetensors.js";
-import { findWeights, readIndex, readNamed, type WeightFiles } from "./weight-files.js";
+import { readFields } from "./fields.js";
+import { type Modules, readModules } from "./modules.js";
+import { findWeights, readIndex, readNamed, readWeights, type WeightFiles } from "./weight-files.js";
 
 const CONFIG = "config.json";
 const ADAPTER_CONFIG = "adapter_config.json";
@@ -25,6 +28,8 @@ export interface Part {
 export interface Release {
   model: Part;
   adapter?: Required<Part>;
+  /** Absent where one file of weights was named, which stands for the transformer alone. */
+  modules?: Modules;
 }
 
 type Kind = "folder" | "safetensors" | "index" | "adapter config" | "config";
@@ -47,6 +52,25 @@ function configIn(folder: Folder): Source {
   return refuse("unreadable", message, CONFIG);
 }
 
+/** The file that a config tells transformers to load in place of the usual one. */
+function redirectOf(config: Source): string | undefined {
+  const name = readFields(config).transformers_weights ?? undefined;
+  if (name === undefined || (typeof name === "string" && /^[^/\\]+\.safetensors(\.index\.json)?$/.test(name)))
+    return name;
+  const message = `${quoted(config.name)}: transformers_weights must name a safetensors file or index beside the config. Move the weights there.`;
+  return refuse("unsupported", message, "transformers_weights");
+}
+
+function modelIn(folder: Folder, named?: WeightFiles): Part {
+  const config = configIn(folder);
+  const redirect = redirectOf(config);
+  if (redirect === undefined) return { folder, config, weights: named ?? findWeights(folder, "model") };
+  const weights = readWeights(folder, folder.open(redirect));
+  if (!named || named.sources[0]!.name === weights.sources[0]!.name) return { folder, config, weights };
+  const message = `${quoted(config.name)} sets transformers_weights to ${quoted(redirect)}, so transformers never loads ${quoted(named.sources[0]!.name)}. Name the folder, or remove that key.`;
+  return refuse("unsupported", message, "transformers_weights");
+}
+
 function baseFolderOf(folder: Folder, given: string | undefined): Folder {
   if (given !== undefined) return new Folder(given, "base/");
   const names = folder.list();
@@ -64,11 +88,13 @@ function refuseWeightless(folder: Folder, what: string): never {
 function adapterRelease(folder: Folder, config: Source, base: string | undefined, named?: WeightFiles): Release {
   const weights = named ?? findWeights(folder, "adapter_model") ?? refuseWeightless(folder, "the adapter's weights");
   const baseFolder = baseFolderOf(folder, base);
-  const model = {
-    folder: baseFolder,
-    config: configIn(baseFolder),
-    weights: findWeights(baseFolder, "model") ?? refuseWeightless(baseFolder, "the base model's weights"),
-  };
+  const model = modelIn(baseFolder);
+  if (!model.weights) refuseWeightless(baseFolder, "the base model's weights");
+  const isApart = realpathSync(baseFolder.path) !== realpathSync(folder.path);
+  if (isApart && folder.list().includes(CONFIG) && redirectOf(folder.open(CONFIG)) !== undefined) {
+    const message = `The ${CONFIG} beside the adapter sets transformers_weights, so transformers would load those weights in place of the base's. Remove it.`;
+    refuse("unsupported", message, "transformers_weights");
+  }
   return { model, adapter: { folder, config, weights } };
 }
 
@@ -85,7 +111,8 @@ function releaseOf(entry: Entry, base: string | undefined): Release {
   if (isAdapter && folder.list().includes(ADAPTER_CONFIG)) {
     return adapterRelease(folder, folder.open(ADAPTER_CONFIG), base, named);
   }
-  return { model: { folder, config: configIn(folder), weights: named ?? findWeights(folder, "model") } };
+  const model = modelIn(folder, named);
+  return { model, modules: model.weights && !named ? readModules(folder) : undefined };
 }
 
 export function openRelease(entry: Entry, base: string | undefined): Release {
@@ -93,9 +120,4 @@ export function openRelease(entry: Entry, base: string | undefined): Release {
   if (base === undefined || release.adapter) return release;
   const message = phrase`${option("base")} names the base model of a LoRA adapter, and this model has no ${ADAPTER_CONFIG}.`;
   return refuse("usage", message, option("base"));
-}
-
-/** The certificate's subjects, the main one first. */
-export function filesOf({ model, adapter }: Release): Source[] {
-  return [adapter ?? [], model].flat().flatMap(({ config, weights }) => [config, ...(weights?.sources ?? [])]);
 }

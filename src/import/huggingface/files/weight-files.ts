@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import * as t from "io-ts";
 import { decode } from "../../../base/codecs.js";
 import { refuse } from "../../../base/errors.js";
-import { readJson } from "../../../base/json.js";
+import { isRecord, readJson } from "../../../base/json.js";
 import type { Folder, Source } from "../../../base/source.js";
 import { listed, quoted } from "../../../base/wording.js";
 import { type FileTensor, readSafetensors } from "../../../weights/safetensors.js";
@@ -13,14 +13,17 @@ export interface WeightFiles {
   /** One safetensors file, or an index and its shards. */
   sources: Source[];
   tensors: FileTensor[];
+  /** The type to load them in, if an index names one. */
+  dtype?: unknown;
 }
 
 /** The start of the usual file names. */
 export type Stem = "model" | "adapter_model";
 
-const INDEX = /\.safetensors\.index(\.\w+)?\.json$/;
-const SHARD = /-\d+-of-\d+(\.\w+)?\.safetensors$/;
-const Index = t.type({ weight_map: t.record(t.string, t.string) });
+const INDEX = /\.safetensors\.index(\.[\w-]+)?\.json$/;
+/** A variant's name stands before the shard's number, or in older versions after it. */
+const SHARD = /(\.[\w-]+?)?-\d+-of-\d+(\.\w+)?\.safetensors$/;
+const Index = t.type({ weight_map: t.record(t.string, t.string), metadata: t.unknown });
 
 function tensorsIn(source: Source): FileTensor[] {
   refuseForeign(source);
@@ -31,7 +34,7 @@ const oneFile = (source: Source): WeightFiles => ({ sources: [source], tensors: 
 
 export function readIndex(folder: Folder, index: Source): WeightFiles {
   refuseForeign(index);
-  const { weight_map: map } = decode(Index, readJson(index), { what: quoted(index.name) });
+  const { weight_map: map, metadata } = decode(Index, readJson(index), { what: quoted(index.name) });
   const homes = Object.entries(map).map(([name, file]) => ({ name, file: posix.normalize(file) }));
   const files = [...new Set(homes.map(({ file }) => file))].sort();
   const shards = new Map(files.map((file) => [file, folder.open(file)]));
@@ -42,16 +45,22 @@ export function readIndex(folder: Folder, index: Source): WeightFiles {
     const message = `${quoted(index.name)} puts ${quoted(lost.name)} in ${quoted(lost.file)}, where it is missing. Download or save the model again.`;
     refuse("unreadable", message, lost.name);
   }
-  return { sources: [index, ...shards.values()], tensors };
+  return { sources: [index, ...shards.values()], tensors, dtype: isRecord(metadata) ? metadata.dtype : undefined };
 }
 
 /** The weights that a safetensors file stands for: a shard stands for all of its index. */
 export function readNamed(folder: Folder, file: Source): WeightFiles {
   if (!SHARD.test(file.name)) return oneFile(file);
-  const index = posix.basename(file.name).replace(SHARD, ".safetensors.index$1.json");
-  if (folder.list().includes(index)) return readIndex(folder, folder.open(index));
-  return refuse("unreadable", `${quoted(file.name)} is one shard, and its index ${quoted(index)} is missing.`, index);
+  const spellings = [".safetensors.index$1$2.json", "$1.safetensors.index$2.json"];
+  const names = spellings.map((spelling) => posix.basename(file.name).replace(SHARD, spelling));
+  const index = names.find((name) => folder.list().includes(name));
+  if (index) return readIndex(folder, folder.open(index));
+  const message = `${quoted(file.name)} is one shard, and its index ${quoted(names[0]!)} is missing.`;
+  return refuse("unreadable", message, names[0]);
 }
+
+export const readWeights = (folder: Folder, file: Source): WeightFiles =>
+  INDEX.test(file.name) ? readIndex(folder, file) : readNamed(folder, file);
 
 const CONVERT: Readonly<Record<Stem, string>> = {
   model: 'Where you trust it, load the model in transformers and call save_pretrained("NEW_FOLDER")',
@@ -87,6 +96,5 @@ export function findWeights(folder: Folder, stem: Stem): WeightFiles | undefined
     const message = `The folder has no ${stem}.safetensors, and holds ${listed(candidates.map(quoted))}. Name the one to certify.`;
     refuse("usage", message, folder.path);
   }
-  const file = folder.open(candidates[0]!);
-  return INDEX.test(file.name) ? readIndex(folder, file) : readNamed(folder, file);
+  return readWeights(folder, folder.open(candidates[0]!));
 }

@@ -7,6 +7,7 @@ import { type ElementType, isReal } from "../../../program/element-type.js";
 import { type Shape, sameShape, showShape } from "../../../program/shape.js";
 import { storedData } from "../../../weights/encodings.js";
 import type { FileTensor } from "../../../weights/safetensors.js";
+import type { Naming } from "./names.js";
 
 const MOST_PROBLEMS = 40;
 
@@ -17,8 +18,9 @@ export interface Contents {
   tensors?: readonly FileTensor[];
   /** The type of a tensor that no file holds. */
   type: ElementType;
-  /** Gives all the spellings of one tensor's name the same key. */
-  keyOf(name: string): string;
+  naming: Naming;
+  /** Refuses a tensor that the loader would change. */
+  check?(tensor: FileTensor): void;
   /** Why a tensor that nothing takes is harmless; undefined if it is not known to be. */
   whyUnused(key: string): string | undefined;
 }
@@ -43,17 +45,18 @@ export class Checkpoint {
     private readonly contents: Contents,
   ) {
     for (const tensor of contents.tensors ?? []) {
-      const twin = this.find(tensor.name);
+      const key = contents.naming.ofStored(tensor.name);
+      const twin = this.tensors.get(key);
       if (twin) {
         const [first, second] = [twin, tensor].map(({ name, source }) => `${quoted(name)} in ${quoted(source.name)}`);
         refuse("unsupported", `One tensor is stored twice, as ${first} and as ${second}. Keep one.`, tensor.name);
       }
-      this.tensors.set(contents.keyOf(tensor.name), tensor);
+      this.tensors.set(key, tensor);
     }
   }
 
   find(name: string): FileTensor | undefined {
-    return this.tensors.get(this.contents.keyOf(name));
+    return this.tensors.get(this.contents.naming.ofWanted(name));
   }
 
   lacks(name: string): boolean {
@@ -132,7 +135,10 @@ export class Checkpoint {
     if (!tensor) return undefined;
     this.placed.add(tensor);
     const { type } = tensor.encoding;
-    if (isReal(type) && sameShape(tensor.shape, shape)) return tensor;
+    if (isReal(type) && sameShape(tensor.shape, shape)) {
+      this.contents.check?.(tensor);
+      return tensor;
+    }
     const fault = isReal(type)
       ? `has the shape ${showShape(tensor.shape)}, and the config calls for ${showShape(shape)}.`
       : `holds ${type} values, which are quantised by an unknown scheme. Certify the unquantised model.`;

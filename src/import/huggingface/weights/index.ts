@@ -1,16 +1,16 @@
-import * as t from "io-ts";
 import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
 import type { Config } from "../../../networks/config.js";
-import { keyOf } from "../../../networks/families/index.js";
 import type { Family, HeadKind } from "../../../networks/family.js";
 import type { Weights } from "../../../networks/weights.js";
-import type { ElementType } from "../../../program/element-type.js";
+import type { FileTensor } from "../../../weights/safetensors.js";
 import type { Release } from "../files/release.js";
-import { AdaptedWeights, unwrapped } from "./adapted.js";
+import { AdaptedWeights } from "./adapted.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { Checkpoint } from "./checkpoint.js";
+import { adapterNaming, checkpointNaming, loadedName } from "./names.js";
 import { ownWeights } from "./own.js";
+import { demandUnrounded, loadingType } from "./precision.js";
 import { whyUnusedInAdapter, whyUnusedInModel } from "./unused.js";
 
 export interface WeightsRequest {
@@ -21,47 +21,58 @@ export interface WeightsRequest {
   adapter?: AdapterConfig;
 }
 
-const TYPES: readonly ElementType[] = ["float64", "float32", "float16", "bfloat16"];
 const PREDICTS_WORDS: readonly HeadKind[] = ["causalLm", "maskedLm", "pretraining"];
-
-/** The type of the parameters, where no file holds them. */
-function declaredType(config: Config): ElementType {
-  const [name = "float32"] = ["dtype", "torch_dtype"].flatMap((key) => config.optional(key, t.string) ?? []);
-  const type = TYPES.find((known) => known === name.replace(/^torch\./, ""));
-  return type ?? config.refuse("dtype", `is ${quoted(name)}, which is not one of ${TYPES.join(", ")}.`);
-}
 
 /** Ties the output layer as the config says, and gives the names of its weight and the embedding's. */
 function tieVocabulary(checkpoint: Checkpoint, { family, config, kind }: WeightsRequest): string[] {
   if (!family.vocabulary) return [];
   const { embedding, output, bias } = family.vocabulary;
-  const words = `${kind === "bare" ? "" : `${family.prefixes[0]}.`}${embedding}.weight`;
+  const words = `${kind === "bare" ? "" : `${family.prefix}.`}${embedding}.weight`;
   if (!PREDICTS_WORDS.includes(kind)) return [words];
-  if (config.flag("tie_word_embeddings")) checkpoint.tie(words, `${output}.weight`);
-  if (bias) checkpoint.tie(bias, `${output}.bias`);
+  const isTied = config.flag("tie_word_embeddings");
+  if (isTied) checkpoint.tie(words, `${output}.weight`);
+  // An untied output layer has a bias of its own, and the head's never stands in for it.
+  if (bias && (isTied || !checkpoint.lacks(`${output}.bias`))) checkpoint.tie(bias, `${output}.bias`);
   return [words, `${output}.weight`];
 }
 
-export function openWeights(draft: Draft, plan: WeightsRequest): Weights {
-  const { release, family, config, adapter } = plan;
-  const tensors = release.model.weights?.tensors;
-  const type = tensors ? "float32" : declaredType(config);
-  const what = adapter ? "the base model" : "the model";
+/** An adapter that added tokens stores the whole larger embedding, and is loaded on a base that was resized to fit. */
+function resizeVocabulary(draft: Draft, config: Config, embedding: FileTensor | undefined): void {
+  const rows = embedding?.shape[0];
+  if (!rows || rows === config.size("vocab_size")) return;
+  config.override("vocab_size", rows);
+  draft.notes.add(
+    `${quoted(embedding.name)} has ${rows} rows, so the base is read as after resize_token_embeddings(${rows}).`,
+  );
+}
+
+export function openWeights(draft: Draft, request: WeightsRequest): Weights {
+  const { release, family, config, kind, adapter } = request;
+  const type = loadingType(config, release.model.weights);
   const base = new Checkpoint(draft, {
-    what,
-    tensors,
+    what: adapter ? "the base model" : "the model",
+    tensors: release.model.weights?.tensors,
     type,
+    naming: checkpointNaming(family, kind),
+    check: (tensor) => demandUnrounded(tensor, type),
     whyUnused: whyUnusedInModel,
-    keyOf: (name) => keyOf(family, name),
   });
-  const vocabulary = tieVocabulary(base, plan);
+  const vocabulary = tieVocabulary(base, request);
   if (!adapter) return ownWeights(draft, base);
   const own = new Checkpoint(draft, {
     what: "the adapter",
     tensors: release.adapter!.weights.tensors,
     type,
+    naming: adapterNaming(family, kind),
     whyUnused: whyUnusedInAdapter,
-    keyOf: (name) => keyOf(family, unwrapped(name)),
   });
-  return new AdaptedWeights(draft, { config: adapter, adapter: own, base, vocabulary });
+  if (vocabulary[0]) resizeVocabulary(draft, config, own.find(vocabulary[0]));
+  return new AdaptedWeights(draft, {
+    config: adapter,
+    adapter: own,
+    base,
+    vocabulary,
+    isTied: config.flag("tie_word_embeddings"),
+    loadedName: (name) => loadedName(family, kind, name),
+  });
 }

@@ -40,6 +40,6 @@ export function whyUnusedInModel(key: string): string | undefined {
 
 /** An adapter was trained with all that it holds, so a head with no place is an error there. */
 export function whyUnusedInAdapter(key: string): string | undefined {
-  const isStray = /\.(modules_to_save|original_module)\.(\w+\.)*bias$/.test(key);
-  return isStray ? "it is a spare copy of a saved module's bias" : undefined;
+  const isSpare = /^[^?].*#(modules_to_save|original_module)$/.test(key);
+  return isSpare ? "it is a spare copy of a saved module's tensor" : undefined;
 }
