@@ -2,6 +2,7 @@
 import { refuse } from "../../base/errors.js";
 import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
+import { divide } from "../../layers/arithmetic.js";
 import { Draft } from "../../model/draft.js";
 import type { Declared, Imported } from "../../model/importer.js";
 import type { Feeds, PlainTensor, Request } from "../../model/request.js";
@@ -10,7 +11,7 @@ import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
 import type { Rows } from "./routing.js";
 
-const [INPUT, MASK, OUTPUT] = ["X", "X.missing", "margin"];
+const [INPUT, MASK, OUTPUT, MEAN] = ["X", "X.missing", "margin", "mean"];
 
 export interface Objective {
   name: string;
@@ -25,6 +26,8 @@ export interface Booster {
   objective: Objective;
   /** Of shape [rows, outputs]. */
   margin(draft: Draft, rows: Rows): Tensor;
+  /** Set for a random forest that predicts the margin divided by this number of rounds. */
+  averagedOver?: number;
 }
 
 function rowsFed(feeds: Feeds | undefined, features: number): number {
@@ -52,22 +55,31 @@ function splitMissing(feeds: Feeds): Map<string, Value> {
 }
 
 export function importBooster(file: Source, request: Request, booster: Booster): Imported {
-  const { features, objective } = booster;
+  const { features, objective, averagedOver } = booster;
   const draft = new Draft(request);
   const shape = [rowsFed(request.feeds, features), features];
   const rows = { values: draft.input(INPUT, "float64", shape), missing: draft.input(MASK, "bool", shape) };
   const tensor = draft.builder.labelled(OUTPUT, () => booster.margin(draft, rows));
+  const outputs = [{ name: OUTPUT, tensor, floating: true }];
+  // Dividing changes no classifier's answer, but a regression loss must be on what the forest predicts.
+  const isMeanJudged = objective.task === "regression" && averagedOver !== undefined && averagedOver > 1;
+  if (isMeanJudged)
+    outputs.push({
+      name: MEAN,
+      tensor: draft.builder.labelled(MEAN, () => divide(tensor, averagedOver)),
+      floating: true,
+    });
   if (objective.isIndirect) {
     draft.notes.add(
-      `With the objective ${objective.name} the margin is not on the label's scale. A regression loss is on the margin.`,
+      `With the objective ${objective.name} the margin is not on the label's scale. A regression loss is on the ${outputs.at(-1)!.name}.`,
     );
   }
   return {
     draft,
-    outputs: [{ name: OUTPUT, tensor, floating: true }],
+    outputs,
     files: [file],
     weights: true,
-    declared: { task: objective.task },
+    declared: { task: objective.task, ...(isMeanJudged && { output: MEAN }) },
     prepare: splitMissing,
   };
 }

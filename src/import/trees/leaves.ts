@@ -61,16 +61,19 @@ export interface Assignment {
   uneven?: readonly number[];
 }
 
+export function checkTargets(at: string, targets: readonly number[], outputs: number): void {
+  for (const [tree, target] of targets.entries())
+    if (!isIndex(target, outputs)) damaged(at, `tree ${tree} adds to output ${target}, and there are ${outputs}`);
+}
+
 /**
  * Trees are interchangeable. So if all outputs have equally many, sorting them by output makes the assignment follow
  * from the number of trees. Any other assignment is a parameter.
  */
 export function assignTrees(at: string, targets: readonly number[], outputs: number): Assignment {
+  checkTargets(at, targets, outputs);
   const counts = new Uint32Array(outputs);
-  for (const [tree, target] of targets.entries()) {
-    if (!isIndex(target, outputs)) damaged(at, `tree ${tree} adds to output ${target}, and there are ${outputs}`);
-    counts[target]!++;
-  }
+  for (const target of targets) counts[target]!++;
   const order = indices(targets.length);
   if (counts.some((count) => count !== counts[0])) return { outputs, order, uneven: targets };
   return { outputs, order: order.sort((a, b) => targets[a]! - targets[b]!) };

@@ -22,7 +22,7 @@ const WORDS = new Map([
 class Reader {
   private position = 0;
   private readonly view: DataView;
-  private readonly decoder = new TextDecoder();
+  private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -34,9 +34,7 @@ class Reader {
   value(marker: string, depth: number): unknown {
     if (depth > MOST_DEPTH) this.fail("it is nested too deeply");
     if (marker === "[") return this.items("]", (type) => this.value(type ?? this.marker(), depth + 1));
-    if (marker === "{") {
-      return Object.fromEntries(this.items("}", (type) => [this.text(), this.value(type ?? this.marker(), depth + 1)]));
-    }
+    if (marker === "{") return this.record(depth);
     if (marker === "S") return this.text();
     if (marker === "C") return this.marker();
     return WORDS.has(marker) ? WORDS.get(marker) : this.number(marker);
@@ -44,6 +42,12 @@ class Reader {
 
   marker(): string {
     return String.fromCharCode(this.bytes[this.advance(1)]!);
+  }
+
+  /** Of two equal keys XGBoost keeps the first in UBJSON, and the last in JSON. */
+  private record(depth: number): Record<string, unknown> {
+    const entries = this.items("}", (type) => [this.text(), this.value(type ?? this.marker(), depth + 1)] as const);
+    return new Map(entries).size === entries.length ? Object.fromEntries(entries) : this.fail("a key is repeated");
   }
 
   private items<Item>(end: string, item: (type?: string) => Item): Item[] {

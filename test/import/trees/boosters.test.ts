@@ -131,7 +131,7 @@ describe("refusals name their cause", () => {
     ["unsupported", /only v2 to v4/, lightgbm("version=v4", "version=v5")],
     ["unsupported", /zero_as_missing/, lightgbm(/decision_type=\d+/, "decision_type=10")],
     ["unreadable", /base_score/, xgboostModel([stump(1, 2)], { objective: "binary:logistic", base_score: "2" })],
-    ["unreadable", /cycle/, xgboostModel([stump(1, 2, { left_children: [0, -1, -1] })])],
+    ["unreadable", /cycle/, xgboostModel([stump(1, 2, { left_children: [0, -1, -1], right_children: [1, -1, -1] })])],
     ["unreadable", /no node 7/, xgboostModel([stump(1, 2, { right_children: [7, -1, -1] })])],
     ["unreadable", /feature 2/, xgboostModel([stump(1, 2, { split_indices: [2, 0, 0] })])],
     ["unreadable", /1 of its 2 trees/, lightgbm(/Tree=1.*/s, "")],

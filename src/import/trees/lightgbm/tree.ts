@@ -60,15 +60,15 @@ export function readTree(block: Block, features: number): Tree {
   if (splits < 0) block.fail("has no leaves");
   const leaves = leavesOf(block, splits + 1, features);
   const sets = categorySets(block);
-  const column = (key: string): number[] => block.numbers(key, splits);
-  const [read, thresholds, left, right] = ["split_feature", "threshold", "left_child", "right_child"].map(column);
+  const thresholds = block.numbers("threshold", splits);
+  const [read, left, right] = ["split_feature", "left_child", "right_child"].map((key) => block.integers(key, splits));
   const decisions = block.naturals("decision_type", splits);
   const missingType = (decision: number): MissingType =>
     MISSING_TYPES[Math.floor(decision / 4)] ?? block.fail(`has the decision_type ${decision}`);
   const node = (id: number): TreeNode<Leaf> => {
     if (isIndex(-id - 1, leaves.length)) return { leaf: leaves[~id]! };
     if (!isIndex(id, splits)) block.fail(`has no node ${id}`);
-    const [decision, threshold] = [decisions[id]!, thresholds![id]!];
+    const [decision, threshold] = [decisions[id]!, thresholds[id]!];
     const children = { feature: read![id]!, yes: left![id]!, no: right![id]! };
     if (decision & CATEGORICAL) {
       const test = sets[threshold] ?? block.fail(`has no set of categories ${threshold}`);

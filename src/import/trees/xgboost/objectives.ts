@@ -7,7 +7,14 @@ import { damaged } from "../forest.js";
 export type LinkedObjective = Objective & { link(score: number): number };
 
 const identity = (score: number): number => score;
-const logit = (score: number): number => Math.log(score / (1 - score));
+const LEAST_PROBABILITY = Math.fround(1e-6);
+
+/** In float32, as XGBoost does it. A constant label gives a score of 0 or 1, which it clamps. */
+function logit(score: number): number {
+  if (!(score >= 0 && score <= 1)) return NaN;
+  const clamped = Math.min(Math.max(score, LEAST_PROBABILITY), Math.fround(1 - LEAST_PROBABILITY));
+  return 0 - Math.log(Math.fround(Math.fround(1 / clamped) - 1));
+}
 
 const KINDS: readonly (readonly [RegExp, Omit<LinkedObjective, "name">])[] = [
   [/^binary:logistic$/, { task: "binary", link: logit }],
@@ -32,7 +39,9 @@ export function objectiveOf(name: string, at: string): LinkedObjective {
 /** The base score is one number, or since XGBoost 3.1 a bracketed list with one for each output. */
 export function baseMargins(text: string, outputs: number, { name, link }: LinkedObjective, at: string): number[] {
   const words = text.replace(/^\s*\[(.*)\]\s*$/s, "$1").split(",");
-  const margins = words.map((word) => Math.fround(link(word.trim() === "" ? NaN : Math.fround(Number(word)))));
+  const margins = words.map((word) =>
+    Math.fround(link(/^\s*-?[\d.][\d.e+-]*\s*$/i.test(word) ? Math.fround(Number(word)) : NaN)),
+  );
   if ((margins.length === 1 || margins.length === outputs) && margins.every(Number.isFinite)) return margins;
   return damaged(at, `base_score ${quoted(text.slice(0, 60))} doesn't suit ${name} with ${outputs} outputs`);
 }

@@ -26,6 +26,7 @@ export const Tree = t.intersection([
     tree_param: t.partial({ size_leaf_vector: Count }),
   }),
   t.partial({
+    id: t.number,
     split_type: Flags,
     categories: Integers,
     categories_nodes: Integers,
@@ -40,13 +41,19 @@ export const Tree = t.intersection([
 export type Tree = t.TypeOf<typeof Tree>;
 
 /** A column's categories: strings as offsets into their bytes, or else numbers. */
-const Coding = t.partial({ offsets: t.UnknownArray, values: t.UnknownArray });
+const Coding = t.partial({ offsets: Integers, values: Numbers });
+export type Coding = t.TypeOf<typeof Coding>;
 
 export const TreeBooster = t.intersection([
   t.type({
     model: t.intersection([
       t.type({ trees: t.array(Tree), tree_info: Integers }),
-      t.partial({ cats: t.partial({ enc: t.array(Coding) }), weight_drop: Numbers }),
+      t.partial({
+        cats: t.partial({ enc: t.array(Coding) }),
+        weight_drop: Numbers,
+        iteration_indptr: Integers,
+        gbtree_model_param: t.partial({ num_parallel_tree: Count }),
+      }),
     ]),
   }),
   t.partial({ weight_drop: Numbers }),
@@ -56,7 +63,7 @@ export type TreeBooster = t.TypeOf<typeof TreeBooster>;
 export const DartBooster = t.type({ gbtree: TreeBooster, weight_drop: Numbers });
 export const LinearBooster = t.type({ model: t.type({ weights: Numbers }) });
 
-export const SavedModel = t.type({
+const HasLearner = t.type({
   learner: t.intersection([
     t.type({
       gradient_booster: t.type({ name: t.string }),
@@ -64,9 +71,13 @@ export const SavedModel = t.type({
         t.type({ base_score: t.string, num_class: Count, num_feature: Count }),
         t.partial({ num_target: Count }),
       ]),
-      objective: t.type({ name: t.string }),
+      objective: t.intersection([
+        t.type({ name: t.string }),
+        t.partial({ softmax_multiclass_param: t.partial({ num_class: Count }) }),
+      ]),
     }),
-    t.partial({ feature_types: t.array(t.string), attributes: t.UnknownRecord }),
+    t.partial({ feature_names: t.array(t.string), feature_types: t.array(t.string), attributes: t.UnknownRecord }),
   ]),
 });
+export const SavedModel = t.intersection([HasLearner, t.partial({ version: Integers })]);
 export type Learner = t.TypeOf<typeof SavedModel>["learner"];
