@@ -9,10 +9,16 @@ export interface Booster {
   threshold: number;
   /** One array for each feature, with NaN where it is missing. Gives `rows` times `width` numbers, row after row. */
   predict(features: readonly Float64Array[], rows: number): Float64Array;
+  /** As `predict`, but the certificate's own `margin`: the sum of all stored trees, before any mean or link. */
+  margins(features: readonly Float64Array[], rows: number): Float64Array;
+  /** A category that isn't among a feature's stored ones: LightGBM takes it for missing, and XGBoost stops. */
+  unseenCategory: "missing" | "error";
+  /** What a user may not expect, each a sentence. */
+  notes: readonly string[];
 }
 
 export interface Feature {
-  /** Absent where the model has no names, or only made-up ones such as `Column_0`. */
+  /** Absent where the model has no names, or only made-up ones such as `Column_0`. LightGBM writes a space as `_`. */
   name?: string;
   /** The stored categories, in the order of their codes. `predict` takes the code. */
   categories?: readonly (string | number)[];
