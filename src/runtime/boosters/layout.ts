@@ -50,9 +50,9 @@ export const keyOf = ({ feature, test }: Split): number => 2 * feature + Number(
 
 /** A block of one feature as its splits see it: numbers or category codes, and NaN where it is missing. */
 export function readBlock(to: Float64Array, column: Float64Array, routed: Routed, isCategorical: boolean): void {
-  const { dialect, isZeroMissing } = routed;
-  for (let row = 0; row < column.length; row++) {
-    const value = dialect.read(column[row]!, 0);
-    to[row] = isCategorical ? dialect.code(value) : isZeroMissing && value === 0 ? NaN : value;
-  }
+  const { read, code } = routed.dialect;
+  const rows = column.length;
+  for (let row = 0; row < rows; row++) to[row] = read(column[row]!, 0);
+  if (isCategorical) for (let row = 0; row < rows; row++) to[row] = code(to[row]!);
+  else if (routed.isZeroMissing) for (let row = 0; row < rows; row++) if (to[row] === 0) to[row] = NaN;
 }
