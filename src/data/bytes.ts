@@ -29,7 +29,7 @@ export function* spanOf(source: Source, offset: number, length: number, step = C
 /** A library's complaint about a file's content, as a refusal. */
 export function refuseDamaged(name: string, error: unknown): never {
   if (error instanceof Refusal) throw error;
-  const cause = error instanceof Error ? error.message : String(error);
+  const cause = (error as Partial<Error>).message ?? String(error);
   return unreadable(quoted(name), `the file is damaged or cut short (${cause}). Download or save it again.`);
 }
 

@@ -25,6 +25,9 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
   [/^1f8b/, "gzipped twice. Unpack it once."],
 ];
 
+/** A comment above JSON is looked past, so that the refusal speaks of JSON. */
+const JSON_START = /^((#|\/\/|```).*\s+)?(\{\s*["'}]|\[\s*[{[])/;
+
 export async function openPart(source: Source, note: Note): Promise<Part> {
   const place = quoted(source.name);
   const start = (await firstBytes(chunksOf(source), 64)).subarray(0, 64);
@@ -38,5 +41,5 @@ export async function openPart(source: Source, note: Note): Promise<Part> {
   const text = (await firstBytes(textChunksOf(source), 4096)).toString("utf8", 0, 4096).trimStart();
   if (text.startsWith("version https://git-lfs")) unreadable(place, "it is a Git LFS pointer. Run git lfs pull.");
   if (/^<(!doctype|html|\?xml)/i.test(text)) unreadable(place, `it is a web page or XML. ${SAVE_AS}`);
-  return /^(\{\s*["'}]|\[\s*[{[])/.test(text) ? openJsonLines(source, note) : openCsv(source, note);
+  return JSON_START.test(text) ? openJsonLines(source, note) : openCsv(source, note);
 }

@@ -26,7 +26,8 @@ async function openFolder(files: readonly Source[], note: Note): Promise<Part> {
 export async function openData(path: string): Promise<Dataset> {
   const notes: string[] = [];
   const note: Note = (sentence) => {
-    if (notes.length < MOST_NOTES && !notes.includes(sentence)) notes.push(sentence);
+    if (notes.length > MOST_NOTES || notes.includes(sentence)) return;
+    notes.push(notes.length < MOST_NOTES ? sentence : "Further notes on the data are left out.");
   };
   const isFolder = isFolderAt(path);
   const files = isFolder ? filesIn(path, note) : [fileSource(path, basename(path))];

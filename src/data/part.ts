@@ -20,10 +20,10 @@ export type PartReader = (source: Source, note: Note) => Promise<Part>;
 export const EMPTY_PART: Part = { columns: [], async *batches() {} };
 
 const MIB = 2 ** 20;
-export const MOST_ROW_BYTES = 64 * MIB;
+export const MOST_ROW_BYTES = 32 * MIB;
 /** For what can only be read whole: a Parquet page, a Fortran-order array, a gzipped archive. */
 export const MOST_HELD_BYTES = 512 * MIB;
-const FREE_UNPACKED_BYTES = 256 * MIB;
+const FREE_UNPACKED_BYTES = 32 * MIB;
 const MOST_PACKING = 500;
 
 export const BATCH_ROWS = 8192;

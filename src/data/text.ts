@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { CHUNK_BYTES, type Chunk, chunksOf, refuseDamaged } from "./bytes.js";
-import { type Note, unreadable } from "./part.js";
+import { MOST_ROW_BYTES, type Note, unreadable } from "./part.js";
 
 export const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
 
@@ -65,7 +65,7 @@ export async function* windowsOf(source: Source): AsyncGenerator<Window> {
     pieces = [window.bytes.subarray(window.used)];
     size -= window.used;
     // Doubling keeps a very long row from being scanned again for every chunk.
-    enough = Math.max(CHUNK_BYTES / 2, 2 * size);
+    enough = Math.min(Math.max(CHUNK_BYTES / 2, 2 * size), MOST_ROW_BYTES + 1);
   }
   if (size > 0) yield { bytes: Buffer.concat([...pieces, Buffer.of(LF)]), share: 1, isLast: true, used: 0 };
 }

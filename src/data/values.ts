@@ -9,10 +9,12 @@ type CellOf = (row: number) => string;
 
 export const widthOf = (shape: readonly number[] = []): number => shape.reduce((product, size) => product * size, 1);
 
+const MOST_AXES = 32;
+
 /** The sizes of a nested list, by its first items. */
 export function shapeOf(value: unknown): number[] {
   const shape: number[] = [];
-  for (let item = value; Array.isArray(item); item = item[0]) shape.push(item.length);
+  for (let item = value; Array.isArray(item) && shape.length < MOST_AXES; item = item[0]) shape.push(item.length);
   return shape;
 }
 

@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { openData } from "../../src/data/index.js";
+import { loadLibrary } from "../../src/data/parquet/library.js";
+import { nestedRows } from "../../src/data/parquet/pages.js";
 import { expected, fixture, read, refusalOf, saved } from "./support.js";
 
 const gzipped = (name) => saved(gzipSync(readFileSync(fixture(name))));
@@ -19,6 +21,20 @@ describe("Parquet", () => {
 
   it("gives lists a shape", async () => {
     expect(await columnsOf("none.parquet")).toContainEqual({ name: "matrix", kind: "numbers", shape: [2, 3] });
+  });
+
+  it("joins a list that older writers split between pages", async () => {
+    const library = await loadLibrary();
+    const schema = [
+      { name: "root", num_children: 1, repetition_type: "REQUIRED" },
+      { name: "x", num_children: 1, repetition_type: "OPTIONAL", converted_type: "LIST" },
+      { name: "list", num_children: 1, repetition_type: "REPEATED" },
+      { name: "element", type: "INT32", repetition_type: "OPTIONAL" },
+    ];
+    const page = (data, definitionLevels, repetitionLevels) => ({ data, definitionLevels, repetitionLevels });
+    const pages = [page([1, 2], [3, 3, 2], [0, 0, 1]), page([3], [3], [1]), page([4, 5], [3, 0, 3], [1, 0, 0])];
+    const runs = nestedRows("file", pages, library.getSchemaPath(schema, ["x", "list", "element"]), library);
+    expect([...runs].flat()).toEqual([[1], [2, null, 3, 4], null, [5]]);
   });
 
   it("passes over pandas' index", async () => {

@@ -128,7 +128,8 @@ it("reads the letters that Windows-1252 adds to Latin-1", async () => {
 });
 
 it("takes pandas' numbered columns for a header", async () => {
-  expect(Object.keys(await read(saved("0,1,label\n0.5,2,a\n")))).toEqual(["0", "1", "label"]);
+  expect(Object.keys(await read(saved("0,1,kind\n0.5,2,a\n")))).toEqual(["0", "1", "kind"]);
+  expect(Object.keys(await read(saved("2019,2020,label\n0.5,2,a\n")))).toEqual(["2019", "2020", "label"]);
 });
 
 it("places rows as a spreadsheet does, says what it passed over, and can be read again", async () => {

@@ -104,10 +104,10 @@ function titlesIn(rows: readonly Row[]): number {
   return rows.findIndex((row, index) => !isTitle(row, index));
 }
 
-/** Numbers are names only if they count the columns, as pandas' do, or if a word heads a column of numbers. */
+/** Numbers are names if they stand beside a label's name, count the columns as pandas' do, or a word heads numbers. */
 function isHeader(names: readonly string[], below: readonly Row[]): boolean {
   const numbers = names.filter(isNumeric);
-  if (numbers.length === 0) return true;
+  if (numbers.length === 0 || names.some((name) => /^(labels?|target|class)$/i.test(name))) return true;
   if (numbers.length > 1 && numbers.every((name, index) => name === String(index))) return true;
   const headsNumbers = (name: string, index: number): boolean =>
     !/^(|na|nan|null|\?)$/i.test(name) && !isNumeric(name) && below.every(({ cells }) => isNumeric(cells[index] ?? ""));

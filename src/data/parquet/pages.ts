@@ -1,4 +1,5 @@
 /** A Parquet column, a page at a time. hyparquet's own readers hold a whole row group, which may be the whole file. */
+import { type Context, createContext, Script } from "node:vm";
 import type { ColumnMetaData, DecodedArray, SchemaTree } from "hyparquet";
 import { refuse } from "../../base/errors.js";
 import type { Source } from "../../base/source.js";
@@ -31,9 +32,21 @@ function headerAt(source: Source, offset: number, end: number, library: Library)
   }
 }
 
+const countIn = (header: Header): number =>
+  (header.data_page_header ?? header.data_page_header_v2 ?? header.dictionary_page_header)?.num_values ?? 0;
+
+let watched: { script: Script; context: Context } | undefined;
+
+/** A damaged run length keeps the library counting for minutes. Only a script can be stopped from outside. */
+function withinTime(header: Header, read: () => Page): Page {
+  watched ??= { script: new Script("read()"), context: createContext() };
+  watched.context.read = read;
+  const timeout = 3000 + Math.ceil((countIn(header) + header.uncompressed_page_size) / 500);
+  return watched.script.runInContext(watched.context, { timeout });
+}
+
 function demandModestPage(name: string, header: Header): void {
-  const { num_values: count = 0 } =
-    header.data_page_header ?? header.data_page_header_v2 ?? header.dictionary_page_header ?? {};
+  const count = countIn(header);
   if (Math.max(header.uncompressed_page_size, header.compressed_page_size, 16 * count) <= MOST_HELD_BYTES) return;
   const problem = `${quoted(name)} has a page that unpacks to more than ${inMib(MOST_HELD_BYTES)}.`;
   refuse("limit", `${problem} Save it with smaller row groups.`, name);
@@ -59,7 +72,7 @@ function* pagesOf(source: Source, chunk: ColumnMetaData, path: SchemaTree[], lib
     const bytes = new Uint8Array(source.read(offset + length, header.compressed_page_size));
     offset += length + bytes.length;
     if (header.crc !== undefined) demandCrc(source.name, crcOf(bytes, 0), header.crc >>> 0);
-    const page = library.readPage(readerOf(bytes), header, decoder, dictionary, 0);
+    const page = withinTime(header, () => library.readPage(readerOf(bytes), header, decoder, dictionary, 0));
     if (header.type === "DICTIONARY_PAGE") dictionary = library.convert(page.data!, decoder);
     else yield page;
   }
@@ -81,7 +94,12 @@ function joined(first: Uint8Array, second: ArrayLike<number>): Uint8Array {
 }
 
 /** A list may go on in the next page, so each page's last row waits for it. */
-function* nestedRows(name: string, pages: Iterable<Page>, path: SchemaTree[], library: Library): Generator<Cells> {
+export function* nestedRows(
+  name: string,
+  pages: Iterable<Page>,
+  path: SchemaTree[],
+  library: Library,
+): Generator<Cells> {
   const present = library.getMaxDefinitionLevel(path);
   const rowsOf = (levels: Levels, count: number): Cells => {
     const leaves = new Map([[path.at(-1)!.path.join("."), { ...levels, skipped: 0 }]]);
