@@ -4,6 +4,7 @@ import { availableParallelism, cpus, totalmem } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { certifyDeeper, check405b, checkDeeper } from "./cases/depth.js";
 import { bert, onnxFile, shardedFolder } from "./cases/files.js";
+import { boosters, fashionEmbedded, fashionNative, tenMillion } from "./cases/measuring.js";
 import { refusals } from "./cases/refusals.js";
 import { type Method, timer } from "./measure.js";
 import { isMissed, type Result, table } from "./results.js";
@@ -17,6 +18,10 @@ const CASES: Record<string, Case> = {
   "certify-10x": certifyDeeper,
   "check-10x": checkDeeper,
   refusals,
+  boosters,
+  "boosters-10x": tenMillion,
+  "fashion-native": fashionNative,
+  "fashion-embedded": fashionEmbedded,
 };
 
 interface Options extends Method {

@@ -1,7 +1,7 @@
 /** Holds measurements against their targets, and writes the table. */
 import type { Usage } from "./measure.js";
 
-/** Each is the most that is allowed. */
+/** Each is the most that is allowed. With Infinity a ratio is only reported. */
 export interface Targets {
   timeRatio?: number;
   memoryRatio?: number;
@@ -52,14 +52,15 @@ const showUsage = ({ seconds, megabytes }: Usage): string =>
 function row(result: Result): string[] {
   const { work, usage, baseline } = result;
   const compared = comparisons(result);
+  const limits = compared.filter(({ most }) => most < Infinity);
   const isPartial = compared.some(({ value }) => value === undefined);
   return [
     work,
     showUsage(usage),
     baseline ? `${baseline.name}: ${showUsage(baseline.usage)}` : "",
     compared.flatMap(({ value, unit }) => (value && unit.startsWith("×") ? figure(value) + unit : [])).join(", "),
-    compared.map(({ most, unit }) => most + unit).join(", "),
-    isMissed(result) ? "**missed**" : isPartial ? "memory not measured" : "met",
+    limits.map(({ most, unit }) => most + unit).join(", "),
+    isMissed(result) ? "**missed**" : isPartial ? "memory not measured" : limits.length > 0 ? "met" : "none",
   ];
 }
 

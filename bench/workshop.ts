@@ -12,7 +12,7 @@ export class Skipped extends Error {}
 
 export type Case = (workshop: Workshop) => Result[];
 
-const tamecert = (...words: string[]): Command => [process.execPath, inProject("dist/tamecert.mjs"), ...words];
+export const tamecert = (...words: string[]): Command => [process.execPath, inProject("dist/tamecert.mjs"), ...words];
 
 export const tamecertCheck = (...words: string[]): Command => [
   process.execPath,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { LLAMA_8GB, weightBytes, writeFolder } from "../inputs/llama.js";
 import { writeNetwork } from "../inputs/onnx.js";
 import { runOnce, sideBySide, succeeds, type Trial } from "../measure.js";
+import { demandModules, PYTHON } from "../python.js";
 import { type Case, inProject, Skipped } from "../workshop.js";
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(2)} GB`;
@@ -34,7 +35,6 @@ export const shardedFolder: Case = (workshop) => {
   return [{ work, usage, baseline, targets: { timeRatio: 1, megabytes: 250 } }];
 };
 
-const PYTHON = process.env.PYTHON ?? "python3";
 const BERT_PARAMETERS = 109_483_778;
 
 const LOAD_CHECK_INFER = `
@@ -42,12 +42,6 @@ import onnx, sys
 model = onnx.load(sys.argv[1])
 onnx.checker.check_model(model)
 onnx.shape_inference.infer_shapes(model)`;
-
-function demandModules(...modules: string[]): void {
-  const found = `import importlib.util as u; assert all(map(u.find_spec, ${JSON.stringify(modules)}))`;
-  if (!succeeds([PYTHON, "-c", found]))
-    throw new Skipped(`it needs ${modules.join(", ")} in ${PYTHON}. Install them, or name another Python in $PYTHON`);
-}
 
 export const bert: Case = (workshop) => {
   demandModules("onnx");

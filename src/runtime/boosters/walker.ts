@@ -40,7 +40,8 @@ function descend(tables: Tables, count: number, isStrict: boolean): number {
     const value = values[nodes[node + INPUT]! + row]!;
     const threshold = thresholds[node >> 3]!;
     const bit = (nodes[node + FIRST_BIT]! + (value | 0)) & -(Number(value >= 0) & Number(value < nodes[node + CODES]!));
-    const passes = (isStrict ? Number(value < threshold) : Number(value <= threshold)) | ((bits[bit >> 3]! >> (bit & 7)) & 1);
+    const passes =
+      (isStrict ? Number(value < threshold) : Number(value <= threshold)) | ((bits[bit >> 3]! >> (bit & 7)) & 1);
     const child = nodes[node + CHILDREN + passes + 2 * Number(Number.isNaN(value))]!;
     reached[row] = child;
     walking[left] = row;
@@ -62,7 +63,8 @@ function bitsOf(splits: readonly Split[], at: string) {
     refuse("limit", `${quoted(at)} has category codes that are too large. Number them from 0, and train again.`, at);
   const bits = new Uint8Array((first >> 3) + 1);
   for (const [test, { first }] of spans)
-    for (const code of test as readonly number[]) if (code >= 0) bits[(first + code) >> 3]! |= 1 << ((first + code) & 7);
+    for (const code of test as readonly number[])
+      if (code >= 0) bits[(first + code) >> 3]! |= 1 << ((first + code) & 7);
   return { bits, spans };
 }
 
@@ -85,7 +87,11 @@ export function walkerOf(routed: Routed, layouts: ReadonlyMap<number, TreeLayout
     }
   }
   const thresholds = Float64Array.from(all, ({ test }) => (typeof test === "number" ? test : NaN));
-  const [values, reached, walking] = [new Float64Array(BLOCK * inputs.size), new Int32Array(BLOCK), new Int32Array(BLOCK)];
+  const [values, reached, walking] = [
+    new Float64Array(BLOCK * inputs.size),
+    new Int32Array(BLOCK),
+    new Int32Array(BLOCK),
+  ];
   const tables = { nodes, thresholds, bits, values, reached, walking };
   return {
     load(columns, start, rows) {
