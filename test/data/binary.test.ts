@@ -61,10 +61,13 @@ describe("Parquet", () => {
 });
 
 describe(".npz", () => {
-  it.each(["stored.npz", "deflated.npz"])("holds what NumPy wrote, in row-major order: %s", async (name) => {
-    expect(await read(fixture(name))).toEqual(expected.npz);
-    expect(await read(gzipped(name))).toEqual(expected.npz);
-  });
+  it.each(["stored.npz", "deflated.npz", "zip64.npz"])(
+    "holds what NumPy wrote, in row-major order: %s",
+    async (name) => {
+      expect(await read(fixture(name))).toEqual(expected.npz);
+      expect(await read(gzipped(name))).toEqual(expected.npz);
+    },
+  );
 
   it("keeps bytes as bytes, with their shape", async () => {
     const data = await openData(fixture("stored.npz"));

@@ -3,6 +3,7 @@ import datetime
 import decimal
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -80,4 +81,7 @@ expected["npz"] = {
 np.savez(HERE / "stored.npz", **arrays)
 np.savez_compressed(HERE / "deflated.npz", **arrays)
 np.savez(HERE / "odd.npz", x=np.zeros((3, 2)), y=np.zeros(2), objects=np.array([{}, 1, "a"], object), seed=7)
+# An archive over 4 GB has ZIP64 records. A lower limit gives them to a small one.
+zipfile.ZIP64_LIMIT = 1
+np.savez_compressed(HERE / "zip64.npz", **arrays)
 (HERE / "expected.json").write_text(json.dumps(expected) + "\n")
