@@ -6,7 +6,7 @@ import { listed, quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 import type { Facts, Fault } from "../program/facts/facts.js";
 import { isWithin, showRange } from "../program/facts/range.js";
-import { type Program, rootsOf } from "../program/node.js";
+import { nodesOf, type Program, rootsOf } from "../program/node.js";
 import { allSteps, unboundedLeaves } from "./blame.js";
 
 /** Tracing a cause walks the program, so only this many faults get one. */
@@ -38,6 +38,12 @@ function lossProblems({ regression }: Program): Objection[] {
   return [{ code: "unprovable", message, at: "loss" }];
 }
 
+function doubtsOf(program: Program): Objection[] {
+  return nodesOf(program).flatMap(({ operation, doubt }) =>
+    doubt && operation.op === "parameter" ? [{ code: "unsupported", message: doubt, at: operation.name }] : [],
+  );
+}
+
 /** One problem for each node whose side condition fails. */
 export function problemsOf(program: Program): Objection[] {
   const faulty = allSteps(rootsOf(program).map((root) => root.facts)).filter((step) => step.fault);
@@ -47,5 +53,5 @@ export function problemsOf(program: Program): Objection[] {
     const message = phrase`Can't prove node ${quoted(at)} definable: ${fault!.message}.${index < MOST_TRACED ? wayOut(fault!) : ""}`;
     return { code: "unprovable", message, at };
   });
-  return [...problems, ...lossProblems(program)];
+  return [...doubtsOf(program), ...problems, ...lossProblems(program)];
 }

@@ -3,10 +3,13 @@ import { refuse } from "../base/errors.js";
 import { quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 import { Builder } from "../program/builder.js";
+import { tiedBeforeHead } from "../program/declared.js";
 import type { ElementType } from "../program/element-type.js";
 import { between, isWithin, meet, parseEnd, type Range, rangeOfType, showRange } from "../program/facts/range.js";
+import type { Node } from "../program/node.js";
+import { upstream } from "../program/order.js";
 import { type Shape, sizeOf } from "../program/shape.js";
-import type { Tensor } from "../program/tensor.js";
+import { Tensor } from "../program/tensor.js";
 import type { TensorData } from "../program/value.js";
 import { Dimensions } from "./dimensions.js";
 import { Glob, matching } from "./globs.js";
@@ -44,6 +47,7 @@ export class Draft {
   readonly ledger = new Ledger();
   readonly dimensions: Dimensions;
   readonly notes = new Notes();
+  private readonly declared = new Set<Node>();
   private readonly frozenGlobs: Glob[];
   private readonly trainableGlobs: Glob[];
   private readonly rangeGlobs: RangeGlob[];
@@ -89,6 +93,29 @@ export class Draft {
     return this.isTrainable(stored) ? this.parameter(stored, namedBy("trainable")) : this.frozenLeaf(stored, why);
   }
 
+  /** Held fixed as a `frozen` condition because it can't be counted. It is one even if no step goes on to read the leaf. */
+  declare(stored: Stored, why: Phrase): Tensor {
+    const leaf = this.frozenLeaf(stored, why);
+    if (!this.declared.has(leaf.node))
+      this.notes.add(phrase`${quoted(stored.name)} is held fixed, as a \`frozen\` condition: ${why}.`);
+    this.declared.add(leaf.node);
+    return leaf;
+  }
+
+  /** Says that the importer used the values of a tensor in place of its steps, so its frozen leaves remain conditions. */
+  relyOn(tensor: Tensor): void {
+    for (const node of upstream([tensor.node])) if (node.operation.op === "frozen") this.declared.add(node);
+  }
+
+  /** The outputs, with the first made to read each declared leaf that none reads yet. */
+  withDeclared<O extends { tensor: Tensor }>(outputs: readonly O[]): readonly O[] {
+    const live = new Set(this.declared.size > 0 ? upstream(outputs.map(({ tensor }) => tensor.node)) : []);
+    const unread = [...this.declared].filter((node) => !live.has(node)).map((node) => new Tensor(this.builder, node));
+    return unread.length === 0
+      ? outputs
+      : outputs.with(0, { ...outputs[0]!, tensor: tiedBeforeHead(outputs[0]!.tensor, unread) });
+  }
+
   isTrainable(stored: Stored): boolean {
     return this.isNamed(this.trainableGlobs, stored);
   }
@@ -106,7 +133,11 @@ export class Draft {
       const { name, type, shape, data } = stored;
       const range = this.narrowed([...namesOf(stored), ...(stored.parts ?? [])], type, stored.range);
       if (range && data) demandWithin(name, data, range);
-      return this.builder.parameter({ name, type, shape, ...(range && { range: showRange(range) }) }, data);
+      return this.builder.parameter(
+        { name, type, shape, ...(range && { range: showRange(range) }) },
+        data,
+        stored.doubt,
+      );
     });
   }
 

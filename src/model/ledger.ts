@@ -19,6 +19,8 @@ export interface Stored {
   range?: Range;
   /** Absent where the files hold no values. */
   data?: TensorData;
+  /** Why no certificate may count it as a parameter until the user says what it is. */
+  doubt?: Phrase;
 }
 
 /** Counted; held fixed as a `frozen` condition; held fixed by its role in the graph; or read by no output. */
@@ -62,6 +64,12 @@ export class Ledger {
     use.tensor ??= make();
     this.usesOf(stored).set(role, use);
     return use.tensor;
+  }
+
+  /** Lists a tensor in place of another form of the same data, unless that has been used. */
+  replace(old: Stored, stored: Stored): void {
+    if ([...this.usesOf(old).keys()].every((role) => role === "unused")) this.uses.delete(old);
+    this.list(stored);
   }
 
   /** Keeps a parameter counted although its leaf is dropped, because a routing pays for it instead. */

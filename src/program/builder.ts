@@ -1,4 +1,4 @@
-import { phrase } from "../../checker/base/index.js";
+import { type Phrase, phrase } from "../../checker/base/index.js";
 import type { Definition, Fields, Operation, Routing } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
@@ -26,11 +26,21 @@ export class Builder {
   private frame?: Frame;
   private count = 0;
 
+  /** The number of steps made so far. */
+  get steps(): number {
+    return this.count;
+  }
+
+  /** Refuses at once if this many more steps would pass the limit. */
+  demandRoom(more: number): void {
+    if (this.count + more <= MOST_NODES) return;
+    const message = phrase`The program passes ${grouped(MOST_NODES)} steps. Unroll fewer steps, or pin smaller dimensions with ${option("dims")}.`;
+    refuse("limit", message, this.label);
+  }
+
   emit(operation: Operation, premises: readonly Operand[], extra: Partial<NodeParts> = {}): Tensor {
-    if (++this.count > MOST_NODES) {
-      const message = phrase`The program passes ${grouped(MOST_NODES)} steps. Unroll fewer steps, or pin smaller dimensions with ${option("dims")}.`;
-      refuse("limit", message, this.label);
-    }
+    this.demandRoom(1);
+    this.count++;
     const parts = { operation, premises: premises.map((p) => this.lift(p).node), label: this.label, frame: this.frame };
     return new Tensor(this, makeNode({ ...parts, ...extra }, this.definitions));
   }
@@ -46,8 +56,8 @@ export class Builder {
     return input;
   }
 
-  parameter(fields: Fields["parameter"], data?: TensorData): Tensor {
-    return this.emit({ op: "parameter", ...fields, name: this.claim(fields.name) }, [], { data });
+  parameter(fields: Fields["parameter"], data?: TensorData, doubt?: Phrase): Tensor {
+    return this.emit({ op: "parameter", ...fields, name: this.claim(fields.name) }, [], { data, doubt });
   }
 
   frozen(fields: Fields["frozen"], data?: TensorData): Tensor {

@@ -1,3 +1,4 @@
+import type { Phrase } from "../../checker/base/index.js";
 import type { Operation } from "../../checker/format/index.js";
 import type { Facts } from "./facts/facts.js";
 import { infer } from "./facts/infer.js";
@@ -21,6 +22,8 @@ export interface NodeParts {
   /** For the evaluator: a parameter's or frozen leaf's values, and a routing's trees. */
   readonly data?: TensorData;
   readonly router?: Router;
+  /** Why a parameter gets no certificate until the user says what it is. */
+  readonly doubt?: Phrase;
 }
 
 export interface Node extends NodeParts {
@@ -31,12 +34,12 @@ export interface Node extends NodeParts {
 let serial = 0;
 
 export function makeNode(
-  { operation, premises, label, frame, data, router }: NodeParts,
+  { operation, premises, label, frame, data, router, doubt }: NodeParts,
   definitions: Definitions,
 ): Node {
   const known = premises.map((premise) => premise.facts);
   const facts = infer(operation, known, label, definitions)[0]!;
-  return { operation, premises, label, frame, data, router, facts, serial: serial++ };
+  return { operation, premises, label, frame, data, router, doubt, facts, serial: serial++ };
 }
 
 /** A DAG of nodes. Whatever is upstream of none of its inputs, outputs and loss is no part of it. */

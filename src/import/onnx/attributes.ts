@@ -56,7 +56,8 @@ export class Attributes {
   int(name: string, otherwise?: number): number {
     return this.get(name, "an integer", (found) => found.int, otherwise);
   }
-  float(name: string, otherwise?: number): number {
+  /** Looking holds nothing fixed, so the lowering must count the value in some other way. */
+  peekFloat(name: string, otherwise?: number): number {
     return this.get(name, "a number", (found) => found.float ?? found.int, otherwise);
   }
   string(name: string, otherwise?: string): string {
@@ -68,7 +69,7 @@ export class Attributes {
   ints(name: string, otherwise?: readonly number[]): readonly number[] {
     return this.get(name, "a list of integers", (found) => listOf(found, found.ints, found.int), otherwise);
   }
-  floats(name: string, otherwise?: readonly number[]): readonly number[] {
+  peekFloats(name: string, otherwise?: readonly number[]): readonly number[] {
     return this.get(name, "a list of numbers", (found) => listOf(found, found.floats, found.float), otherwise);
   }
   strings(name: string, otherwise?: readonly string[]): readonly string[] {

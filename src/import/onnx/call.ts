@@ -1,20 +1,22 @@
 /** What a lowering is given: one node, with its inputs by role (docs/onnx.md, "Adding an operator"). */
 
-import { phrase } from "../../../checker/base/index.js";
 import { quoted } from "../../base/wording.js";
 import type { Draft } from "../../model/draft.js";
 import type { Declared } from "../../model/importer.js";
 import type { Stored } from "../../model/ledger.js";
-import { option } from "../../options/table.js";
 import type { Builder } from "../../program/builder.js";
 import { type Shape, showShape, sizeOf } from "../../program/shape.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
 import { Attributes } from "./attributes.js";
 import type { ImportContext } from "./context.js";
 import { type Counts, isCounted } from "./counts.js";
-import type { Graph } from "./proto/model.js";
+import type { Switch } from "./inputs.js";
+import type { Graph, GraphNode } from "./proto/model.js";
+import type { StoredTensor } from "./proto/tensor.js";
+import { tensorOfValues } from "./roles/catalogue.js";
+import type { Leaf } from "./roles/leaf.js";
 import { roleOfOperand } from "./roles/operands.js";
-import { heldAs, INDEX, MASK, ORDINARY, type Role, WEIGHT } from "./roles/role.js";
+import { heldAs, INDEX, MASK, ORDINARY, type Role, SIZE, settingOf, WEIGHT } from "./roles/role.js";
 import {
   BOUNDED,
   NON_NEGATIVE,
@@ -24,7 +26,7 @@ import {
   withVarianceClipped,
 } from "./roles/side-conditions.js";
 import { isEmpty, type Masked, type Part, type Site, type Term, termOfLeaf, withInfinities } from "./term.js";
-import { type DataType, isFloat } from "./types.js";
+import type { DataType } from "./types.js";
 
 export interface Mode {
   /** The role in which the node's result is read, if that is a constant. */
@@ -46,9 +48,17 @@ export class Call extends Attributes {
     super(site.node, site.name, site.attributes);
   }
 
-  /** The opset of the node's domain. */
-  get version(): number {
-    return this.site.version;
+  /** Whether the opset of the node's domain is earlier than this one. */
+  isBefore(opset: number): boolean {
+    const { version, modelVersion } = this.site;
+    return version < opset === modelVersion < opset ? version < opset : this.refuseOtherOpset();
+  }
+  /** The specification reads a function by its own opset, and onnxruntime by the model's. */
+  refuseOtherOpset(): never {
+    const { version, modelVersion } = this.site;
+    return this.unsupported(
+      `it means one thing in its function's opset, ${version}, and another in the model's, ${modelVersion}, and runtimes differ on which holds. Export the model with one opset`,
+    );
   }
   /** Whether the node is only being evaluated on constants (folding.ts), so that its steps stay out of the program. */
   get isFolding(): boolean {
@@ -106,7 +116,21 @@ export class Call extends Attributes {
   }
   /** A layer's weight or bias slot. What fills it is never held fixed. */
   weight(index: number): Tensor {
+    this.noteSlot(index);
     return withInfinities(this.view(index, WEIGHT));
+  }
+  /** Says that the input is a weight, if the file leaves its weights out (weight-inputs.ts). */
+  noteSlot(index: number): void {
+    this.context.inputs.slots.note(this.site, index);
+  }
+  /** A stored weight whose bytes each hold several codes, with its last axis unpacked. Undefined if it is not stored. */
+  packedWeight(index: number, bits: 2 | 4): Tensor | undefined {
+    let { constant } = this.input(index);
+    while (constant?.origin.folded?.site.node.op === "Reshape") constant = constant.parts[0];
+    const bytes = constant?.origin.leaf;
+    if (!bytes || bytes.size === 0) return undefined;
+    const codes = this.ownSteps(this.context.catalogue.codesIn(bytes, bits), WEIGHT);
+    return codes.reshape([...this.shape(index).slice(0, -1), -1]);
   }
   index(index: number): Tensor {
     return withInfinities(this.view(index, INDEX));
@@ -135,19 +159,19 @@ export class Call extends Attributes {
     return this.context.views.fixedValues(term.constant, heldAs(why));
   }
 
-  /** An input that must be known at import. */
-  numbers(index: number, why?: string): number[] {
+  /** An input that must be known at import. It holds sizes or axes, unless `role` says otherwise. */
+  numbers(index: number, role = SIZE): number[] {
     const term = this.input(index);
-    return isCounted(term) || term.tensor?.isStatic === false ? this.needsData(index) : this.lengths(index, why);
+    return isCounted(term) || term.tensor?.isStatic === false ? this.needsData(index) : this.lengths(index, role);
   }
 
-  number(index: number, why?: string): number {
-    const numbers = this.numbers(index, why);
+  number(index: number, role = SIZE): number {
+    const numbers = this.numbers(index, role);
     return numbers.length === 1 ? numbers[0]! : this.invalid(`its input ${index + 1} must be one number`);
   }
 
   /** Like `numbers`, but a length may be the count of a selection (counts.ts). */
-  lengths(index: number, why = "a shape or an index"): number[] {
+  lengths(index: number, role = SIZE): number[] {
     const term = this.input(index);
     if (isEmpty(term)) return [];
     if (sizeOf(term.shape) > MOST_NUMBERS)
@@ -155,16 +179,10 @@ export class Call extends Attributes {
     if (!term.constant) {
       const lengths =
         term.tensor && !term.selection && !term.live ? this.context.counts.lengthsIn(term.tensor) : undefined;
+      if (lengths) this.draft.relyOn(term.tensor!);
       return lengths ?? this.needsData(index);
     }
-    const trained = isFloat(term.type) ? undefined : this.context.leaves.trainedBehind(term.constant);
-    if (trained) {
-      const name = quoted(trained.stored.name);
-      this.unsupported(
-        phrase`${name} looks trained, and decides ${why} here. If training never changes it, name it with ${option("frozen")}`,
-      );
-    }
-    this.context.leaves.holdBehind(term.constant, why);
+    this.context.leaves.holdBehind(term.constant, role);
     return Array.from(term.constant.values());
   }
 
@@ -184,6 +202,36 @@ export class Call extends Attributes {
   /** The numbers are held even if that is not enough, so that the refusal names only what needs a declared range. */
   bounded(u: Tensor): Tensor {
     return u.facts.finite ? u : withNumbersHeld(BOUNDED, u, this.context.leaves, true)!;
+  }
+
+  /** An operator's coefficient: a plain number if it is recognised, and otherwise a parameter. */
+  coefficient(name: string, otherwise: number): Operand {
+    const value = this.peekFloat(name, otherwise);
+    return this.hasAttribute(name) ? (this.countedAttribute(name)?.reshape([]) ?? value) : value;
+  }
+  coefficients(name: string): readonly Operand[] {
+    const values = this.peekFloats(name, []);
+    const counted = values.length > 0 ? this.countedAttribute(name)?.reshape([-1]) : undefined;
+    return values.map((value, at) => counted?.slice(0, at, 1).reshape([]) ?? value);
+  }
+
+  /** An attribute whose value must be known at import. If it is not recognised, it is a `frozen` condition. */
+  float(name: string, otherwise?: number): number {
+    return this.setting(name, this.peekFloat(name, otherwise));
+  }
+  floats(name: string, otherwise?: readonly number[]): readonly number[] {
+    return this.setting(name, this.peekFloats(name, otherwise));
+  }
+  /** The same for what was read from an attribute of integers that are indices, and not sizes or axes. */
+  setting<T>(name: string, value: T, role = settingOf(`the ${name} of ${this.op}`)): T {
+    const leaf = this.hasAttribute(name) ? this.attributeLeaf(name) : undefined;
+    if (leaf?.size) this.context.leaves.hold(leaf, role);
+    return value;
+  }
+
+  /** A table of labels or keys that is held in an attribute. */
+  table(name: string, values: readonly number[], type: DataType, role: Role): Tensor {
+    return this.ownSteps(this.attributeLeaf(name, tensorOfValues(values, [values.length], type)), role);
   }
 
   /** Weights that are held in an attribute, for `draft.weight`. */
@@ -236,6 +284,9 @@ export class Call extends Attributes {
   storedOutput(name: string): Term {
     return termOfLeaf(this.context.catalogue.ofOutput(this.node, this.attribute(name)));
   }
+  nodesReading(name: string): readonly GraphNode[] {
+    return this.context.catalogue.nodesReading(name);
+  }
   /** The names of the nodes that read a value. */
   readersOf(name: string): readonly string[] {
     return this.context.catalogue.readersOf(name);
@@ -256,9 +307,32 @@ export class Call extends Attributes {
     this.context.inputs.demandFeedsOf(term);
   }
 
+  /** Set if the input is one truth value among the graph's own inputs. */
+  switchAt(index: number): Switch | undefined {
+    return this.context.inputs.switchOf(this.input(index));
+  }
+
   /** The same node over other inputs, such as the results of its subgraph. */
   over(inputs: readonly Term[]): Call {
     return new Call(this.context, { ...this.site, inputs });
+  }
+
+  private attributeLeaf(name: string, contents?: StoredTensor): Leaf {
+    return this.context.catalogue.ofOperator(this.node, this.attribute(name), contents);
+  }
+
+  /** Undefined if the attribute is recognised. */
+  private countedAttribute(name: string): Tensor | undefined {
+    const [leaf, role] = [this.attributeLeaf(name), { kind: "coefficient", why: `the ${name} of ${this.op}` } as const];
+    if (this.context.leaves.fateOf(leaf, role).end === "counted") return this.ownSteps(leaf, role);
+    this.context.leaves.hold(leaf, role);
+    return undefined;
+  }
+
+  /** A stored value that is none of the node's inputs, so that the node's result is no constant to fold. */
+  private ownSteps(leaf: Leaf, role: Role): Tensor {
+    if (this.isFolding) throw new Unfoldable();
+    return withInfinities(this.context.leaves.view(leaf, role));
   }
 
   private needsData(index: number): never {
@@ -268,6 +342,7 @@ export class Call extends Attributes {
 
   private view(index: number, asked: Role): Masked {
     const term = this.input(index);
+    if (term.differsByBranch) this.needsData(index);
     if (term.items) this.invalid(`its input ${index + 1} is a sequence`);
     if (isEmpty(term)) this.unsupported(`its input ${index + 1} is empty, of shape ${showShape(term.shape)}`);
     if (this.mode.parts) {

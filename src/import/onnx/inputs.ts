@@ -7,22 +7,28 @@ import type { Dimension } from "../../model/dimensions.js";
 import type { Draft } from "../../model/draft.js";
 import type { Feeds, PlainTensor } from "../../model/request.js";
 import { option } from "../../options/table.js";
+import { between } from "../../program/facts/range.js";
 import { upstream } from "../../program/order.js";
 import { type Shape, sameShape, showShape, sizeOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import type { Value } from "../../program/value.js";
 import type { Counts } from "./counts.js";
+import { type Findings, ImportAgain } from "./findings.js";
 import type { ValueInfo } from "./proto/model.js";
 import { MOST_RANK } from "./proto/tensor.js";
 import { knownTerm, type Term } from "./term.js";
 import { type DataType, dataTypeOf, elementTypeOf } from "./types.js";
 import type { Vocabulary } from "./vocabulary.js";
+import { noteDataInputs, Slots, weightFromInput } from "./weight-inputs.js";
 
-/** Thrown in a run, to import again with these inputs as constants, because they decide a shape. */
-export class NeedsFeeds extends Error {
-  constructor(readonly names: readonly string[]) {
-    super();
-  }
+/** An input that decides an If. */
+export interface Switch {
+  /** Its value, once the import has been started again for one branch alone. */
+  pinned?: boolean;
+  /** Its value, if the user's range leaves it only one. */
+  narrowed?: boolean;
+  /** Starts the import again for one value. The certificate then has a `range` condition on the input. */
+  pin(value: boolean): never;
 }
 
 const IS_BATCH = /batch/i;
@@ -47,16 +53,24 @@ function dimensionsOf({ name: input, dimensions }: ValueInfo, all: readonly Valu
 export class GraphInputs {
   private readonly terms = new Map<string, Term>();
   private readonly masks = new Map<string, Tensor>();
+  slots = new Slots([]);
 
   constructor(
     private readonly draft: Draft,
     private readonly vocabulary: Vocabulary,
     private readonly counts: Counts,
     private readonly feeds: Feeds | undefined,
+    private readonly findings: Findings,
   ) {}
 
-  /** `constants` names those that a run takes from its feeds. */
-  declare(infos: readonly ValueInfo[], constants: ReadonlySet<string>): Term[] {
+  declare(infos: readonly ValueInfo[], readersOf: (name: string) => readonly string[]): Term[] {
+    const { fed, weightInputs } = this.findings;
+    this.slots = new Slots(infos);
+    if (weightInputs)
+      noteDataInputs(
+        this.draft,
+        infos.flatMap(({ name }) => (weightInputs.has(name) ? [] : name)),
+      );
     const shaped = infos.map((info) => ({ ...info, dimensions: info.dimensions ?? this.fedShape(info.name) }));
     const types = shaped.map(typeOf);
     const declared = new Map(
@@ -68,7 +82,11 @@ export class GraphInputs {
     return infos.map(({ name }, index) => {
       const [type, shape] = [types[index]!, shapes.get(name)!];
       const axes = declared.get(name)!.map((dimension) => (typeof dimension === "number" ? null : dimension.name));
-      const term = constants.has(name) ? this.fedTerm(name, type, shape) : this.inputTerm(name, type, shape, axes);
+      if (weightInputs?.has(name)) {
+        const stored = { name, aliases: readersOf(name), type: elementTypeOf(type), shape };
+        return { type, shape, tensor: weightFromInput(this.draft, stored) };
+      }
+      const term = fed.has(name) ? this.fedTerm(name, type, shape) : this.inputTerm(name, type, shape, axes);
       this.terms.set(name, term);
       return term;
     });
@@ -90,7 +108,20 @@ export class GraphInputs {
     const roots = (selection ? [selection.valid] : tensor ? [tensor] : counted).map(({ node }) => node);
     const names = upstream(roots).flatMap(({ operation }) => (operation.op === "input" ? [operation.name] : []));
     const own = names.filter((name) => this.terms.has(name));
-    if (own.length > 0) throw new NeedsFeeds(own);
+    for (const name of own) this.findings.fed.add(name);
+    if (own.length > 0) throw new ImportAgain();
+  }
+
+  switchOf(term: Term): Switch | undefined {
+    const { input: name, tensor, type } = term;
+    if (name === undefined || type !== "bool" || tensor?.size !== 1) return undefined;
+    const { low, high } = tensor.range;
+    const pin = (value: boolean): never => {
+      this.demandFeedsOf(term);
+      this.findings.switches.set(name, value);
+      throw new ImportAgain();
+    };
+    return { pinned: this.findings.switches.get(name), narrowed: low.at === high.at ? low.at === 1 : undefined, pin };
   }
 
   prepare(feeds: Feeds): Map<string, Value> {
@@ -120,7 +151,13 @@ export class GraphInputs {
   private inputTerm(name: string, type: DataType, shape: Shape, axes: readonly (string | null)[]): Term {
     if (!Number.isSafeInteger(sizeOf(shape))) refuse("limit", `Input ${quoted(name)} has over 2^53 entries.`, name);
     if (shape.includes(0)) return { type, shape };
-    return { type, shape, input: name, tensor: this.draft.input(name, elementTypeOf(type), shape, { axes }) };
+    const pinned = this.findings.switches.get(name);
+    const range = pinned === undefined ? undefined : between(Number(pinned), Number(pinned));
+    if (range)
+      this.draft.notes.add(
+        `The certificate holds only where input ${quoted(name)} is ${pinned}, so it covers one branch of the model.`,
+      );
+    return { type, shape, input: name, tensor: this.draft.input(name, elementTypeOf(type), shape, { axes, range }) };
   }
 
   private fedTerm(name: string, type: DataType, shape: Shape): Term {

@@ -8,6 +8,7 @@ import { option } from "../../options/table.js";
 import { NodeRefusal } from "./attributes.js";
 import { Call } from "./call.js";
 import type { GraphRunner, ImportContext } from "./context.js";
+import { mayBeRegistered } from "./functions.js";
 import { lower } from "./lower.js";
 import { loweringOf } from "./operators/index.js";
 import {
@@ -118,7 +119,9 @@ export class Interpreter implements GraphRunner {
   ): Site {
     const [name, version] = [scope.prefix + node.name, scope.opsets.get(node.domain) ?? 1];
     const attributes = attributesOf(node, scope);
-    return { node, name, attributes, version, inputs, usages: node.outputs.map((output) => usages.get(output)), scope };
+    const modelVersion = this.model.opsets.get(node.domain) ?? version;
+    const ofOutputs = node.outputs.map((output) => usages.get(output));
+    return { node, name, attributes, version, modelVersion, inputs, usages: ofOutputs, scope };
   }
 
   private attempt(site: Site, isReady: boolean, problems: Objection[]): readonly (Term | undefined)[] {
@@ -128,6 +131,7 @@ export class Interpreter implements GraphRunner {
       return [];
     }
     try {
+      this.demandUnambiguous(site, called !== undefined);
       const outputs = called ? this.call(called, site) : lower(this.context, site);
       const lacking = site.usages.findIndex((usage, index) => usage && !outputs[index]);
       return lacking < 0 ? outputs : new Call(this.context, site).unsupported(`its output ${lacking + 1} is not read`);
@@ -136,6 +140,20 @@ export class Interpreter implements GraphRunner {
       problems.push(...error.problems);
       return [];
     }
+  }
+
+  /** Refuses a node that runtimes read in different ways, or that reads a value with no one shape. */
+  private demandUnambiguous(site: Site, isCall: boolean): void {
+    const { node, inputs, version, modelVersion } = site;
+    const call = (): Call => new Call(this.context, site);
+    if (isCall && mayBeRegistered(node))
+      call().unsupported(
+        "the file defines a function of this name, and a runtime may run its own operator instead. Move the function to a domain of your own",
+      );
+    if (!isCall && version !== modelVersion && loweringOf(node, version) !== loweringOf(node, modelVersion))
+      call().refuseOtherOpset();
+    if (inputs.some((input) => input?.differsByBranch))
+      call().unsupported("it reads a result of an If whose shape depends on the data");
   }
 
   private listUnknown(root: GraphNode, opsets: GraphScope["opsets"], problems: Objection[]): void {

@@ -2,7 +2,6 @@
 import type { Builder } from "../../program/builder.js";
 import { indices, type Shape, stridesOf } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
-import { isLadder } from "./written.js";
 
 export interface Pattern {
   /** Equal values; whole numbers in even steps; a few runs; equal diagonals; or positions times frequencies. */
@@ -45,15 +44,20 @@ function runs(line: Numbers): Pattern | undefined {
   return { kind: "runs", build };
 }
 
-/** Entry (i, j) depends only on j − i, as in a causal or a sliding mask. */
-function banded(values: Numbers, [rows = 0, columns = 0]: Shape): Pattern | undefined {
+/** The value on each diagonal, from the bottom left, if entry (i, j) depends only on j − i. */
+export function diagonalsOf(values: Numbers, [rows = 0, columns = 0]: Shape): Numbers | undefined {
   for (let at = columns; at < values.length; at++) {
     if (at % columns !== 0 && values[at] !== values[at - columns - 1]) return undefined;
   }
-  const diagonals = new Float64Array(rows + columns - 1).map(
+  return new Float64Array(rows + columns - 1).map(
     (_, at) => values[at < rows ? (rows - 1 - at) * columns : at - rows + 1]!,
   );
-  const line = runs(diagonals);
+}
+
+/** A causal or a sliding mask. */
+function banded(values: Numbers, shape: Shape): Pattern | undefined {
+  const [[rows = 0, columns = 0], diagonals] = [shape, diagonalsOf(values, shape)];
+  const line = diagonals && runs(diagonals);
   if (!line || Math.min(rows, columns) < LEAST_LENGTH) return undefined;
   const diagonal = (builder: Builder): Tensor =>
     builder
@@ -63,8 +67,8 @@ function banded(values: Numbers, [rows = 0, columns = 0]: Shape): Pattern | unde
   return { kind: "banded", build: (builder) => line.build(builder).gather(diagonal(builder)) };
 }
 
-/** Positions times frequencies, which an exporter has multiplied out in float32. */
-function angles(values: Numbers, shape: Shape, axis: number): Pattern | undefined {
+/** The frequencies, if a matrix is those times the positions along `axis`, multiplied out in float32. */
+export function frequenciesOf(values: Numbers, shape: Shape, axis: number): number[] | undefined {
   const strides = stridesOf(shape);
   const [step, across, count] = [strides[axis]!, strides[1 - axis]!, shape[1 - axis]!];
   const frequencies = indices(count).map((at) => values[step + at * across]!);
@@ -72,14 +76,19 @@ function angles(values: Numbers, shape: Shape, axis: number): Pattern | undefine
     const exact = (Math.floor(at / step) % shape[axis]!) * frequencies[Math.floor(at / across) % count]!;
     return Math.abs(value - exact) <= 2 ** -23 * Math.abs(exact);
   });
-  if (!holds || shape[axis]! < LEAST_LENGTH || !isLadder(frequencies, "float32")) return undefined;
+  return holds && shape[axis]! >= LEAST_LENGTH ? frequencies : undefined;
+}
+
+function angles(values: Numbers, shape: Shape, axis: number): Pattern | undefined {
+  const frequencies = frequenciesOf(values, shape, axis);
+  if (!frequencies) return undefined;
   const build = (builder: Builder): Tensor =>
     along(builder, shape, axis).mul(builder.constant(frequencies, shape.with(axis, 1)));
   return { kind: "angles", build };
 }
 
 /** The table without the axes along which it only repeats; they keep length 1. */
-function withoutRepeats(table: Numbers, whole: Shape): [Numbers, Shape] {
+export function withoutRepeats(table: Numbers, whole: Shape): [Numbers, Shape] {
   let [values, shape] = [table, whole];
   for (const [axis, length] of whole.entries()) {
     const [stride, from] = [stridesOf(shape)[axis]!, values];

@@ -18,7 +18,7 @@ function movedAxis(node: Call, index: number, axis: number, to: Shape): number |
   const fromRight = axis + to.length - from.length;
   if (isElementwise(node) || node.op === "Expand") return fromRight;
   if (isAlongLastAxis(node))
-    return axis < axisOf(from, node.int("axis", node.version < 13 ? 1 : -1)) ? axis : undefined;
+    return axis < axisOf(from, node.int("axis", node.isBefore(13) ? 1 : -1)) ? axis : undefined;
   if (isReduction(node)) return to.length === from.length || (axis === 0 && keepsFirstAxis(node)) ? axis : undefined;
   switch (node.domain === "" && node.op) {
     case "Transpose":

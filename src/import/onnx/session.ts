@@ -3,6 +3,7 @@ import type { Declared } from "../../model/importer.js";
 import type { Request } from "../../model/request.js";
 import type { ImportContext } from "./context.js";
 import { Counts } from "./counts.js";
+import type { Findings } from "./findings.js";
 import { Folding } from "./folding.js";
 import { GraphInputs } from "./inputs.js";
 import { Interpreter } from "./interpreter.js";
@@ -29,12 +30,13 @@ export class Session implements ImportContext {
     model: OnnxModel,
     readonly vocabulary: Vocabulary,
     request: Request,
+    readonly findings: Findings,
   ) {
     this.draft = new Draft(request);
     this.catalogue = new Catalogue(model, this.draft.ledger, vocabulary);
-    this.leaves = new Leaves(this.draft);
+    this.leaves = new Leaves(this.draft, findings.overBudget);
     this.views = new Views(this.draft.builder, this.leaves, (folded, role) => lowerInRole(this, folded, role));
-    this.inputs = new GraphInputs(this.draft, vocabulary, this.counts, request.feeds);
+    this.inputs = new GraphInputs(this.draft, vocabulary, this.counts, request.feeds, findings);
     this.interpreter = new Interpreter(this, model);
   }
 }

@@ -32,6 +32,8 @@ export interface Term extends Partial<Masked> {
   readonly infinite?: () => Tensor;
   readonly minusInfinite?: () => Tensor;
   readonly scores?: boolean;
+  /** Set for a result of an If that has another shape in each branch. It has no value, and no node may read it. */
+  readonly differsByBranch?: boolean;
   /** The name of the graph input that it is. */
   readonly input?: string;
   readonly producer?: Site;
@@ -42,7 +44,9 @@ export interface Site {
   readonly node: GraphNode;
   readonly name: string;
   readonly attributes: ReadonlyMap<string, Attribute>;
+  /** The opset of its domain: its function's, if it stands in one, and the model's. */
   readonly version: number;
+  readonly modelVersion: number;
   readonly inputs: readonly (Term | undefined)[];
   /** What its outputs are used for; undefined for one that nothing reads. */
   readonly usages: readonly (Usage | undefined)[];

@@ -25,6 +25,7 @@ export const isElementwise = oneOf(`Add Sub Mul Div Mod Pow Neg Abs Sign Sqrt Re
   Dropout Relu LeakyRelu PRelu Elu Selu Celu Sigmoid Tanh Softplus Softsign HardSigmoid HardSwish Gelu Mish Swish`);
 
 export const isProduct = oneOf("Mul MatMul Einsum");
+export const isRounding = oneOf("Floor Ceil Round");
 export const isSine = oneOf("Sin Cos");
 export const isReduction = oneOf(
   "ReduceSum ReduceMean ReduceMax ReduceMin ReduceProd ReduceL1 ReduceL2 ReduceSumSquare",

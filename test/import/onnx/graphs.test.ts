@@ -172,6 +172,26 @@ describe("functions", () => {
     const { definitions } = (await certified(model(twice))).certificate.statement.predicate;
     expect(definitions.map(({ name }) => name)).toEqual(["std:leaky-relu", "Layer"]);
   });
+
+  it.each([
+    ["", "Sin"],
+    ["", "Det"],
+    ["com.microsoft", "Anything"],
+  ])("are refused under the name %j %s, which a runtime may have its own operator for", (domain, name) => {
+    const shadow = { [name]: { domain, inputs: ["u"], nodes: ["y = Identity(u)"] } };
+    const spec = { inputs: x, functions: shadow, nodes: [`y = ${domain}:${name}(x)`] };
+    expect(problemsOf(() => load(spec))).toEqual([problem("unsupported", /may run its own operator/)]);
+  });
+
+  it("may have another opset than the model, unless a node then means something else", () => {
+    const at11 = (body) => ({
+      inputs: x,
+      functions: { F: { opset: 11, inputs: ["u"], nodes: [body] } },
+      nodes: ["y = local:F(x)"],
+    });
+    expect(run(at11("y = Add(u, u)"), { x: [1, -2] }).y.data).toEqual([2, -4]);
+    expect(problemsOf(() => load(at11("y = Softmax(u)")))).toEqual([problem("unsupported", /opset, 11, .* 20/)]);
+  });
 });
 
 describe("If", () => {

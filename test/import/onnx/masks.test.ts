@@ -4,7 +4,7 @@ import { storedValue } from "../../../src/evaluate/stored.js";
 import { compact, patternOf } from "../../../src/import/onnx/patterns.js";
 import { certify } from "../../../src/index.js";
 import { Builder } from "../../../src/program/builder.js";
-import { expectClose, problem, rolesOf, run, verdictOf } from "./support.js";
+import { expectClose, problem, run, verdictOf } from "./support.js";
 import { bools, floats, ints, model, weights } from "./write.js";
 
 const LOWEST = -3.4028234663852886e38;
@@ -87,14 +87,13 @@ describe("stored masks", () => {
     expectClose(run(spec, { x: causal(0, 0) }).y.data, even);
   });
 
-  it("that follow no rule are a frozen condition", async () => {
+  it("that follow no rule are counted", async () => {
     const b = bools(
       weights(n, n).data.map((value) => Number(value > 0)),
       [n, n],
     );
     const spec = { inputs: { x: [n, n] }, stored: { b, zero: floats(0) }, nodes: ["y = Where(b, x, zero)"] };
-    expect((await verdictOf(spec)).allow).toEqual(["frozen"]);
-    expect(rolesOf(spec).b).toBe("frozen");
+    expect(await verdictOf(spec)).toMatchObject({ parameters: n * n, allow: [] });
   });
 });
 

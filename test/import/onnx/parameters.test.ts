@@ -175,7 +175,8 @@ describe("what a role holds fixed", () => {
 
   it("keeps whole exponents algebraic, for negative bases too", async () => {
     const spec = { inputs: x, stored: { n: floats([1, 2, 3, 2]) }, nodes: ["y = Pow(x, n)"] };
-    expect(await verdictOf(spec)).toEqual({ parameters: 0, structure: "R_alg", allow: [] });
+    expect(await verdictOf(spec)).toEqual({ parameters: 0, structure: "R_alg", allow: ["frozen"] });
+    expect((await verdictOf({ ...spec, stored: { n: floats([1, 2, 3, 4]) } })).allow).toEqual([]);
     expect(run(spec, { x: [-2, -2, -2, 3] }).y.data).toEqual([-2, 4, -8, 9]);
   });
 });
@@ -194,7 +195,7 @@ describe("sines", () => {
   });
 
   it("recognises positions times frequencies that the exporter multiplied out", async () => {
-    const frequencies = [1, 0.31, 0.017].map(Math.fround);
+    const frequencies = [1, 0.1, 0.01].map(Math.fround);
     const table = Array.from({ length: 1500 }, (_, at) => Math.floor(at / 3) * frequencies[at % 3]);
     const spec = {
       inputs: { x: [500, 3] },

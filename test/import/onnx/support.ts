@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Refusal } from "../../../src/base/errors.js";
 import { loadModel, NO_OPTIONS } from "../../../src/import/index.js";
 import { runModel } from "../../../src/pipeline/run.js";
 import { certified } from "../../support/certified.js";
+import { workspace } from "../../support/cli.js";
 import { root } from "../../support/shared.js";
 import { problemsIn } from "../../support/worded.js";
 import { type ModelSpec, model } from "./write.js";
@@ -52,3 +53,17 @@ export function problemsOf(attempt: () => unknown) {
 
 export const problem = (code: string, message: RegExp) =>
   expect.objectContaining({ code, message: expect.stringMatching(message) });
+
+/** What the built `tamecert audit` says of an unsigned certificate's file. */
+export function auditOf(certificate: string, path: string) {
+  const words = ["audit", certificate, "--no-signature", "--model", path, "--allow", "all", "--json"];
+  return JSON.parse(workspace().node("dist/tamecert.mjs", words).stdout);
+}
+
+/** Certifies a model, and audits the certificate. */
+export async function audited(spec: ModelSpec, options = {}) {
+  const { at } = workspace();
+  writeFileSync(at("model.onnx"), model(spec));
+  writeFileSync(at("certificate.json"), (await certified(at("model.onnx"), options)).text);
+  return auditOf(at("certificate.json"), at("model.onnx"));
+}

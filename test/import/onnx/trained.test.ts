@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { isLadder, isWritten } from "../../../src/import/onnx/written.js";
 import { certify } from "../../../src/index.js";
 import { expectClose, load, problem, rolesOf, run, verdictOf } from "./support.js";
 import { floats, ints, type ModelSpec, model, weights } from "./write.js";
@@ -12,27 +11,7 @@ const identity = floats([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], [4, 4]
 const refusalOf = async (spec: ModelSpec, options = {}) =>
   (await certify(model(spec), { unsigned: true, ...options })).errors;
 
-describe("telling written numbers from trained ones", () => {
-  it.each([1e-5, -0.125, 255, 1 / 255, Math.SQRT2, 1536 ** -0.5, 2 * Math.PI, Math.PI / 180, Math.log(16), 2 ** -23])(
-    "takes %d as written",
-    (value) => expect(isWritten(Math.fround(value), "float32")).toBe(true),
-  );
-
-  it("takes under 1 in 100 arbitrary numbers as written", () => {
-    const numbers = Array.from({ length: 20_000 }, (_, at) => Math.fround(Math.exp(5 * Math.sin(at + 1))));
-    expect(numbers.filter((value) => isWritten(value, "float32")).length).toBeLessThan(200);
-  });
-
-  it("takes frequencies only if they are in order from a written one or by a fixed ratio", () => {
-    const ladder = [0, 1, 2, 3].map((at) => Math.fround(500_000 ** (-at / 7)));
-    expect(isLadder([...ladder, ...ladder], "float32")).toBe(true);
-    expect(isLadder([LEARNED, ...ladder.slice(1).map((rung) => rung / 8)], "float32")).toBe(true);
-    expect(isLadder([1, 0.01, 0.1], "float32")).toBe(false);
-    expect(isLadder([LEARNED, LEARNED / 7.77, LEARNED / 61.3].map(Math.fround), "float32")).toBe(false);
-  });
-});
-
-describe("values that look trained", () => {
+describe("values that follow no rule", () => {
   const onPositive = (...nodes) => ["u = Exp(x)", ...nodes];
 
   it.each<[string, number, Omit<ModelSpec, "inputs">]>([
@@ -89,6 +68,19 @@ describe("values that look trained", () => {
   it.each<[string, ModelSpec]>([
     ["a factor", { inputs: x, stored: { w: learned }, nodes: ["t = Tanh(x)", "p = Mul(t, w)", "y = Sin(p)"] }],
     ["an angle", { inputs: x, stored: { w: learned }, nodes: ["s = Sin(w)", "y = Mul(x, s)"] }],
+  ])("need a range as %s in a sine", async (_, spec) => {
+    expect(await refusalOf(spec)).toEqual([problem("unprovable", /parameter "w"/)]);
+  });
+
+  it.each<[string, ModelSpec]>([
+    [
+      "frequencies on the left of a product",
+      {
+        inputs: ids,
+        stored: { w: weights(3, 1) },
+        nodes: [["t = Cast(x)", { to: 1 }], "p = MatMul(w, t)", "y = Sin(p)"],
+      },
+    ],
     ["folded angles", { inputs: x, stored: { w: floats(products, [3, 4]) }, nodes: ["s = Sin(w)", "y = Mul(x, s)"] }],
     ...[weights(4), learned].map((w): [string, ModelSpec] => [
       "frequencies on positions",
@@ -106,22 +98,13 @@ describe("values that look trained", () => {
         nodes: [["t = Cast(x)", { to: 1 }], "p = Mul(t, w)", "y = Sin(p)"],
       },
     ],
-  ])("need a range as %s in a sine", async (_, spec) => {
-    expect(await refusalOf(spec)).toEqual([problem("unprovable", /parameter "w"/)]);
-  });
-
-  it("may decide a shape only under --frozen", async () => {
-    const spec = {
-      inputs: x,
-      stored: { s: weights(4), zero: floats(0) },
-      nodes: ["kept = Greater(s, zero)", ["y = Compress(x, kept)", { axis: 1 }]],
-    };
-    expect(await refusalOf(spec)).toEqual([problem("unsupported", /"s" looks trained.*`frozen`/)]);
-    expect(await verdictOf(spec, { frozen: ["s"] })).toMatchObject({ parameters: 0 });
+  ])("are declared as %s, and counted once they have a range", async (_, spec) => {
+    expect(await verdictOf(spec)).toMatchObject({ parameters: 0, allow: ["frozen"] });
+    expect(rolesOf(spec, { ranges: [{ name: "w", low: "-3", high: "3" }] }).w).toBe("parameter");
   });
 });
 
-describe("values that look fixed", () => {
+describe("values that follow a rule", () => {
   it("are counted as an identity matrix that goes into a weight", () => {
     const spec = { inputs: x, stored: { e: identity, d: weights(4, 4) }, nodes: ["w = Add(e, d)", "y = MatMul(x, w)"] };
     expect(rolesOf(spec).e).toBe("parameter");

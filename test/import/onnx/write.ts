@@ -1,7 +1,7 @@
 /** Writes small ONNX files for tests, by the field numbers of onnx.proto. */
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 
-const CODES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, string: 8, bool: 9, float64: 11 };
+const CODES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, string: 8, bool: 9, float16: 10, float64: 11 };
 type Type = keyof typeof CODES;
 
 type Field = [number, number | string | Uint8Array | { float: number } | undefined];
@@ -19,6 +19,13 @@ export function message(...fields: Field[]): Uint8Array {
 
 const each = <T>(number: number, items: readonly T[], write: (item: T) => Field[1] = (item) => item as Field[1]) =>
   items.map((item): Field => [number, write(item)]);
+
+/** The float16 nearest to a number of normal size, or 0. */
+function halfBits(value: number): number {
+  const exponent = Math.floor(Math.log2(Math.abs(value)));
+  const size = value === 0 ? 0 : (exponent + 14) * 1024 + Math.round(Math.abs(value) * 2 ** (10 - exponent));
+  return size + (value < 0 ? 0x8000 : 0);
+}
 
 export class Stored {
   /** `fields` replaces the data, for tensors that are stored in another way. */
@@ -39,6 +46,7 @@ export class Stored {
     const numbers = this.data as number[];
     const array = {
       float32: () => Float32Array.from(numbers),
+      float16: () => Uint16Array.from(numbers, halfBits),
       float64: () => Float64Array.from(numbers),
       int64: () => BigInt64Array.from(numbers, BigInt),
       int32: () => Int32Array.from(numbers),
@@ -55,6 +63,7 @@ const storedAs = (type: Type) => (data: number | number[], shape?: number[]) =>
 
 /** A bare number is a scalar, and a list a vector unless a shape is given. */
 export const floats = storedAs("float32");
+export const halves = storedAs("float16");
 export const ints = storedAs("int64");
 export const bools = storedAs("bool");
 
@@ -136,16 +145,23 @@ export interface ModelSpec extends GraphSpec {
   opset?: number;
   /** The opsets of other domains. */
   domains?: Record<string, number>;
-  /** In the domain `local`, each with the output `y`. */
-  functions?: Record<string, { inputs: string[]; nodes: NodeSpec[] }>;
+  /** Each has the output `y`. By default it is in the domain `local`, and has the model's opset. */
+  functions?: Record<string, { inputs: string[]; nodes: NodeSpec[]; domain?: string; opset?: number }>;
 }
 
 export function model({ opset = 20, domains = {}, functions = {}, ...main }: ModelSpec): Uint8Array {
-  const opsets = Object.entries({ "": opset, ...domains }).map(([domain, version]) =>
-    message([1, domain], [2, version]),
-  );
-  const written = each(25, Object.entries(functions), ([name, { inputs, nodes }]) =>
-    message([1, name], ...each(4, inputs), [5, "y"], ...each(7, nodes, node), ...each(9, opsets), [10, "local"]),
+  const opsetsAt = (standard: number) =>
+    Object.entries({ "": standard, ...domains }).map(([domain, version]) => message([1, domain], [2, version]));
+  const opsets = opsetsAt(opset);
+  const written = each(25, Object.entries(functions), ([name, { inputs, nodes, domain = "local", ...own }]) =>
+    message(
+      [1, name],
+      ...each(4, inputs),
+      [5, "y"],
+      ...each(7, nodes, node),
+      ...each(9, opsetsAt(own.opset ?? opset)),
+      [10, domain],
+    ),
   );
   return message([1, 10], [7, graph(main)], ...each(8, opsets), ...written);
 }

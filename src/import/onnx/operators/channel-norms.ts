@@ -22,7 +22,7 @@ function momentsOf(x: Tensor, axes: readonly number[]): { mean: Tensor; variance
 }
 
 function batchNormalization(node: Call): Tensor[] {
-  node.ignore("consumed_inputs", "spatial");
+  node.ignore("consumed_inputs", "spatial", "momentum");
   const [x, scale, bias, mean, variance] = [
     node.tensor(0),
     node.weight(1),
@@ -30,11 +30,11 @@ function batchNormalization(node: Call): Tensor[] {
     node.weight(3),
     node.weight(4),
   ];
-  const momentum = node.float("momentum", Math.fround(0.9));
-  if (node.version < 14 && (node.outputCount > 1 || !node.flag("is_test", true))) {
+  if (node.isBefore(14) && (node.outputCount > 1 || !node.flag("is_test", true))) {
     node.unsupported("training mode is read only from opset 14. Export the model in evaluation mode");
   }
   if (!node.flag("training_mode")) return [batchNorm(x, { scale, bias, mean, variance }, epsilonOf(node))];
+  const momentum = node.float("momentum", Math.fround(0.9));
   const moments = momentsOf(x, [0, ...spatialAxes(x)]);
   const batch = { mean: moments.mean.reshape([-1]), variance: moments.variance.reshape([-1]) };
   const running = (old: Tensor, fresh: Tensor): Tensor => old.mul(momentum).add(fresh.mul(1 - momentum));

@@ -6,11 +6,14 @@ import type { Call } from "../call.js";
 import { fromValues, MOST_RANK } from "../proto/tensor.js";
 import { tensorOfValues } from "../roles/catalogue.js";
 import { Fill, Leaf } from "../roles/leaf.js";
+import { settingOf } from "../roles/role.js";
 import { refuseSelection } from "../selection.js";
 import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, type Term, termOfLeaf } from "../term.js";
 import { maskedTerm } from "./elementwise.js";
 import { chosen } from "./logic.js";
+
+const RANGE = settingOf("the start or step of a range");
 
 const VALUES = ["", "_float", "_floats", "_int", "_ints", "_string", "_strings"].map((suffix) => `value${suffix}`);
 
@@ -59,7 +62,7 @@ function shapeOf(node: Call): Term {
 
 function range(node: Call): Result {
   node.ignore("stash_type");
-  const [start = 0, limit = 0, delta = 0] = [0, 1, 2].map((index) => node.number(index, "a bound or step of a range"));
+  const [start, limit, delta] = [node.number(0, RANGE), node.number(1), node.number(2, RANGE)];
   const length = Math.max(Math.ceil((limit - start) / delta), 0);
   if (!Number.isSafeInteger(length)) node.invalid(`it runs from ${start} to ${limit} in steps of ${delta}`);
   return length === 0 ? node.empty([0]) : node.builder.iota(length).mul(delta).add(start);
@@ -88,6 +91,7 @@ export const constants: OperatorTable = {
     return measured(node, [sizeOf(node.shape(0))], []);
   },
   Range: range,
-  EyeLike: (node) => node.typed(equal(diagonalOf(node), node.int("k", 0)), node.dataType("dtype", node.type(0))),
+  EyeLike: (node) =>
+    node.typed(equal(diagonalOf(node), node.setting("k", node.int("k", 0))), node.dataType("dtype", node.type(0))),
   Trilu: trilu,
 };

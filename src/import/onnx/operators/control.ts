@@ -5,8 +5,11 @@ import { flipped } from "../../../layers/indexing.js";
 import { pick, stack } from "../../../layers/shaping.js";
 import { indices, sameShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
+import { NodeRefusal } from "../attributes.js";
 import type { Call } from "../call.js";
+import type { Switch } from "../inputs.js";
 import type { Graph } from "../proto/model.js";
+import { SELECTION } from "../roles/role.js";
 import type { OperatorTable } from "../table.js";
 import { isEmpty, knownTerm, type Term } from "../term.js";
 import { inputIndices, maskedTerm } from "./elementwise.js";
@@ -24,13 +27,14 @@ function trip(node: Call, body: Graph, count: number, inputs: readonly Term[]): 
 /** A condition's value if the data doesn't decide it, or else its steps. */
 function decided(node: Call, condition: Term): boolean | Tensor {
   const asked = node.over([condition]);
-  const known = condition.tensor?.isStatic ? asked.numbers(0) : asked.fixedValues(0, "a condition");
+  const known = condition.tensor?.isStatic ? asked.numbers(0, SELECTION) : asked.fixedValues(0, "a condition");
   return known ? known[0] !== 0 : asked.mask(0).reshape([]);
 }
 
 /** Undefined if the two can't be told apart by a select, as when their shapes differ. */
 function either(node: Call, condition: Tensor, a: Term, b: Term): Term | undefined {
   if (a === b) return a;
+  if (a.differsByBranch || b.differsByBranch) return undefined;
   if (!sameShape(a.shape, b.shape) || [a, b].some(({ items, selection }) => items || selection)) return undefined;
   const pair = node.over([a, b]);
   return isEmpty(a) ? a : maskedTerm(pair, chosen(condition, pair.masked(0), pair.masked(1)));
@@ -41,16 +45,39 @@ function needsData(node: Call, condition: Term): never {
   return node.unsupported("its condition depends on the data, and decides the shape of a result or when to stop");
 }
 
+/** A branch's results, or why its shapes don't fit at these dimensions, so that a runtime would stop in it. */
+function attempted(node: Call, graph: Graph, flag: Switch): Term[] | NodeRefusal {
+  try {
+    return node.runSubgraph(graph, []);
+  } catch (error) {
+    if (!(error instanceof NodeRefusal)) throw error;
+    if (flag.narrowed !== undefined) flag.pin(flag.narrowed);
+    if (error.problems.every(({ code }) => code === "unreadable")) return error;
+    node.demandFeedsOf(node.input(0));
+    throw error;
+  }
+}
+
+/** A merged decoder's two branches may need different dimensions. If only one fits, the switch is pinned to it. */
+function bothBranches(node: Call, then: Graph, otherwise: Graph, flag?: Switch): [Term[], Term[]] {
+  if (!flag) return [node.runSubgraph(then, []), node.runSubgraph(otherwise, [])];
+  const [a, b] = [attempted(node, then, flag), attempted(node, otherwise, flag)];
+  if (a instanceof NodeRefusal && b instanceof NodeRefusal) throw a;
+  return a instanceof NodeRefusal ? flag.pin(false) : b instanceof NodeRefusal ? flag.pin(true) : [a, b];
+}
+
 function branch(node: Call): Term[] {
-  const [then, otherwise, condition] = [
-    node.graph("then_branch"),
-    node.graph("else_branch"),
-    decided(node, node.input(0)),
-  ];
+  const [then, otherwise, flag] = [node.graph("then_branch"), node.graph("else_branch"), node.switchAt(0)];
+  const condition = flag?.pinned ?? decided(node, node.input(0));
   if (typeof condition === "boolean") return node.runSubgraph(condition ? then : otherwise, []);
-  const [a, b] = [node.runSubgraph(then, []), node.runSubgraph(otherwise, [])];
+  const [a, b] = bothBranches(node, then, otherwise, flag);
   if (a.length !== b.length) node.invalid("its branches differ in their number of outputs");
-  return a.map((term, at) => either(node, condition, term, b[at]!) ?? needsData(node, node.input(0)));
+  const differing = ({ type }: Term): Term => {
+    if (!flag || node.site.scope.parent || node.site.scope.given) return needsData(node, node.input(0));
+    node.demandFeedsOf(node.input(0));
+    return flag.narrowed === undefined ? { type, shape: [], differsByBranch: true } : flag.pin(flag.narrowed);
+  };
+  return a.map((term, at) => either(node, condition, term, b[at]!) ?? differing(term));
 }
 
 /** One output of every trip, along a new axis. */
@@ -79,7 +106,7 @@ class Unrolling {
 
   constructor(private readonly node: Call) {
     this.body = node.graph("body");
-    this.most = node.has(0) ? node.number(0, "a trip count") : Infinity;
+    this.most = node.has(0) ? node.number(0) : Infinity;
     this.condition = node.site.inputs[1] ?? knownTerm([1], [], "bool");
     this.states = inputIndices(node)
       .slice(2)

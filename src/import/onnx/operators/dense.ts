@@ -12,9 +12,9 @@ function gemm(node: Call): Tensor {
   const oriented = (u: Tensor, flag: string): Tensor => (node.flag(flag) && u.rank > 1 ? transposed(u) : u);
   // Caffe2 and the files converted from it pass an image as it is, and mean it flattened.
   const given = node.weight(0);
-  const a = node.version < 7 && given.rank > 2 ? given.reshape([given.dim(0), -1]) : given;
-  const product = matmul(oriented(a, "transA"), oriented(node.weight(1), "transB")).mul(node.float("alpha", 1));
-  const beta = node.float("beta", 1);
+  const a = node.isBefore(7) && given.rank > 2 ? given.reshape([given.dim(0), -1]) : given;
+  const product = matmul(oriented(a, "transA"), oriented(node.weight(1), "transB")).mul(node.coefficient("alpha", 1));
+  const beta = node.coefficient("beta", 1);
   return wrapped(node.has(2) ? product.add(node.weight(2).mul(beta)).reshape(product.shape) : product, node.type(0));
 }
 

@@ -27,7 +27,7 @@ export const unary = (f: (u: Tensor, node: Call) => Tensor): Lowering => element
 
 /** Before opset 7, the second operand's axes start at `axis` of the first. */
 export function aligned(node: Call, v: Tensor): Tensor {
-  if (node.version >= 7) return v;
+  if (!node.isBefore(7)) return v;
   node.ignore("broadcast", "axis");
   if (!node.hasAttribute("axis") || v.size === 1) return v;
   const after = node.shape(0).length - axisOf(node.shape(0), node.int("axis")) - v.rank;

@@ -8,6 +8,7 @@ import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import { compact } from "../patterns.js";
 import type { Leaf } from "../roles/leaf.js";
+import { SELECTION } from "../roles/role.js";
 import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, leavesBehind, type Term } from "../term.js";
 import { isFloat } from "../types.js";
@@ -28,7 +29,9 @@ function checkedIndex(node: Call, index: Tensor, length: number): Tensor {
 /** A stored table that is read at the data's indices is an embedding layer. */
 function tableOf(node: Call): Tensor {
   const { constant, type, shape } = node.input(0);
-  const isEmbedding = constant && isFloat(type) && shape.length > 1 && !node.isConstant(1);
+  const isLookUp = isFloat(type) && shape.length > 1 && !node.isConstant(1);
+  if (isLookUp) node.noteSlot(0);
+  const isEmbedding = constant && isLookUp;
   const isMask = (leaf: Leaf): boolean => leaf.source.head(2).includes(-Infinity);
   return isEmbedding && !leavesBehind(constant).some(isMask) ? node.weight(0) : node.tensor(0);
 }
@@ -82,7 +85,7 @@ function gatherTuples(node: Call): Result {
 function oneHotOf(node: Call): Term {
   const depth = Math.trunc(node.number(1));
   const given = isFloat(node.type(0)) ? truncate(node.bounded(node.index(0))) : node.index(0);
-  const hot = oneHot(node.version < 11 ? given : wrapIndex(given, depth), depth, node.int("axis", -1));
+  const hot = oneHot(node.isBefore(11) ? given : wrapIndex(given, depth), depth, node.int("axis", -1));
   const isPlain = node.input(2).constant?.known?.every((value) => value === 0 || value === 1);
   const values = isPlain ? node.fixed(2, "the 0 and 1 of a mask") : node.tensor(2);
   return node.typed(values.reshape([2]).gather(hot), node.type(2));
@@ -94,7 +97,7 @@ function nonZero(node: Call): Term {
   const shape = node.shape(0).length > 0 ? node.shape(0) : [1];
   const strides = stridesOf(shape);
   if (node.isConstant(0) || node.isEmpty(0)) {
-    const places = trueIndices(node.numbers(0));
+    const places = trueIndices(node.numbers(0, SELECTION));
     const values = shape.flatMap((length, axis) => places.map((at) => Math.floor(at / strides[axis]!) % length));
     const result = [shape.length, places.length];
     return places.length === 0
@@ -111,7 +114,7 @@ function compress(node: Call): Result {
   const u = node.hasAttribute("axis") ? node.tensor(0) : node.tensor(0).reshape([-1]);
   const axis = axisOf(u.shape, node.int("axis", 0));
   if (node.isConstant(1) || node.isEmpty(1)) {
-    const places = trueIndices(node.numbers(1, "a mask"));
+    const places = trueIndices(node.numbers(1, SELECTION));
     return places.length === 0
       ? node.empty(u.shape.with(axis, 0))
       : u.gather(compact(node.builder, places, [places.length]), axis);

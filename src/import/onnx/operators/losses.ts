@@ -12,7 +12,9 @@ function likelihoodLoss(node: Call, logarithms: Tensor): Tensor {
   const isLabel = equal(unsqueeze(labels, -1), node.builder.iota(logarithms.dim(1)));
   const chosen = squeeze(moveAxis(logarithms, 1, -1).mul(isLabel).sum(-1), -1);
   const classWeights = node.optional(2, "weight")?.gather(labels) ?? node.builder.lift(1).broadcast(labels.shape);
-  const weights = classWeights.mul(node.hasAttribute("ignore_index") ? unequal(labels, node.int("ignore_index")) : 1);
+  const weights = classWeights.mul(
+    node.hasAttribute("ignore_index") ? unequal(labels, node.setting("ignore_index", node.int("ignore_index"))) : 1,
+  );
   const losses = chosen.mul(weights).neg();
   const reduction = node.choice("reduction", ["mean", "sum", "none"], "mean");
   if (reduction === "none") return losses;

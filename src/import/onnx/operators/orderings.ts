@@ -31,7 +31,7 @@ function topK(node: Call): Term[] {
   // Unsorted results may come in any order, so sorted ones will do.
   node.ignore("sorted");
   const [axis, wantsGreatest] = [axisOf(node.shape(0), node.int("axis", -1)), node.flag("largest", true)];
-  const k = node.version < 10 ? node.int("k") : node.number(1, "a count");
+  const k = node.isBefore(10) ? node.int("k") : node.number(1);
   const shape = node.shape(0).with(axis, k);
   if (k < 0 || k > node.shape(0)[axis]!) node.invalid(`it takes ${k} of ${node.shape(0)[axis]} entries`);
   if (shape.includes(0)) return [node.empty(shape), node.empty(shape, "int64")];

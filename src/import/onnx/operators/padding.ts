@@ -11,7 +11,7 @@ function marginsByAxis(node: Call): Margins[] {
   const shape = node.shape(0);
   const given = marginsOf(
     node,
-    node.version < 11 ? node.ints(node.version < 2 ? "paddings" : "pads") : node.numbers(1),
+    node.isBefore(11) ? node.ints(node.isBefore(2) ? "paddings" : "pads") : node.numbers(1),
   );
   const axes = node.has(3) ? node.numbers(3).map((axis) => axisOf(shape, axis)) : indices(shape.length);
   if (given.length !== new Set(axes).size) node.invalid("the pads must hold two numbers for each axis");
@@ -22,15 +22,16 @@ const modeOf = (node: Call): Extension | "constant" =>
   node.choice("mode", ["constant", "edge", "reflect", "wrap"], "constant");
 
 function padded(node: Call): Tensor {
+  node.ignore("value");
   const mode = modeOf(node);
-  const value = node.version < 11 ? node.float("value", 0) : 0;
+  const value = node.isBefore(11) && mode === "constant" ? node.coefficient("value", 0) : 0;
   return pad(node.tensor(0), marginsByAxis(node), mode === "constant" ? (node.optional(2, "tensor") ?? value) : mode);
 }
 
 /** Undefined unless the node is a Pad that fills with −∞. */
 export function marginsOfMinusInfinity(node: Call): Margins[] | undefined {
   if (node.op !== "Pad" || node.domain !== "" || modeOf(node) !== "constant") return undefined;
-  const value = node.has(2) ? node.input(2).constant?.values()[0] : node.float("value", 0);
+  const value = node.has(2) ? node.input(2).constant?.values()[0] : node.peekFloat("value", 0);
   return value === -Infinity ? marginsByAxis(node) : undefined;
 }
 

@@ -66,7 +66,7 @@ function maxUnpool(node: Call): Tensor {
 }
 
 function orderOf(node: Call): number {
-  const p = node.version < 2 ? node.float("p", 2) : node.int("p", 2);
+  const p = node.isBefore(2) ? node.float("p", 2) : node.int("p", 2);
   return p > 0 ? p : node.invalid("p must be positive");
 }
 

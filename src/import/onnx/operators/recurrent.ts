@@ -83,7 +83,12 @@ function cellsOf(node: Call, kind: Kind, { input, recurrent }: Operands, count: 
     indices(count).flatMap(() => kind.activations),
   );
   if (names.length < count * each) node.invalid(`it needs ${count * each} activations`);
-  const all = namedActivations(node, names, node.floats("activation_alpha", []), node.floats("activation_beta", []));
+  const all = namedActivations(
+    node,
+    names,
+    node.coefficients("activation_alpha"),
+    node.coefficients("activation_beta"),
+  );
   const bound = node.float("clip", Infinity);
   const clipped: Direction["clipped"] = (activation) => (u) => activation(clip(u, -bound, bound));
   const bias = node.optional(3, "weight");

@@ -3,6 +3,7 @@ import { alignedCorners, halfPixel, type Placement, type ResizeOptions, resizeAx
 import { indices } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
+import { type Role, settingOf } from "../roles/role.js";
 import type { OperatorTable } from "../table.js";
 import { isFloat } from "../types.js";
 import { givenList } from "./window.js";
@@ -46,11 +47,21 @@ function scaled(node: Call, axes: readonly number[], scales: readonly number[]):
   });
 }
 
+/** Scales that give whole lengths say no more than those lengths do. Any other also shifts where the samples fall. */
+function roleOfScales(node: Call, scales: ArrayLike<number>, axes: readonly number[] = indices(scales.length)): Role {
+  const lengths = axes.map((axis, at) => node.shape(0).at(axis)! * scales[at]!);
+  const areWhole = lengths.every((length) => Math.abs(length - Math.round(length)) <= length * 2 ** -20);
+  return { kind: areWhole && scales.length > 0 ? "scale" : "setting", why: "the scales of a resize" };
+}
+
+const scalesAt = (node: Call, index: number, axes?: readonly number[]): number[] =>
+  node.numbers(index, roleOfScales(node, node.input(index).constant?.known ?? [], axes));
+
 function stretchesOf(node: Call): Stretch[] {
   const x = node.tensor(0);
   const axes = givenList(node, "axes") ?? indices(x.rank);
   const policy = node.choice("keep_aspect_ratio_policy", ["stretch", "not_larger", "not_smaller"], "stretch");
-  if (!node.has(3)) return scaled(node, axes, node.numbers(2));
+  if (!node.has(3)) return scaled(node, axes, scalesAt(node, 2, axes));
   const ratios = node.numbers(3).map((length, index) => length / x.dim(axes[index] ?? 0));
   const common = (policy === "not_larger" ? Math.min : Math.max)(...ratios);
   return scaled(node, axes, policy === "stretch" ? ratios : ratios.map(() => common)).map((stretch) => ({
@@ -87,7 +98,7 @@ function resize(node: Call): Tensor {
     beyond: isCrop ? beyond : undefined,
   };
   const stretches = stretchesOf(node);
-  const region = isCrop ? node.numbers(1) : [];
+  const region = isCrop ? node.numbers(1, settingOf("a region to crop")) : [];
   return stretches.reduce((x, stretch, index) => {
     const { axis, scale } = stretch;
     demandAgreed(node, stretch, placement);
@@ -108,10 +119,13 @@ function upsample(node: Call, scales: readonly number[]): Tensor {
 }
 
 export const resizing: OperatorTable = {
-  Resize: { 10: (node) => upsample(node, node.numbers(1)), 11: resize },
+  Resize: { 10: (node) => upsample(node, scalesAt(node, 1)), 11: resize },
   Upsample: {
     1: (node) => upsample(node, [1, 1, node.float("height_scale"), node.float("width_scale")]),
-    7: (node) => upsample(node, node.floats("scales")),
-    9: (node) => upsample(node, node.numbers(1)),
+    7: (node) => {
+      const scales = node.peekFloats("scales");
+      return upsample(node, node.setting("scales", scales, roleOfScales(node, scales)));
+    },
+    9: (node) => upsample(node, scalesAt(node, 1)),
   },
 };

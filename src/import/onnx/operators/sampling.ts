@@ -16,7 +16,7 @@ export function gridSampled(node: Call): Tensor {
 function roiAlign(node: Call): Tensor {
   const samples = node.int("sampling_ratio", 0);
   if (samples < 1) node.unsupported("with a sampling_ratio of 0 the number of samples depends on each region's size");
-  const usual = node.version < 16 ? "output_half_pixel" : "half_pixel";
+  const usual = node.isBefore(16) ? "output_half_pixel" : "half_pixel";
   return alignRegions(node.tensor(0).gather(node.index(2)), node.tensor(1).mul(node.float("spatial_scale", 1)), {
     sizes: [node.int("output_height", 1), node.int("output_width", 1)],
     samples,

@@ -9,7 +9,7 @@ import { shapeFrom } from "./constants.js";
 
 /** A list that was an attribute before some opset, and is input 2 since. */
 export function listOf(node: Call, name: string, since: number): readonly number[] | undefined {
-  if (node.version < since) return node.hasAttribute(name) ? node.ints(name) : undefined;
+  if (node.isBefore(since)) return node.hasAttribute(name) ? node.ints(name) : undefined;
   return node.site.inputs[1] && node.numbers(1);
 }
 
@@ -32,7 +32,7 @@ function placed(node: Call, { valid }: Selection, wanted: readonly number[], sha
 
 function reshape(node: Call): Term {
   const { shape: from, selection } = node.input(0);
-  const wanted = node.version < 5 ? node.ints("shape") : selection ? node.lengths(1) : node.numbers(1);
+  const wanted = node.isBefore(5) ? node.ints("shape") : selection ? node.lengths(1) : node.numbers(1);
   const keepsZero = node.flag("allowzero");
   const copied = wanted.map((length, axis) => (length === 0 && !keepsZero ? (from[axis] ?? NaN) : Math.floor(length)));
   const shape = copied.map((length) => (length === -1 ? Math.abs(sizeOf(from) / sizeOf(copied)) : length));
@@ -97,7 +97,7 @@ function expand(node: Call): Term {
 function tile(node: Call): Result {
   const from = node.shape(0);
   const onOneAxis = (): number[] => from.map(() => 1).with(node.number(2), node.number(1));
-  const repeats = node.version < 6 ? onOneAxis() : node.numbers(1);
+  const repeats = node.isBefore(6) ? onOneAxis() : node.numbers(1);
   if (repeats.length !== from.length) node.invalid(`its repeats don't fit ${showShape(from)}`);
   const shape = shapeFrom(
     node,
@@ -151,7 +151,7 @@ export const shapes: OperatorTable = {
   Transpose: transpose,
   Expand: expand,
   Tile: tile,
-  Concat: (node) => joined(node, node.int("axis", node.version < 4 ? 1 : undefined)),
+  Concat: (node) => joined(node, node.int("axis", node.isBefore(4) ? 1 : undefined)),
   DepthToSpace: depthToSpace,
   SpaceToDepth: spaceToDepth,
 };

@@ -3,6 +3,7 @@ import { transposed } from "../../../layers/shaping.js";
 import { axisOf } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
+import { settingOf } from "../roles/role.js";
 import type { OperatorTable } from "../table.js";
 import type { Term } from "../term.js";
 import { isFloat } from "../types.js";
@@ -36,7 +37,7 @@ function window(node: Call, coefficients: readonly number[]): Term {
 }
 
 function melWeightMatrix(node: Call): Term {
-  const setting = (input: number): number => node.number(input, "a setting of a filter bank");
+  const setting = (input: number): number => node.number(input, settingOf("a setting of a filter bank"));
   const bank = { filters: setting(0), length: setting(1), rate: setting(2), low: setting(3), high: setting(4) };
   return generated(node, melFilters(node.builder, bank));
 }

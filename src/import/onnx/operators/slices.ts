@@ -4,9 +4,13 @@ import { padAxis } from "../../../layers/padding.js";
 import { axisOf, indices, showShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
+import { settingOf } from "../roles/role.js";
 import type { OperatorTable, Result } from "../table.js";
 import type { Term } from "../term.js";
 import { listOf } from "./shapes.js";
+
+/** Unlike a length, a start picks columns, so it is charged to the budget of lone indices. */
+const START = settingOf("the start of a slice");
 
 interface Cut {
   axis: number;
@@ -43,8 +47,8 @@ function endsOf(node: Call, axes: readonly number[]): number[] {
 }
 
 function slice(node: Call): Term {
-  const [shape, isOld] = [node.shape(0), node.version < 10];
-  const starts = isOld ? node.ints("starts") : node.numbers(1);
+  const [shape, isOld] = [node.shape(0), node.isBefore(10)];
+  const starts = isOld ? node.setting("starts", node.ints("starts"), START) : node.numbers(1, START);
   const given = isOld
     ? node.ints("axes", indices(starts.length))
     : node.has(3)

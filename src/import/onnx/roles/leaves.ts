@@ -1,84 +1,90 @@
-/** The model's stored tensors: their entries in the ledger, and their leaves in the program. */
-import { Refusal } from "../../../base/errors.js";
+/** Carries out the fate of each stored tensor: its entry in the ledger, and its leaf in the program. */
+import { phrase } from "../../../../checker/base/index.js";
+import { Refusal, refuse } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
-import { matching } from "../../../model/globs.js";
+import { type Glob, matching } from "../../../model/globs.js";
 import type { Stored } from "../../../model/ledger.js";
-import { type Builder, LITERAL_BUDGET } from "../../../program/builder.js";
+import { option } from "../../../options/table.js";
+import { LITERAL_BUDGET } from "../../../program/builder.js";
 import type { Node } from "../../../program/node.js";
 import { upstream } from "../../../program/order.js";
-import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import { dataOf } from "../../../program/value.js";
-import { compact } from "../patterns.js";
 import { type Constant, leavesBehind, type Masked } from "../term.js";
-import { Fill, type Leaf } from "./leaf.js";
-import type { Role } from "./role.js";
+import { Budget } from "./budget.js";
+import { tensorOfValues } from "./catalogue.js";
+import { type Fate, fateOf, type Naming, whyUnrecognised } from "./fates.js";
+import { asStored, Leaf } from "./leaf.js";
+import { finitePart, livePart, maskedConstant } from "./literals.js";
+import { MASK, type Role } from "./role.js";
 
-const finitePart = (values: Float64Array): Float64Array => values.map((value) => (value === -Infinity ? 0 : value));
-
-function liveOf(builder: Builder, values: Float64Array, shape: Shape, name?: string): Tensor {
-  const live = values.map((value) => Number(value !== -Infinity));
-  return compact(builder, live, shape, name);
-}
-
-/** Fixed numbers, with any −∞ kept apart. */
-export function maskedConstant(builder: Builder, values: Float64Array, shape: Shape, name?: string): Masked {
-  if (!values.includes(-Infinity)) return { tensor: compact(builder, values, shape, name) };
-  return { tensor: compact(builder, finitePart(values), shape, name), live: liveOf(builder, values, shape, name) };
-}
+/** Roles in which any number is expected, so that an arbitrary one says nothing about the short ones beside it. */
+const ARITHMETIC: readonly Role["kind"][] = ["weight", "filled", "makes-weight", "ordinary"];
 
 export class Leaves {
   /** The parameters that are one number, and that a side condition may ask to hold fixed. */
   readonly singles = new Map<Node, Leaf>();
+  readonly budget = new Budget();
   private readonly counted = new Map<Leaf, Masked>();
   private readonly held = new Map<Leaf, Masked>();
   private readonly reasons = new Map<Leaf, { counted?: string; held: Set<string> }>();
-  private readonly read = new Set<Constant>();
-  private readonly searched = new Set<Constant>();
+  private readonly read = new Map<string, Set<Constant>>();
   private readonly outOfRange = new Map<Node, Refusal>();
 
-  constructor(private readonly draft: Draft) {}
+  constructor(
+    private readonly draft: Draft,
+    /** The roles, by their `why`, that an earlier pass found to be over the budget. */
+    private readonly overBudget: ReadonlySet<string>,
+  ) {}
 
-  /** Why the role holds the leaf fixed, unless --trainable names it. */
-  heldIn(leaf: Leaf, role: Role): string | undefined {
-    const why = leaf.heldIn(role);
-    return why && this.draft.isTrainable(leaf.stored) && !leaf.hasMinusInfinity ? undefined : why;
+  /** The stored tensors that are counted, or that --frozen took out of the count. */
+  get weights(): Leaf[] {
+    return [...this.counted.keys()];
   }
 
-  view(leaf: Leaf, role: Role): Masked {
-    const why = this.heldIn(leaf, role);
-    if (leaf instanceof Fill && !leaf.isCountedWhole(role)) {
-      const { tensor, live } = why ? this.fixed(leaf.single, why) : this.parameter(leaf.single, role);
-      return { tensor: tensor.reshape([]).broadcast(leaf.shape), live: live?.reshape([]) };
+  /** Asking decides nothing yet. */
+  fateOf(given: Leaf, asked: Role): Fate {
+    const [leaf, role] = asStored(given, asked);
+    return fateOf(leaf, role, {
+      trainable: () => this.naming("trainable", leaf),
+      frozen: () => this.naming("frozen", leaf),
+      hasRange: () => this.naming("ranges", leaf) !== "no",
+      isOverBudget: this.overBudget.has(role.why),
+    });
+  }
+
+  /** The leaf as steps of the program. */
+  view(given: Leaf, asked: Role): Masked {
+    const [leaf, role] = asStored(given, asked);
+    const { tensor, live } = this.stepsOf(leaf, role);
+    if (leaf === given) return { tensor, live };
+    return { tensor: tensor.reshape([]).broadcast(given.shape), live: live?.reshape([]) };
+  }
+
+  /** Records that the importer relies on the leaf's stored values. The role must not count it. */
+  hold(given: Leaf, asked: Role): void {
+    const [leaf, role] = asStored(given, asked);
+    const fate = this.fateOf(leaf, role);
+    if (fate.end === "declared") this.declared(leaf, role, fate.because);
+    else if (fate.end === "recognised") this.recognise(leaf, role, fate.numbers);
+    else {
+      const message = phrase`${quoted(leaf.stored.name)} is ${role.why}, whose value must be known at import, so ${option("trainable")} can't count it`;
+      refuse("unsupported", message);
     }
-    return why ? this.fixed(leaf, why) : this.parameter(leaf, role);
   }
 
-  /** Records that the importer relied on the leaf's stored values. */
-  hold(leaf: Leaf, why: string): void {
-    const recorded = leaf instanceof Fill ? leaf.single : leaf;
-    const { held } = this.reasonsOf(recorded);
-    if (held.has(why)) return;
-    this.draft.ledger.list(recorded.stored, "fixed", [...held.add(why)].join("; "));
-    // Marks any --frozen pattern that names it as used, since one that matches nothing is an error.
-    this.isFrozen(recorded);
+  holdBehind(constant: Constant, role: Role): void {
+    if (!this.read.has(role.why)) this.read.set(role.why, new Set());
+    for (const leaf of leavesBehind(constant, this.read.get(role.why))) this.hold(leaf, role);
   }
 
   /** Records that a counted number is read as keeping its sign. */
-  holdSign(leaf: Leaf): void {
-    const why = "it looks trained, so a side condition holds only its sign fixed";
+  holdSign(leaf: Leaf, role: Role): void {
+    const why = "it is not recognised, so a side condition holds only its sign fixed";
+    this.noteCounted(leaf, role);
     this.reasonsOf(leaf).counted = why;
     this.draft.ledger.list(leaf.stored, "parameter", why);
-  }
-
-  /** A table of trained values behind the constant, which only --frozen may hold fixed. */
-  trainedBehind(constant: Constant): Leaf | undefined {
-    const isTrained = (leaf: Leaf): boolean => leaf.size > 1 && leaf.looksTrained && !this.isFrozen(leaf);
-    return leavesBehind(constant, this.searched).find(isTrained);
-  }
-
-  holdBehind(constant: Constant, why: string): void {
-    for (const leaf of leavesBehind(constant, this.read)) this.hold(leaf, why);
   }
 
   /** Completes the ledger once the program's outputs are known. */
@@ -95,9 +101,13 @@ export class Leaves {
     }
   }
 
-  private isFrozen({ stored }: Leaf): boolean {
-    const frozen = this.draft.globs.filter(({ option }) => option === "frozen");
-    return frozen.length > 0 && matching(frozen, [stored.name, ...(stored.aliases ?? [])]).length > 0;
+  /** A glob over a layer is not meant to catch its operators' attributes, so only a pattern with `@` changes their fate. */
+  private naming(name: Glob["option"], { stored, isAttribute }: Leaf): Naming {
+    const globs = this.draft.globs.filter(
+      (glob) => glob.option === name && (!isAttribute || glob.pattern.includes("@")),
+    );
+    const found = globs.length === 0 ? [] : matching(globs, [stored.name, ...(stored.aliases ?? [])]);
+    return found.some(({ pattern }) => pattern === stored.name) ? "exactly" : found.length > 0 ? "glob" : "no";
   }
 
   private reasonsOf(leaf: Leaf): { counted?: string; held: Set<string> } {
@@ -105,35 +115,74 @@ export class Leaves {
     return this.reasons.get(leaf)!;
   }
 
-  private fixed(leaf: Leaf, why: string): Masked {
-    this.hold(leaf, why);
-    if (!this.held.has(leaf)) this.held.set(leaf, this.written(leaf, why));
+  private charge(leaf: Leaf, role: Role, numbers: readonly number[]): void {
+    if (!this.overBudget.has(role.why)) this.budget.charge(leaf, role, numbers);
+  }
+
+  private noteCounted(leaf: Leaf, role: Role): void {
+    if (leaf.isArbitraryNumber && !this.overBudget.has(role.why)) this.budget.noteArbitrary(leaf, role);
+  }
+
+  private stepsOf(leaf: Leaf, role: Role): Masked {
+    const fate = this.fateOf(leaf, role);
+    if (fate.end === "declared") return { tensor: this.declared(leaf, role, fate.because) };
+    if (fate.end !== "recognised") return this.parameter(leaf, role);
+    this.recognise(leaf, role, fate.numbers);
+    if (!this.held.has(leaf)) this.held.set(leaf, this.literal(leaf, role));
     return this.held.get(leaf)!;
   }
 
-  private written(leaf: Leaf, why: string): Masked {
-    const { stored, shape, size } = leaf;
-    if (size > LITERAL_BUDGET && !leaf.isRegular)
+  private recognise(leaf: Leaf, role: Role, numbers: readonly number[]): void {
+    const why = ARITHMETIC.includes(role.kind) ? "a mask, an infinity or text" : role.why;
+    const { held } = this.reasonsOf(leaf);
+    if (held.has(why)) return;
+    this.charge(leaf, role, numbers);
+    this.draft.ledger.list(leaf.stored, "fixed", [...held.add(why)].join("; "));
+    // Marks any --frozen pattern that names it as used, since one that matches nothing is an error.
+    this.naming("frozen", leaf);
+  }
+
+  private declared(leaf: Leaf, role: Role, because: string): Tensor {
+    this.naming("frozen", leaf);
+    return this.draft.declare(leaf.stored, `${role.why}; ${because}`);
+  }
+
+  private literal(leaf: Leaf, { why }: Role): Masked {
+    const { stored, shape, size, source } = leaf;
+    if (size > LITERAL_BUDGET && !leaf.hasMinusInfinity && !leaf.pattern)
       return { tensor: this.draft.frozen(stored, `${why}, too large to write out`) };
-    return maskedConstant(this.draft.builder, stored.data.values(), shape, stored.name);
+    return maskedConstant(this.draft.builder, source.data.values(), shape, stored.name);
   }
 
   private parameter(leaf: Leaf, role: Role): Masked {
-    leaf.isWeight ||= role.kind === "weight";
+    const isInSlot = role.kind === "weight" || role.kind === "layer-frequency";
+    const isArithmetic =
+      ARITHMETIC.includes(role.kind) || (role.kind === "offset" && leaf.stored.type.includes("float"));
+    leaf.isWeight ||= isInSlot;
+    const holder = isArithmetic ? role.insteadOf : role;
+    if (holder && !ARITHMETIC.includes(holder.kind)) this.noteCounted(leaf, holder);
     if (!this.counted.has(leaf)) {
-      const why = role.kind === "weight" ? role.why : "it reaches arithmetic";
+      const why = this.whyCounted(role, isArithmetic);
       this.reasonsOf(leaf).counted = why;
-      const isMasked = role.kind !== "weight" && leaf.hasMinusInfinity;
+      const isMasked = !isInSlot && leaf.hasMinusInfinity;
       this.counted.set(leaf, isMasked ? this.maskedParameter(leaf, why) : { tensor: this.weight(leaf, why) });
     }
     return this.counted.get(leaf)!;
   }
 
-  private maskedParameter({ stored, shape }: Leaf, why: string): Masked {
-    const values = stored.data.values();
+  private whyCounted({ kind, why }: Role, isArithmetic: boolean): string {
+    if (isArithmetic) return kind === "weight" ? why : "it reaches arithmetic";
+    return `${why}; ${whyUnrecognised(this.overBudget.has(why))}`;
+  }
+
+  /** Its finite entries are parameters. The places of its −∞ are a mask, which is recognised or counted in its own right. */
+  private maskedParameter({ stored, shape, source }: Leaf, why: string): Masked {
+    const values = source.data.values();
     stored.data = dataOf(finitePart(values));
     const tensor = this.draft.weight(stored, `${why}; its entries of -inf are a mask`);
-    return { tensor, live: liveOf(this.draft.builder, values, shape, stored.name) };
+    const places = tensorOfValues(livePart(values), shape, "bool");
+    const mask = new Leaf(places, `${stored.name}@finite`, [stored.name, ...(stored.aliases ?? [])], true);
+    return { tensor, live: this.stepsOf(mask, MASK).tensor };
   }
 
   private weight(leaf: Leaf, why: string): Tensor {

@@ -1,13 +1,15 @@
 /** The role of a node's constant operand, from what the node asked for, what the node is for, and its other operands. */
 import { sizeOf } from "../../../program/shape.js";
 import { type Constant, leavesBehind, type Site, type Term } from "../term.js";
-import { isCast, isComparison, isProduct, isSine, oneOf, onlyMoves } from "../traits.js";
-import { isFloat } from "../types.js";
-import { isLadder } from "../written.js";
+import { isCast, isComparison, isProduct, isRounding, isSine, oneOf, onlyMoves } from "../traits.js";
+import { dataTypeOf, isFloat, isInteger } from "../types.js";
+import { recognised } from "./fates.js";
+import { asStored } from "./leaf.js";
 import { INDEX, isMaskFill, isMaskValue, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
 
-const FREQUENCY: Role = { kind: "all", why: "a frequency that multiplies only positions" };
-const POSITIONS: Role = { kind: "structure", why: "a part of an angle that is computed from positions alone" };
+const FREQUENCY: Role = { kind: "frequency", why: "a frequency that multiplies only positions" };
+const LAYER_FREQUENCY: Role = { ...FREQUENCY, kind: "layer-frequency" };
+const POSITIONS: Role = { kind: "angle", why: "a part of an angle that is computed from positions alone" };
 const OFFSET: Role = { kind: "offset", why: "a part of an index, a position or a mask" };
 
 const isLayer = oneOf("MatMul Conv ConvTranspose Gemm Einsum");
@@ -17,7 +19,7 @@ function isFixedPositions(constant: Constant): boolean {
   const leaves = leavesBehind(constant);
   const tables = leaves.filter((leaf) => leaf.size > 1);
   const isPositional = constant.origin.isPositional === true || tables.length > 0;
-  return isPositional && tables.every((leaf) => leaf.heldIn(POSITIONS) !== undefined);
+  return isPositional && tables.every((leaf) => recognised(...asStored(leaf, POSITIONS)) !== undefined);
 }
 
 function isFrequency(site: Site, own: Term, other: Term): boolean {
@@ -26,12 +28,12 @@ function isFrequency(site: Site, own: Term, other: Term): boolean {
   if (other.constant) {
     // One length from a Shape is a scale, not a position.
     const isMany = sizeOf(other.shape) > 1 || other.constant.origin.isRanged === true;
-    return isMany && isFixedPositions(other.constant) && isLadder(own.constant!.values(), own.type);
+    return isMany && isFixedPositions(other.constant);
   }
   const facts = other.tensor?.facts;
   if (!facts?.finite || facts.readsParameter) return false;
   const values = own.constant!.values();
-  return values.some((value) => value !== values[0]) && isLadder(values, own.type);
+  return values.some((value) => value !== values[0]);
 }
 
 /** In a product that goes only into sines. */
@@ -61,12 +63,19 @@ function isThreshold({ node }: Site, own: Term, other: Term | undefined): boolea
   return isCut || other.tensor.facts.readsParameter;
 }
 
-/** A trained number that serves as a gate or an angle, or that an exponent or a bound is worked out from. */
-function isTrainedNumber({ node, inputs, usages }: Site, own: Term, inherited: Role): boolean {
+/** A gate's score, an angle, an exponent or a bound that is worked out from an arbitrary number: plain arithmetic. */
+function isFromArbitraryNumber({ node, inputs, usages }: Site, own: Term, inherited: Role): boolean {
   if (sizeOf(own.shape) > 1 || !isFloat(own.type)) return false;
   const isAmongNumbers = inherited.kind === "direct" && inputs.every((input) => !input || sizeOf(input.shape) === 1);
   const isTelling = isAmongNumbers || isComparison(node) || isSine(node) || usages[0] === "angle";
-  return isTelling && leavesBehind(own.constant!).some((leaf) => leaf.looksTrained);
+  return isTelling && leavesBehind(own.constant!).some((leaf) => leaf.isArbitraryNumber);
+}
+
+/** Real positions that become an index or a mask by a floor or a cast to an integer. */
+function isRoundedPosition({ node, attributes }: Site, own: Term, inherited: Role): boolean {
+  const isToInteger = isCast(node) && isInteger(dataTypeOf(attributes.get("to")?.int ?? 0) ?? "float32");
+  const isHeld = inherited.kind === "direct" || inherited.kind === "structure";
+  return isHeld && (isRounding(node) || isToInteger) && isFloat(own.type) && own.constant!.origin.isPositional === true;
 }
 
 /** Integer arithmetic on the way to an index or a mask, or on positions, or a test for one token. */
@@ -92,14 +101,20 @@ export function roleOfOperand(site: Site, index: number, asked: Role, inherited:
   const isInWeight = inherited.kind === "weight" || inherited.kind === "makes-weight";
   // A codebook's indices, or a pruning mask, are as learned as the weights that they pick.
   if (isInWeight && (asked === INDEX || asked === MASK)) return OFFSET;
-  if (inherited.kind === "all") return inherited;
+  // A linear layer has its weight on the right of a MatMul. RoPE has its frequencies on the left.
+  const isLinear = site.node.op === "MatMul" && index === 1;
+  const inSlot = (role: Role): Role => (role === FREQUENCY && isLinear ? LAYER_FREQUENCY : role);
+  if (inherited === FREQUENCY || inherited === LAYER_FREQUENCY) return inSlot(inherited);
   if (asked.kind !== "ordinary" && asked.kind !== "weight") return asked;
   const [own, other] = [site.inputs[index]!, site.inputs[index === 0 ? 1 : 0]];
   const angular = inAngle(site, own, other);
-  if (angular || asked.kind === "weight") return angular ?? asked;
+  if (angular || asked.kind === "weight") return inSlot(angular ?? asked);
+  if (isRoundedPosition(site, own, inherited)) return { ...inherited, kind: "rounded" };
   if (inherited.kind !== "ordinary" && (onlyMoves(site.node) || isCast(site.node))) return inherited;
-  if (isTrainedNumber(site, own, inherited)) return ORDINARY;
-  if (inherited.kind === "direct" || inherited.kind === "structure") return { ...inherited, kind: "structure" };
+  if (isFromArbitraryNumber(site, own, inherited))
+    return inherited.kind === "ordinary" ? inherited : { ...ORDINARY, insteadOf: inherited };
+  if (inherited.kind === "direct") return { ...inherited, kind: "structure" };
+  if (["structure", "rounded", "angle"].includes(inherited.kind)) return inherited;
   if (inherited.kind === "offset" && !isFloat(own.type)) return inherited;
-  return byContext(site, index, own, other) ?? (isInWeight ? MAKES_WEIGHT : ORDINARY);
+  return byContext(site, index, own, other) ?? (isInWeight ? MAKES_WEIGHT : inherited.insteadOf ? inherited : ORDINARY);
 }

@@ -1,27 +1,56 @@
-/** The roles in which a node reads a constant (docs/onnx.md, "What counts as a parameter"). */
+/** The roles in which a node reads a constant. fates.ts says what each does with the stored values behind it. */
+export type RoleKind =
+  /** A layer's weight or bias slot. */
+  | "weight"
+  /** ConstantOfShape, where it stands for weights that the file leaves out. */
+  | "filled"
+  /** Arithmetic whose result fills such a slot. */
+  | "makes-weight"
+  /** Any other arithmetic. */
+  | "ordinary"
+  /** Integer arithmetic on the way to an index or a mask. */
+  | "offset"
+  /** An input that needs a constant: an index, a mask, an exponent, a clip bound. */
+  | "direct"
+  /** Arithmetic on the way to such an input. */
+  | "structure"
+  /** The same, where it is computed from positions and then rounded, as a bucket is. */
+  | "rounded"
+  /** The argument of a sine, where it is computed from positions alone. */
+  | "angle"
+  /** A factor of positions, in a product that goes only into sines. */
+  | "frequency"
+  /** The same, where it stands as a linear layer's weight does. */
+  | "layer-frequency"
+  /** An operator's attribute, where the lowering can take a parameter instead. */
+  | "coefficient"
+  /** The labels of classes, or categories that each have weights of their own. */
+  | "names"
+  /** These decide what steps are built, so their values must be known at import. */
+  | "size"
+  | "scale"
+  | "setting"
+  | "selection";
+
 export interface Role {
-  /**
-   * Which stored tensors behind the constant are held fixed:
-   * - `weight`: none, and no side condition may hold them later.
-   * - `ordinary`: only masks that are told by their values.
-   * - `makes-weight`: only masks of −∞, in arithmetic whose result fills a weight slot.
-   * - `offset`: also single integers and regular integer tables.
-   * - `structure`: also any single number, and tables of indices.
-   * - `direct`: any that gets here by being moved and doesn't look trained, and otherwise as `structure`.
-   * - `all`: all.
-   */
-  readonly kind: "weight" | "makes-weight" | "ordinary" | "offset" | "structure" | "direct" | "all";
-  /** For the ledger. */
+  readonly kind: RoleKind;
+  /** For the ledger. The budget of short numbers is also kept by it. */
   readonly why: string;
+  /** For arithmetic on an arbitrary number: the role that would have held it fixed. */
+  readonly insteadOf?: Role;
 }
 
 export const heldAs = (why: string): Role => ({ kind: "direct", why });
+export const settingOf = (why: string): Role => ({ kind: "setting", why });
 
 export const WEIGHT: Role = { kind: "weight", why: "it fills a layer's weight or bias slot" };
 export const ORDINARY: Role = { kind: "ordinary", why: "it reaches arithmetic" };
 export const MAKES_WEIGHT: Role = { ...ORDINARY, kind: "makes-weight" };
 export const INDEX = heldAs("an index");
 export const MASK = heldAs("a mask");
+export const EXPONENT = heldAs("an exponent");
+export const SIZE: Role = { kind: "size", why: "a size or an axis" };
+export const SELECTION: Role = { kind: "selection", why: "a mask that decides a shape" };
 
 /** A number that is added to a score to rule it out. */
 export const isMaskFill = (value: number): boolean => value <= -1e4 + 16;

@@ -4,6 +4,7 @@ import type { Node } from "../../../program/node.js";
 import { Tensor } from "../../../program/tensor.js";
 import type { Leaf } from "./leaf.js";
 import type { Leaves } from "./leaves.js";
+import { heldAs } from "./role.js";
 
 export interface Need {
   holds(range: Range): boolean;
@@ -63,10 +64,10 @@ function rebuilt(u: Tensor, steps: readonly Node[], replacements: ReadonlyMap<No
   return made.get(u.node) ?? u;
 }
 
-/** A written number is held fixed. One that looks trained stays a parameter, on its own side of 0. */
-function fixedOrSigned(number: Tensor, leaf: Leaf): Tensor {
+/** A recognised number is held fixed. Any other stays a parameter, on its own side of 0. */
+function fixedOrSigned(number: Tensor, isRecognised: boolean): Tensor {
   const values = number.node.data!.values();
-  if (!leaf.looksTrained) return number.builder.constant(values, number.shape);
+  if (isRecognised) return number.builder.constant(values, number.shape);
   const least = Math.min(LEAST_FLOAT32, Math.abs(values[0]!));
   return values[0]! > 0 ? number.max(least) : number.min(-least);
 }
@@ -76,10 +77,14 @@ export function withNumbersHeld(need: Need, u: Tensor, leaves: Leaves, anyway = 
   if (need.holds(u.range)) return u;
   const steps = suspectsOf(u, need);
   const leafOf = (step: Node): Leaf => leaves.singles.get(step)!;
-  const mayHold = (leaf?: Leaf): boolean => leaf?.isWeight === false && (need.isBySign || !leaf.looksTrained);
+  const role = heldAs(need.why);
+  const isRecognised = (leaf: Leaf): boolean => leaves.fateOf(leaf, role).end === "recognised";
+  const mayHold = (leaf?: Leaf): boolean => leaf?.isWeight === false && (need.isBySign || isRecognised(leaf));
   const numbers = steps.filter((step) => mayHold(leaves.singles.get(step))).slice(0, MOST_NUMBERS);
   const holding = (held: readonly Node[]): Tensor => {
-    const replacements = held.map((step) => [step, fixedOrSigned(new Tensor(u.builder, step), leafOf(step))] as const);
+    const replacements = held.map(
+      (step) => [step, fixedOrSigned(new Tensor(u.builder, step), isRecognised(leafOf(step)))] as const,
+    );
     return rebuilt(u, steps, new Map(replacements));
   };
   let held = numbers.slice(0, 1);
@@ -95,8 +100,8 @@ export function withNumbersHeld(need: Need, u: Tensor, leaves: Leaves, anyway = 
   }
   if (!need.holds(result.range) && !anyway) return undefined;
   for (const leaf of held.map(leafOf)) {
-    if (leaf.looksTrained) leaves.holdSign(leaf);
-    else leaves.hold(leaf, need.why);
+    if (isRecognised(leaf)) leaves.hold(leaf, role);
+    else leaves.holdSign(leaf, role);
   }
   return result;
 }
@@ -105,7 +110,7 @@ export function withNumbersHeld(need: Need, u: Tensor, leaves: Leaves, anyway = 
 export function withVarianceClipped(u: Tensor, leaves: Leaves): Tensor | undefined {
   const [variance, epsilon] = u.node.premises;
   const isSum = u.node.operation.op === "add" && variance!.operation.op === "parameter" && leaves.singles.has(epsilon!);
-  if (!isSum || !(variance!.data!.extremes()[0] >= 0)) return undefined;
+  if (!isSum || !((variance!.data?.extremes()[0] ?? 0) >= 0)) return undefined;
   return withNumbersHeld(
     POSITIVE,
     new Tensor(u.builder, variance!).max(0).add(new Tensor(u.builder, epsilon!)),

@@ -3,17 +3,16 @@ import type { Builder } from "../../../program/builder.js";
 import { sizeOf } from "../../../program/shape.js";
 import { Depth } from "../folding.js";
 import type { Constant, FoldedNode, Masked, Term } from "../term.js";
-import { isCast, oneOf } from "../traits.js";
+import { isCast, isRounding } from "../traits.js";
 import { isFloat, isInteger } from "../types.js";
 import type { Leaf } from "./leaf.js";
-import { type Leaves, maskedConstant } from "./leaves.js";
+import type { Leaves } from "./leaves.js";
+import { maskedConstant } from "./literals.js";
 import { roleOfOperand } from "./operands.js";
 import type { Role } from "./role.js";
 
 const MOST_WRITTEN = 4;
 const MOST_ROUNDED = 2 ** 22;
-
-const isRounding = oneOf("Floor Ceil Round");
 
 /** Its result jumps, so it is taken from the runtime's own float32 arithmetic, which may also pass through log 0. */
 function rounds({ site: { node, inputs } }: FoldedNode, { type }: Term): boolean {
@@ -76,22 +75,21 @@ export class Views {
   fixedValues(constant: Constant, role: Role): Float64Array | undefined {
     const visits: Visit[] = [{ constant, role }];
     const seen = new ByRole<true>();
-    const held = new Map<Leaf, string>();
+    const held = new Map<Leaf, Role>();
     for (const visit of visits) {
       const known = this.isFixed.get(visit);
       if (known || seen.get(visit)) continue;
       seen.set(visit, true);
       const { leaf } = visit.constant.origin;
-      const why = leaf && this.leaves.heldIn(leaf, visit.role);
-      if (known === false || (leaf && !why)) {
+      if (known === false || (leaf && this.leaves.fateOf(leaf, visit.role).end === "counted")) {
         for (let each: Visit | undefined = visit; each; each = each.from) this.isFixed.set(each, false);
         return undefined;
       }
-      if (leaf) held.set(leaf, why!);
+      if (leaf) held.set(leaf, visit.role);
       visits.push(...partsOf(visit));
     }
     for (const visit of visits) this.isFixed.set(visit, true);
-    for (const [leaf, why] of held) this.leaves.hold(leaf, why);
+    for (const [leaf, itsRole] of held) this.leaves.hold(leaf, itsRole);
     return constant.values();
   }
 

@@ -28,14 +28,22 @@ describe("an operator's certificate", () => {
     ["QuantizeLinear-21 axis=0", 2 + 2, 2 * 32 + 2 * 8, "R_alg", ["partial"]],
     ["DequantizeLinear-21 of float8_e4m3fn", 1 + 1, 32 + 8, "R_alg", ["partial"]],
     ["QLinearConv", 16 + 4 + 3 + 2, 16 * 8 + 4 * 32 + 3 * 8 + 2 * 32, "R_alg", ["partial"]],
-    ["MatMulNBits-1 with zero points K=40 N=2 bits=4", 48 + 6 + 4 + 2, 48 * 8 + 6 * 32 + 4 * 8 + 2 * 32, "R_alg", []],
+    ["MatMulNBits-1 with zero points K=40 N=2 bits=4", 96 + 6 + 8 + 2, 96 * 4 + 6 * 32 + 8 * 4 + 2 * 32, "R_alg", []],
     ["Attention-23 with a mask of -inf", 9, 32 * 9, "R_exp", []],
     ["Attention-1 masked by keys", 24 + 12, 32 * 36, "R_exp", []],
-    ["FusedMatMul-1 transA=1 transB=1 alpha=0.5", 1, 32, "R_alg", []],
     ["BiasGelu", 3, 32 * 3, "R_Pfaff", []],
     ["EmbedLayerNormalization", 20 + 24 + 8 + 4 + 4, 32 * 60, "R_alg", []],
   ])("%s counts every weight", async (name, ...wanted) => {
     expect(await claimsOf(name)).toEqual(wanted);
+  });
+
+  it("counts the factor that the optimiser folded into a product", async () => {
+    expect(await claimsOf("FusedMatMul-1 transA=1 transB=1 alpha=0.5", { frozen: ["x1"] })).toEqual([
+      1,
+      32,
+      "R_alg",
+      ["frozen"],
+    ]);
   });
 
   it("needs no partial condition for a quantiser whose scale is declared positive", async () => {
@@ -46,7 +54,11 @@ describe("an operator's certificate", () => {
   it("exists for every recorded case but reflection at unbounded coordinates", async () => {
     const unproved = [];
     for (const one of cases.filter(({ outputs }) => outputs)) {
-      const result = await certify(modelOf(one), { unsigned: true, task: "binary", output: "y0" });
+      // A product of inputs stores no weights, so it must be told that its second operand is one.
+      const named = /^(FusedMatMul-1 trans(A|BatchA)=1 trans|Einsum-21 equation=\S*,)/.test(one.name) && {
+        trainable: ["x?"],
+      };
+      const result = await certify(modelOf(one), { unsigned: true, task: "binary", output: "y0", ...named });
       if (!result.ok) unproved.push([one.name.match(/reflection/)?.[0] ?? one.name, result.errors[0].code]);
     }
     expect(unproved).toEqual(Array(3).fill(["reflection", "unprovable"]));

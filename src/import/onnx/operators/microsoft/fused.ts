@@ -16,7 +16,7 @@ export const biasAt = (node: Call, input: number): Operand => node.optional(inpu
 
 const epsilonOf = (node: Call): number => node.float("epsilon", Math.fround(1e-12));
 
-function activated(node: Call, u: Tensor, alphas: readonly number[], betas: readonly number[]): Tensor {
+function activated(node: Call, u: Tensor, alphas: readonly Operand[], betas: readonly Operand[]): Tensor {
   const name = node.string("activation", "");
   return name === "" ? u : namedActivations(node, [name], alphas, betas)[0]!(u);
 }
@@ -32,23 +32,22 @@ const productOf = (node: Call): Tensor =>
 
 /** The optimiser folds any stored scalar into `alpha`, a learned one too, so it counts. It writes 1 where there was none. */
 function foldedFactor(node: Call, usual: number): Operand {
-  const alpha = node.float("alpha", usual);
+  const alpha = node.peekFloat("alpha", usual);
   return node.hasAttribute("alpha") && alpha !== 1 ? node.attributeWeight("alpha", []) : alpha;
 }
 
 const fusedMatMul = (node: Call): Tensor => productOf(node).mul(foldedFactor(node, 1));
 
 function fusedGemm(node: Call): Tensor {
-  const beta = node.float("beta", 1);
-  const given = (name: string): number[] => (node.hasAttribute(name) ? [node.float(name)] : []);
+  const beta = node.coefficient("beta", 1);
   const sum = productOf(node)
-    .mul(node.float("alpha", 1))
+    .mul(node.coefficient("alpha", 1))
     .add(node.optional(2, "weight")?.mul(beta) ?? 0);
-  return activated(node, sum, given("activation_alpha"), given("activation_beta"));
+  return activated(node, sum, node.coefficients("activation_alpha"), node.coefficients("activation_beta"));
 }
 
 function fusedConv(node: Call): Tensor {
-  const settings = node.floats("activation_params", []);
+  const settings = node.coefficients("activation_params");
   return activated(node, conv(node).add(node.optional(3, "tensor") ?? 0), settings.slice(0, 1), settings.slice(1));
 }
 

@@ -1,4 +1,4 @@
-/** Weights of a few bits, quantised in blocks and packed into bytes. Each byte counts as one parameter of 8 bits. */
+/** Weights of a few bits, quantised in blocks and packed into bytes. Each code counts as one parameter. */
 import { wrapIndex } from "../../../../layers/indexing.js";
 import { linear } from "../../../../layers/linear.js";
 import { dequantise, perBlock, unpacked } from "../../../../layers/quantisation.js";
@@ -13,20 +13,22 @@ function bitsOf(node: Call): number {
   return [2, 4, 8].includes(bits) ? bits : node.unsupported(`weights of ${bits} bits are not read`);
 }
 
-/** The codes of an input, `length` to a row. Bytes are unpacked, and other types hold one code each. */
-function codesOf(node: Call, input: number, rows: Tensor, length: number): Tensor {
-  return (node.type(input) === "uint8" ? unpacked(rows, bitsOf(node)) : rows).slice(-1, 0, length);
+/** An input's codes, along its last axis. Bytes are unpacked, and other types hold one code each. */
+function codesOf(node: Call, input: number, bits = bitsOf(node)): Tensor {
+  if (node.type(input) !== "uint8" || (bits !== 2 && bits !== 4)) return node.weight(input);
+  return node.packedWeight(input, bits) ?? unpacked(node.weight(input), bits);
 }
 
 function matMulNBits(node: Call): Tensor {
   node.ignore("accuracy_level");
   if (node.has(4) || node.flag("weight_prepacked")) node.unsupported("reordered weights are not read");
   const [width, units, block] = [node.int("K"), node.int("N"), node.int("block_size")];
-  const rowsAt = (input: number): Tensor => node.weight(input).reshape([units, -1]);
+  const rowsAt = (input: number, length: number): Tensor =>
+    codesOf(node, input).reshape([units, -1]).slice(1, 0, length);
   const spread = (values: Tensor): Tensor => perBlock(values, 1, block, width);
-  const scales = rowsAt(2);
-  const zero = node.has(3) ? spread(codesOf(node, 3, rowsAt(3), scales.dim(1))) : 2 ** (bitsOf(node) - 1);
-  const weight = dequantise(codesOf(node, 1, rowsAt(1), width), { scale: spread(scales), zero });
+  const scales = node.weight(2).reshape([units, -1]);
+  const zero = node.has(3) ? spread(rowsAt(3, scales.dim(1))) : 2 ** (bitsOf(node) - 1);
+  const weight = dequantise(rowsAt(1, width), { scale: spread(scales), zero });
   return linear(node.tensor(0), weight, node.optional(5, "weight"));
 }
 
@@ -37,13 +39,14 @@ function gatherBlockQuantized(node: Call): Term {
     node.unsupported("only rows that are quantised along the last axis are read");
   }
   const index = wrapIndex(node.index(1), shape[axis]!);
-  const rowsAt = (input: number): Tensor => node.weight(input).gather(index, axis);
+  const rowsAt = (input: number, length: number): Tensor =>
+    codesOf(node, input).gather(index, axis).slice(-1, 0, length);
   const width = shape.at(-1)! * (isPacked ? 8 / bits : 1);
   const spread = (values: Tensor): Tensor => perBlock(values, -1, node.int("block_size", 128), width);
-  const scales = rowsAt(2);
+  const scales = node.weight(2).gather(index, axis);
   const middle = isPacked ? 2 ** (bits - 1) : 0;
-  const zero = node.has(3) ? spread(codesOf(node, 3, rowsAt(3), scales.dim(-1))) : middle;
-  return node.typed(dequantise(codesOf(node, 0, rowsAt(0), width), { scale: spread(scales), zero }), node.type(2));
+  const zero = node.has(3) ? spread(rowsAt(3, scales.dim(-1))) : middle;
+  return node.typed(dequantise(rowsAt(0, width), { scale: spread(scales), zero }), node.type(2));
 }
 
 const FP4_MAGNITUDES = [0, 1 / 192, 2 / 3, 1, 1 / 3, 1 / 2, 1 / 6, 1 / 4];
@@ -63,7 +66,7 @@ function matMulBnb4(node: Call): Tensor {
   const codebook = CODEBOOKS[node.int("quant_type")] ?? node.unsupported("only FP4 and NF4 weights are read");
   if (!node.flag("transB", true)) node.unsupported("a weight that is not transposed is not read");
   const shape = [node.int("N"), node.int("K")];
-  const pairs = unpacked(node.weight(1).reshape([-1, 1]), 4).slice(1, 1, 2, -1);
+  const pairs = codesOf(node, 1, 4).reshape([-1, 2]).slice(1, 1, 2, -1);
   const values = node.builder
     .constant(codebook.map(Math.fround))
     .gather(pairs.reshape([-1]).slice(0, 0, sizeOf(shape)));

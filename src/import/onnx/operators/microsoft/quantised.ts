@@ -46,7 +46,7 @@ function qGemm(node: Call): Term {
   const [ofA, ofB] = [quantiserAt(node, 1), quantiserAt(node, 4)];
   const [a, b] = [oriented(node, "A", node.weight(0)), oriented(node, "B", node.weight(3))];
   const sums = matmul(a.sub(ofA.zero), b.sub(ofB.zero)).add(biasAt(node, 6));
-  const y = sums.mul(ofA.scale.mul(ofB.scale).mul(node.float("alpha", 1)));
+  const y = sums.mul(ofA.scale.mul(ofB.scale).mul(node.coefficient("alpha", 1)));
   return node.has(7) ? requantised(node, y, 7) : node.typed(y, "float32");
 }
 
@@ -95,7 +95,7 @@ export const quantised: OperatorTable = {
   QLinearMul: (node) => requantised(node, dequantisedAt(node, 0).mul(dequantisedAt(node, 3)), 6),
   QLinearWhere: (node) => requantised(node, node.mask(0).select(dequantisedAt(node, 1), dequantisedAt(node, 4)), 7),
   QLinearSigmoid: unary((x) => x.gate("sigmoid")),
-  QLinearLeakyRelu: unary((x, node) => x.gate("leaky-relu", node.float("alpha", Math.fround(0.01)))),
+  QLinearLeakyRelu: unary((x, node) => x.gate("leaky-relu", node.coefficient("alpha", Math.fround(0.01)))),
   QLinearSoftmax: unary(softmax),
   QLinearAveragePool: unary((x, node) => pooled(node, x, (u) => averaged(node, u))),
   QLinearGlobalAveragePool: unary((x, node) => pooled(node, x, globalAveragePool)),

@@ -2,7 +2,7 @@
 import { greater } from "../../../../layers/arithmetic.js";
 import type { Tensor } from "../../../../program/tensor.js";
 import type { Call } from "../../call.js";
-import { compact } from "../../patterns.js";
+import type { Role } from "../../roles/role.js";
 import type { Term } from "../../term.js";
 
 /** The first input as [rows, features]. A vector is one row. */
@@ -37,6 +37,8 @@ export function bothClasses(score: Tensor, transform: Transform, total: Tensor |
   return builder.concatenate([score.neg().add(total), score], 1);
 }
 
+export const LABELS: Role = { kind: "names", why: "the labels of classes" };
+
 export interface Classes {
   count: number;
   /** The label of each row, from its class's index. */
@@ -50,8 +52,9 @@ export function classesOf(node: Call, integers: string): Classes {
   const labels = names.length > 0 ? names.map((name) => node.intern(name)) : numbers;
   if (labels.length < 2) node.unsupported("it has fewer than two class labels");
   const labelAt = (index: Tensor): Term => {
-    const table = compact(node.builder, labels, [labels.length]);
-    return node.typed(table.gather(index.reshape([-1])), names.length > 0 ? "string" : "int64");
+    const [name, type] =
+      names.length > 0 ? (["classlabels_strings", "string"] as const) : ([integers, "int64"] as const);
+    return node.typed(node.table(name, labels, type, LABELS).gather(index.reshape([-1])), type);
   };
   return { count: labels.length, labelAt, arePlain: names.length > 0 || numbers.every((label, i) => label === i) };
 }

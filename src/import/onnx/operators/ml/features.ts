@@ -4,12 +4,13 @@ import { equal, greater, less, madePositive, rsqrt } from "../../../../layers/ar
 import { isNonNegative } from "../../../../program/facts/range.js";
 import { indices } from "../../../../program/shape.js";
 import type { Tensor } from "../../../../program/tensor.js";
+import { listedWeight } from "../../../trees/leaves.js";
 import type { Call } from "../../call.js";
 import { compact } from "../../patterns.js";
 import type { OperatorTable } from "../../table.js";
 import type { Term } from "../../term.js";
 import { isFloat } from "../../types.js";
-import { rowsOf, weightList } from "./common.js";
+import { LABELS, rowsOf, weightList } from "./common.js";
 import { imputed } from "./missing.js";
 
 /** One stored value for each feature, or one for all. */
@@ -29,7 +30,9 @@ function imputer(node: Call): Tensor {
   const [x, isReal] = [node.tensor(0), isFloat(node.type(0))];
   node.ignore("imputed_value_floats", "imputed_value_int64s", "replaced_value_float", "replaced_value_int64");
   const filling = byFeature(node, isReal ? "imputed_value_floats" : "imputed_value_int64s");
-  const replaced = isReal ? node.float("replaced_value_float", 0) : node.int("replaced_value_int64", 0);
+  const replaced = isReal
+    ? node.float("replaced_value_float", 0)
+    : node.setting("replaced_value_int64", node.int("replaced_value_int64", 0));
   return Number.isNaN(replaced) ? imputed(node, x, filling) : equal(x, replaced).select(filling, x);
 }
 
@@ -85,7 +88,13 @@ function zipMap(node: Call): Term {
   // The model classifies, even if regressors are among its parts.
   node.declare({ task: undefined });
   const isSorted = order.every((column, index) => column === index);
-  return node.scores(isSorted ? scores : scores.gather(compact(node.builder, order, [count]), 1));
+  if (isSorted) return node.scores(scores);
+  const areRecognised = names.length > 0 || node.table("classlabels_int64s", numbers, "int64", LABELS).isStatic;
+  const stored = { name: `${node.name}.classlabels_int64s`, type: `choice:${count}` } as const;
+  const columns = areRecognised
+    ? compact(node.builder, order, [count])
+    : listedWeight(node.draft, stored, order, "the order of labels that follow no known rule");
+  return node.scores(scores.gather(columns, 1));
 }
 
 export const features: OperatorTable = {

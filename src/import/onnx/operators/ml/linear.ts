@@ -20,14 +20,14 @@ import {
 
 function affine(node: Call, outputs: number): Tensor {
   const x = rowsOf(node);
-  const intercepts = node.floats("intercepts", []).length > 0 ? weightList(node, "intercepts", outputs) : undefined;
+  const intercepts = node.peekFloats("intercepts", []).length > 0 ? weightList(node, "intercepts", outputs) : undefined;
   return linear(x, weightMatrix(node, "coefficients", outputs, x.dim(1)), intercepts);
 }
 
 function linearClassifier(node: Call): Term[] {
   node.ignore("multi_class");
   const [classes, transform] = [classesOf(node, "classlabels_ints"), transformOf(node)];
-  const hasOneScore = classes.count === 2 && node.floats("coefficients").length === node.shape(0).at(-1);
+  const hasOneScore = classes.count === 2 && node.peekFloats("coefficients").length === node.shape(0).at(-1);
   const scores = affine(node, hasOneScore ? 1 : classes.count);
   if (hasOneScore) return [classes.labelAt(scores.step()), node.scores(bothClasses(scores, transform, 1))];
   return [classes.labelAt(scores.argmax(1)), node.scores(transformed(scores, transform))];
@@ -48,7 +48,7 @@ function kernels(node: Call, vectors: number): Tensor {
   if (kernel === "RBF") return squeeze(unsqueeze(x, 1).sub(supports).pow(2).sum(2), 2).mul(gamma).neg().exp();
   const inner = linear(x, supports).mul(gamma).add(offset);
   if (kernel === "SIGMOID") return inner.gate("tanh");
-  const degree = node.floats("kernel_params")[2]!;
+  const degree = node.peekFloats("kernel_params")[2]!;
   return Number.isSafeInteger(degree) && degree >= 0
     ? power(inner, degree)
     : node.unsupported(`its degree is ${degree}`);
@@ -91,7 +91,7 @@ function votesOf(scores: Tensor, pairs: readonly Pair[], classes: number): Tenso
 }
 
 function svmClassifier(node: Call): Term[] {
-  if (node.floats("prob_a", []).length + node.floats("prob_b", []).length > 0) {
+  if (node.peekFloats("prob_a", []).length + node.peekFloats("prob_b", []).length > 0) {
     node.unsupported(
       "its probabilities come from an iteration that stops on a tolerance. Export it with probability=False",
     );

@@ -71,7 +71,8 @@ class Unscaler {
   }
 
   private selected([table, index]: Tensor[], depth: number): Unscaled | undefined {
-    if (!index!.isStatic) return undefined;
+    // Chosen columns are discrete parameters, and stay in the program.
+    if (index!.facts.readsInput) return undefined;
     const inner = this.unscale(table!, depth);
     const source = (column: number): number => clampedIndex(storedValue(index!).data[column]!, table!.dim(1));
     return { values: inner.values.gather(index!, 1), stepsOf: (column) => inner.stepsOf(source(column)) };

@@ -37,7 +37,7 @@ export interface Ensemble {
 /** Numbers that are a list of floats, or a tensor under the same name or with `_as_tensor` after it. */
 export function realsOf(node: Call, name: string): { values: ArrayLike<number>; type: Precision } {
   const tensorName = node.op === "TreeEnsemble" ? name : `${name}_as_tensor`;
-  const values = tensorName === name ? [] : node.floats(name, []);
+  const values = tensorName === name ? [] : node.peekFloats(name, []);
   if (values.length > 0 || !node.hasAttribute(tensorName)) return { values, type: "float32" };
   const { data, dataType } = node.tensorAttribute(tensorName);
   return { values: data.values(), type: dataType === "float64" ? "float64" : "float32" };
