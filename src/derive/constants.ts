@@ -5,6 +5,7 @@ import { showRange } from "../program/facts/range.js";
 import { makeNode, type Node, nodesOf, type Program, rewrite, rootsOf } from "../program/node.js";
 import { dataOf } from "../program/value.js";
 import { allSteps } from "./blame.js";
+import { declareChains } from "./chains.js";
 
 const keyOf = ({ shape, values }: Operation<"constant">): string => `${shape}:${values}`;
 
@@ -31,7 +32,8 @@ function overBudget(program: Program): Set<string> {
 const GATE_CONSTANTS = 16;
 
 /** Gives each frozen leaf its digest, and freezes the constants that pass the budget for literals. */
-export function pinConstants(program: Program): Program {
+export function pinConstants(given: Program): Program {
+  const program = declareChains(given);
   const spilled = overBudget(program);
   const scale = program.regression?.loss.premises[2];
   const frozen = new Map<string, Node>();

@@ -111,6 +111,7 @@ export function unroll(
   const outputs: Tensor[] = [];
   let state = initial;
   for (let done = 0; done < steps; done++) {
+    const before = builder.steps;
     const time = reverse ? steps - 1 - done : done;
     const [x, isRunning] = [pick(sequence, axis, time), running && pick(running, -1, time)];
     state = builder.compose(name, label, () => {
@@ -118,6 +119,8 @@ export function unroll(
       outputs.push(isRunning ? isRunning.select(next[0]!, 0) : next[0]!);
       return isRunning ? next.map((part, index) => isRunning.select(part, state[index]!)) : next;
     });
+    // The first step starts from constants and may differ. Each later one is as large as the second.
+    if (done === 1) builder.labelled(label, () => builder.demandRoom((steps - 2) * (builder.steps - before)));
   }
   return { outputs: stack(reverse ? outputs.toReversed() : outputs, axis), state };
 }
