@@ -2,10 +2,12 @@
 
 import type { inputLimits } from "../../checker/format/limits.js";
 import type { limits } from "../../checker/kernel/index.js";
+import { type Change, changed, description, test } from "../../scripts/vectors/evidence.js";
 import { halfPlanes, unbounded } from "../../scripts/vectors/sample.js";
 import { ruleOf } from "../../src/program/standard.js";
 
-type Limit = keyof typeof limits | keyof typeof inputLimits;
+/** The two limits on a pool's contents need the model's files, and are measured with the descriptions. */
+type Limit = Exclude<keyof typeof limits | keyof typeof inputLimits, "poolValues" | "rareElements">;
 type Op = Parameters<typeof ruleOf>[0];
 
 const list = <T>(length: number, item: (index: number) => T): T[] => Array.from({ length }, (_, index) => item(index));
@@ -71,6 +73,9 @@ function withTrap(length: number): string {
   return withSteps([leaf("input"), stated("v", "chain", ["u"], { reals: [], links: [link], result: [] })]);
 }
 
+const withEvidence = (...changes: Change[]): string =>
+  JSON.stringify({ statement: changed(...changes), signatures: [] });
+
 /** Each is given its limit's figure. Where there is a choice, it is the dearest way past that we know. */
 export const EXCESSES: Record<Limit, (most: number) => string> = {
   bytes: (most) => certificate({}).padEnd(most + 1),
@@ -119,4 +124,14 @@ export const EXCESSES: Record<Limit, (most: number) => string> = {
   treeDepth: (most) => withRoutings(1, { depth: most + 1 }),
   categories: (most) => withRoutings(1, { numeric: 0, categories: [most + 1] }),
   stages: (most) => withClaims({ dimension: { kind: "vc", bound: "15", stages: list(most + 1, (n) => n + 1) } }),
+  parts: (most) => withEvidence(test({ parts: list(most + 1, () => ({})) })),
+  confusedClasses: (most) => withEvidence(test({ confusion: { classes: list(most + 1, String), counts: [] } })),
+  pieces: (most) => withEvidence(description({ pieces: list(most + 1, () => ({ pool: 0, count: "1" })) })),
+  pools: (most) => withEvidence(description({ pools: list(most + 1, () => ({ width: 1, tally: false })) })),
+  examples: (most) => withEvidence(test({ examples: String(2 * most) })),
+  // At this size the bound is so near the least that the whole sum is needed to tell.
+  tailTerms: () =>
+    withEvidence(test({ examples: "1000000000000000", errors: "500000000000000", bound: "0.500000026008" })),
+  describedBytes: (most) =>
+    withEvidence((_, { subject }) => Object.assign(subject[0]!.annotations, { size: String(most) })),
 };

@@ -5,6 +5,7 @@ export {
   asOption,
   joined,
   type Mention,
+  mentionsIn,
   type OptionValue,
   type Phrase,
   phrase,

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "condition"
   | "policy"
   | "import"
+  | "recount"
   | "usage"
   | "unreadable"
   | "version"

@@ -10,7 +10,7 @@ import type { VerifyOptions } from "../options/table.js";
 import { check } from "../verdict/check.js";
 import { CONDITION_MEANINGS } from "../verdict/conditions.js";
 import { readPolicy } from "../verdict/policy.js";
-import type { Summary } from "../verdict/types.js";
+import type { AnySummary } from "../verdict/types.js";
 import { pickedModel, readBytes } from "./files.js";
 import { element, showProgress, showVerdict, showWaiting, showWorking } from "./render.js";
 import { type Slot, slots, watchSlots } from "./slots.js";
@@ -34,7 +34,7 @@ async function readOptions(signal: AbortSignal): Promise<VerifyOptions> {
   };
 }
 
-async function decide(signal: AbortSignal): Promise<Summary | Rejected> {
+async function decide(signal: AbortSignal): Promise<AnySummary | Rejected> {
   const [certificate, second] = filesIn("certificate");
   if (second) throw usage("", "One certificate is checked at a time.");
   const options = await readOptions(signal);
@@ -42,6 +42,8 @@ async function decide(signal: AbortSignal): Promise<Summary | Rejected> {
   const model = slots.get("model");
   const examined = await check(bytes, readPolicy(options), {
     model: model && pickedModel(model, slots.get("base"), options),
+    read: async (file, position, into) => into.set(await readBytes(file, position, into.length)),
+    signal,
   });
   return examined.ok ? examined.summary : examined;
 }

@@ -3,9 +3,12 @@
 import { exitStatus, type Rejected } from "../base/failure.js";
 import { showBytes } from "../base/numbers.js";
 import type { Progress } from "../base/watch.js";
+import { checkedSection } from "../text/checked.js";
 import { describeFailure, failureHeadline, VALID } from "../text/describe.js";
-import { checkedSection, type Row, type Section, summarySections } from "../text/sections.js";
-import type { Summary } from "../verdict/types.js";
+import { leadOf } from "../text/lead.js";
+import type { Row, Section } from "../text/rows.js";
+import { summarySections } from "../text/sections.js";
+import type { AnySummary } from "../verdict/types.js";
 import { asLabel } from "./labels.js";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -40,9 +43,10 @@ export function showProgress({ done, total }: Progress): void {
   show("working", headline, element("progress", { max: total, value: done }));
 }
 
-export function showVerdict(verdict: Summary | Rejected): void {
+export function showVerdict(verdict: AnySummary | Rejected): void {
   if (verdict.ok) {
-    show("valid", VALID, ...[checkedSection(verdict, asLabel), ...summarySections(verdict)].map(section));
+    const lead = leadOf(verdict, asLabel).paragraphs.map((text) => element("p", {}, text));
+    show("valid", VALID, ...lead, ...[checkedSection(verdict, asLabel), ...summarySections(verdict)].map(section));
     return;
   }
   const lines = describeFailure(verdict, asLabel).split("\n");

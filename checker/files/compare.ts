@@ -22,13 +22,17 @@ export interface ModelFiles<File extends { size: number }> {
   /** The folder that the user named, or the one that holds `main`. */
   folder: Folder<File>;
   base?: Folder<File>;
+  /** Set in an audit, which has its own use for a base that the certificate doesn't list. */
+  mayLeaveBase?: boolean;
   ignore: readonly string[];
   /** The SHA-256 of each, in hex. */
   hash(files: readonly File[]): Promise<string[]>;
 }
 
-export interface Comparison {
+export interface Comparison<File = never> {
   errors: Objection[];
+  /** The subjects' files, in their order, once all have matched. */
+  files?: readonly File[];
   /** Tokenizers and their like that are beside the model and not subjects, where that is allowed. */
   uncovered: string[];
   /** Files that would have rejected, but for an `ignore` glob. */
@@ -52,9 +56,14 @@ export function demandWeightsListed({ files, record }: Subjects): void {
 export async function compareFiles<File extends { size: number }>(
   subjects: Subjects,
   given: ModelFiles<File>,
-): Promise<Comparison> {
+): Promise<Comparison<File>> {
   const subject = subjects.files;
-  const model = namesCheckpoint(subject, given.main?.name) ? { ...given, main: undefined } : given;
+  const listsBase = subject.some(({ name }) => inBase(name));
+  const model = {
+    ...given,
+    main: namesCheckpoint(subject, given.main?.name) ? undefined : given.main,
+    base: listsBase || !given.mayLeaveBase ? given.base : undefined,
+  };
   const folder = withBase(model);
   const files = subject.map(({ name }, index) => (index === 0 && model.main ? model.main.file : folder.find(name)));
   const { errors: strangers, ...passed } = unlisted(subjects, model, folder);
@@ -64,8 +73,13 @@ export async function compareFiles<File extends { size: number }>(
     ),
     ...strangers,
   ];
-  if (model.base && !subject.some(({ name }) => inBase(name))) {
-    evident.push(mismatch(option("base"), "A base model was given, but the certificate lists no file of one."));
+  if (model.base && !listsBase) {
+    evident.push(
+      mismatch(
+        option("base"),
+        "A base model was given, but the certificate lists no file of one. Only `tamecert audit` compares frozen tensors with a base.",
+      ),
+    );
   }
   if (evident.length > 0) return { errors: evident, ...passed };
 
@@ -75,7 +89,7 @@ export async function compareFiles<File extends { size: number }>(
     const file = called(name, index === 0 ? model.main?.name : undefined);
     return [mismatch(name, `${file}: its SHA-256 is ${digests[index]}, and the certificate says ${digest.sha256}.`)];
   });
-  return { errors, ...passed };
+  return { errors, files: files as File[], ...passed };
 }
 
 /** Naming a certified checkpoint's weights, in place of its configuration, names their folder. */

@@ -1,25 +1,72 @@
 /** Meets the kernel's obligations with the files that the verifier gave. */
+import { phrase } from "../base/phrase.js";
 import type { Objection } from "../base/rejection.js";
+import type { Subject } from "../format/v1/types.js";
 import type { Obligations } from "../kernel/obligations.js";
+import { option } from "../options/table.js";
 import { compareFiles, demandWeightsListed, type ModelFiles } from "./compare.js";
+import { checkDescription } from "./description.js";
+import { matchListed, type NamedFiles, unlistedRows } from "./listed.js";
+import type { Read } from "./source-text.js";
+
+export type Obligation = keyof Obligations;
+const LISTS = ["test", "train", "reference"] as const;
 
 export interface GivenFiles<File extends { size: number }> {
   model?: ModelFiles<File>;
+  test?: NamedFiles<File>;
+  train?: NamedFiles<File>;
+  reference?: NamedFiles<File>;
+  read: Read<File>;
+  signal?: AbortSignal;
 }
 
-type Name = keyof Obligations;
+/** What an obligation came to. `files` are those that matched, in the certificate's order. */
+export interface Finding<File> {
+  errors: readonly Objection[];
+  files?: readonly File[];
+  /** Files beside the model that a loader might use, and that the certificate doesn't bind. */
+  uncovered?: readonly string[];
+  ignored?: readonly string[];
+}
 
-/** What is wrong; or `undefined` if the files that it needs weren't given, so that it stays unchecked. */
-type Discharge<N extends Name> = <File extends { size: number }>(
-  obligation: Required<Obligations>[N],
+/** An obligation that is absent here stays unchecked, as the files that it needs weren't given. */
+export type Findings<File> = Partial<Record<Obligation, Finding<File>>>;
+
+type Discharge<Name extends Obligation> = <File extends { size: number }>(
+  obligation: Required<Obligations>[Name],
   given: GivenFiles<File>,
-) => Promise<Objection[]> | undefined;
+  earlier: Findings<File>,
+) => Promise<Finding<File> | undefined>;
+
+const data =
+  (name: "test" | "train") =>
+  async <File extends { size: number }>(
+    listed: readonly Subject[],
+    given: GivenFiles<File>,
+  ): Promise<Finding<File> | undefined> => {
+    const named = given[name];
+    if (!named) return undefined;
+    const errors = unlistedRows(listed, named);
+    return errors.length > 0 ? { errors } : matchListed(listed, named, option(name));
+  };
 
 /** Keyed by the obligations' own type, so one that nothing here can discharge doesn't compile. */
-const DISCHARGES: { [N in Name]: Discharge<N> } = {
-  subjects(subjects, { model }) {
+const DISCHARGES: { [Name in Obligation]: Discharge<Name> } = {
+  async subjects(subjects, { model }) {
     demandWeightsListed(subjects);
-    return model && compareFiles(subjects, model).then(({ errors }) => errors);
+    return model && compareFiles(subjects, model);
+  },
+  test: data("test"),
+  train: data("train"),
+  reference: async (listed, { reference }) => reference && matchListed(listed, reference, option("reference")),
+  async description({ layout, isFolder }, { model, read, signal }, { subjects, reference }) {
+    // A file that the description doesn't pay for could hold anything.
+    const isWhole = model?.ignore.length === 0 && !(isFolder && subjects?.uncovered?.length);
+    const referenceFiles = layout.reference.length === 0 ? [] : reference?.files;
+    if (!isWhole || !subjects?.files || !referenceFiles) return undefined;
+    await checkDescription(layout, { reference: referenceFiles, model: subjects.files, read, signal });
+    return { errors: [] };
   },
 };
 
@@ -27,16 +74,21 @@ const DISCHARGES: { [N in Name]: Discharge<N> } = {
 export async function discharge<File extends { size: number }>(
   obligations: Obligations,
   given: GivenFiles<File>,
-): Promise<{ errors: Objection[]; met: ReadonlySet<Name> }> {
-  const attempt = <N extends Name>(name: N): Promise<Objection[]> | undefined => {
+): Promise<{ errors: readonly Objection[]; findings: Findings<File> }> {
+  const findings: Findings<File> = {};
+  const idle = LISTS.filter((name) => given[name] && !obligations[name]).map((name): Objection => {
+    const message = phrase`${option(name)} was given, but the certificate lists no such files.`;
+    return { code: "digest", message, at: option(name) };
+  });
+  if (idle.length > 0) return { errors: idle, findings };
+  const attempt = <Name extends Obligation>(name: Name): Promise<Finding<File> | undefined> | undefined => {
     const obligation = (obligations as Required<Obligations>)[name];
-    return obligation && DISCHARGES[name](obligation, given);
+    return obligation && DISCHARGES[name](obligation, given, findings);
   };
-  const met = new Set<Name>();
-  for (const name of Object.keys(DISCHARGES) as Name[]) {
-    const errors = await attempt(name);
-    if (errors?.length) return { errors, met };
-    if (errors) met.add(name);
+  for (const name of Object.keys(DISCHARGES) as Obligation[]) {
+    const finding = await attempt(name);
+    if (finding?.errors.length) return { errors: finding.errors, findings };
+    findings[name] = finding;
   }
-  return { errors: [], met };
+  return { errors: [], findings };
 }

@@ -1,2 +1,6 @@
 /** What src/ may use of this folder. */
+
+export { poolBitsOf } from "./description.js";
+export { holdsNoRows } from "./listed.js";
 export { isCompanion, isFolderConfig, isLoadable } from "./loadable.js";
+export { CHUNK, equalPrefix, SourceText } from "./source-text.js";

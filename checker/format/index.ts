@@ -1,4 +1,13 @@
 /** What src/ may use of this folder. */
-export type { Certificate, Statement } from "./statement.js";
+export { inputLimits } from "./limits.js";
+export {
+  type AnyStatement,
+  type Certificate,
+  type ConditionKind,
+  evidenceOf,
+  isProved,
+  type Statement,
+} from "./statement.js";
 export { isFolderOfWeights } from "./v1/layout.js";
 export type * from "./v1/types.js";
+export type * from "./v2/types.js";

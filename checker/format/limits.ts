@@ -13,5 +13,10 @@ export const inputLimits = {
   /** The magnitude of a decimal's exponent. */
   exponent: 1024,
   signatures: 32,
+  /** Files in one list: the subjects, a set of data, or a reference. */
   subjects: 65_536,
+  parts: 4096,
+  confusedClasses: 128,
+  pieces: 100_000,
+  pools: 4096,
 } as const;

@@ -1,5 +1,6 @@
 /** What replaying a proof establishes, before any claim is looked at. */
-import type { ConditionKind, DimensionKind, Shape, Stages, StructureName } from "../format/v1/types.js";
+import type { ConditionKind } from "../format/statement.js";
+import type { DimensionKind, Shape, Stages, StructureName } from "../format/v1/types.js";
 
 /** An exact rational with a positive denominator. */
 export interface Fraction {
@@ -28,6 +29,8 @@ export interface Analysis {
   /** A standard regression loss's scale. */
   scale?: string;
   dimensionKind: DimensionKind;
+  /** What δ is divided by, for trees whose sizes came from the data. */
+  deltaDivisors: readonly bigint[];
   /** False where theory gives no number over the reals; `growth` and `realGap` then reject. */
   hasNumber: boolean;
   /** @deprecated The same as `hasNumber`. */

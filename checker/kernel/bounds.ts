@@ -2,19 +2,8 @@
 
 import { refuse } from "../base/rejection.js";
 import type { Analysis, Fraction } from "./analysis.js";
-import {
-  bitLength,
-  floorRoot,
-  fraction,
-  inverse,
-  isLess,
-  minus,
-  ONE,
-  parseRational,
-  plus,
-  times,
-  ZERO,
-} from "./exact.js";
+import { divergenceHolds } from "./divergence.js";
+import { bitLength, floorRoot, fraction, inverse, isLess, ONE, parseRational, plus, times, ZERO } from "./exact.js";
 import type { Growth } from "./growth.js";
 import { type Logarithms, logarithms } from "./logarithm.js";
 
@@ -27,7 +16,7 @@ export function parseProbability(text: string): Fraction {
 }
 
 /** Precise enough to tell m examples from m − 1. */
-function logarithmsFor(m: bigint): Logarithms {
+export function logarithmsFor(m: bigint): Logarithms {
   if (m < 1n) refuse("the number of examples must be at least 1");
   return logarithms(bitLength(m));
 }
@@ -37,18 +26,18 @@ function deviation(x: bigint, m: bigint, { one }: Logarithms): Fraction {
   return fraction(floorRoot((x * one * one * one) / (2n * m)) + 1n, one * one);
 }
 
-/** At most p·ln(p/q), for q > 0, in the fixed point of `logs`. */
-function entropyTerm(p: Fraction, q: Fraction, logs: Logarithms): Fraction {
-  return p.numerator === 0n ? ZERO : times(p, fraction(logs.belowRatio(times(p, inverse(q)))));
+/** At least ln(1/η), where η is δ divided by each of the divisors. */
+export function surprise(divisors: readonly bigint[], delta: string, logs: Logarithms): bigint {
+  return divisors.reduce(
+    (sum, divisor) => sum + logs.above(divisor),
+    logs.aboveRatio(inverse(parseProbability(delta))),
+  );
 }
 
 export function boundsOf(growth: Growth, bits: bigint, deltaDivisors: readonly bigint[]): Bounds {
   /** At least ln(sides/δ), once δ is divided for the trees. */
   const confidence = (sides: bigint, delta: string, logs: Logarithms): bigint =>
-    deltaDivisors.reduce(
-      (sum, divisor) => sum + logs.above(divisor),
-      logs.aboveRatio(times(fraction(sides), inverse(parseProbability(delta)))),
-    );
+    surprise([sides, ...deltaDivisors], delta, logs);
 
   return {
     growth(m, stages) {
@@ -69,12 +58,7 @@ export function boundsOf(growth: Growth, bits: bigint, deltaDivisors: readonly b
 
     holdoutHolds(m, loss, bound, delta) {
       const logs = logarithmsFor(m);
-      const needed = fraction(confidence(1n, delta, logs), m);
-      const [p, q] = [parseRational(loss), parseRational(bound)];
-      if (isLess(q, p) || isLess(ONE, q)) return false;
-      if (!isLess(q, ONE)) return true;
-      const kl = plus(entropyTerm(p, q, logs), entropyTerm(minus(ONE, p), minus(ONE, q), logs));
-      return !isLess(kl, needed);
+      return divergenceHolds(m, parseRational(loss), parseRational(bound), confidence(1n, delta, logs), logs);
     },
   };
 }

@@ -17,6 +17,15 @@ export const limits = {
   treeDepth: 256,
   categories: 1_048_576,
   stages: 20_000,
+  examples: 1e15,
+  /** Terms of all the binomial tails in one statement. */
+  tailTerms: 4_000_000,
+  /** Of the reference's text and the model's together, so that every position is an exact number. */
+  describedBytes: 1e15,
+  /** Distinct values in one tallied pool. */
+  poolValues: 65_536,
+  /** Elements of all tallied pools, other than each one's commonest value. */
+  rareElements: 1_048_576,
 } as const;
 
 export function limit(name: keyof typeof limits, value: number): void {

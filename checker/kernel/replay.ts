@@ -33,6 +33,7 @@ export function analyse(proof: Proof): Analysis {
     loss: loss.name,
     scale: loss.scale,
     dimensionKind: loss.kind,
+    deltaDivisors: inventory.deltaDivisors,
     hasNumber: tally.hasNumber,
     numbered: tally.hasNumber,
     ...boundsOf(growthOf(tally), inventory.bits, inventory.deltaDivisors),

@@ -1,15 +1,19 @@
 /** The kernel's entry: all that can be checked of a statement without reading a file. */
+
 import { refuse } from "../base/rejection.js";
-import type { Statement } from "../format/statement.js";
+import { type AnyStatement, isProved } from "../format/statement.js";
 import type { Predicate } from "../format/v1/types.js";
-import type { Analysis } from "./analysis.js";
+import type { Analysis, Condition } from "./analysis.js";
 import { checkClaims } from "./claims/checks.js";
+import { checkEvidence } from "./evidence/checks.js";
 import type { Obligations } from "./obligations.js";
 import { analyse } from "./replay.js";
 import { nameOf } from "./scopes.js";
 
 export interface Replayed {
-  analysis: Analysis;
+  /** Absent where the statement holds evidence alone. */
+  analysis: Analysis | undefined;
+  conditions: readonly Condition[];
   obligations: Obligations;
 }
 
@@ -32,7 +36,18 @@ export function checkPredicate(predicate: Predicate): Analysis {
   return analysis;
 }
 
-export function checkStatement({ subject, predicate }: Statement): Replayed {
-  const subjects = { files: subject, record: predicate.import };
-  return { analysis: checkPredicate(predicate), obligations: { subjects } };
+const NO_PROGRAM: Condition = { kind: "evidence-only", at: "predicate", detail: "it has no derivation" };
+
+export function checkStatement(statement: AnyStatement): Replayed {
+  const analysis = isProved(statement) ? checkPredicate(statement.predicate) : undefined;
+  const evidence =
+    statement.predicateType === "urn:tamecert:certificate:v2" ? checkEvidence(statement, analysis) : undefined;
+  return {
+    analysis,
+    conditions: [...(analysis?.conditions ?? [NO_PROGRAM]), ...(evidence?.conditions ?? [])],
+    obligations: {
+      subjects: { files: statement.subject, record: statement.predicate.import },
+      ...evidence?.obligations,
+    },
+  };
 }

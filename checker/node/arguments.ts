@@ -3,14 +3,9 @@ import { parseArgs } from "node:util";
 import { usage } from "../base/rejection.js";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
 import { optionsFromWords } from "../options/read.js";
-import type { VerifyOptions } from "../options/table.js";
-import { OPTIONS } from "../options/table.js";
+import type { AuditOptions } from "../options/table.js";
+import { OPTIONS, optionNames } from "../options/table.js";
 import { readHead } from "./read.js";
-
-const namesOf = (isValued: boolean): string[] =>
-  Object.values(OPTIONS).flatMap(({ flag, placeholder }) => (isValued === Boolean(placeholder) ? [flag.slice(2)] : []));
-const VALUED = namesOf(true);
-const SWITCHES = [...namesOf(false), "json"];
 
 interface Words {
   flags: Map<string, string[]>;
@@ -18,8 +13,11 @@ interface Words {
   loose: { word: string; afterKey: boolean }[];
 }
 
-function split(argv: readonly string[]): Words {
-  const options = Object.fromEntries(VALUED.map((name) => [name, { type: "string" as const }]));
+function split(argv: readonly string[], isAudit: boolean): Words {
+  const known = optionNames(isAudit).map((name) => OPTIONS[name]);
+  const valued = known.flatMap(({ flag, placeholder }) => (placeholder ? [flag.slice(2)] : []));
+  const switches = [...known.flatMap(({ flag, placeholder }) => (placeholder ? [] : [flag.slice(2)])), "json"];
+  const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
   const { tokens } = parseArgs({ args: [...argv], options, strict: false, tokens: true });
   const words: Words = { flags: new Map(), loose: [] };
   let afterKey = false;
@@ -28,11 +26,11 @@ function split(argv: readonly string[]): Words {
     else afterKey = token.kind === "option" && token.name === "key";
     if (token.kind !== "option") continue;
     const { name, rawName, value, inlineValue } = token;
-    if (SWITCHES.includes(name)) {
+    if (switches.includes(name)) {
       if (value !== undefined) throw usage(rawName, `${rawName} takes no value.`);
-    } else if (!VALUED.includes(name)) {
-      const known = [...VALUED, ...SWITCHES, "help"].map((flag) => `--${flag}`).join(", ");
-      throw usage(rawName, `There is no flag ${rawName}. The flags are ${known}.`);
+    } else if (!valued.includes(name)) {
+      const flags = [...valued, ...switches, "help"].map((flag) => `--${flag}`).join(", ");
+      throw usage(rawName, `There is no flag ${rawName}. The flags are ${flags}.`);
     } else if (!value || (!inlineValue && value.startsWith("--"))) {
       throw usage(rawName, `${rawName} needs a value.`);
     }
@@ -41,8 +39,11 @@ function split(argv: readonly string[]): Words {
   return words;
 }
 
-export function readArguments(argv: readonly string[]): { certificate: string; options: VerifyOptions } {
-  const { flags, loose } = split(argv);
+export function readArguments(
+  argv: readonly string[],
+  isAudit = false,
+): { certificate: string; options: AuditOptions } {
+  const { flags, loose } = split(argv, isAudit);
   const certificate = loose.find(({ afterKey }) => !afterKey) ?? loose.at(-1);
   if (!certificate) throw usage("", "Name the certificate to check. --help shows how.");
   const others = loose.filter((word) => word !== certificate);

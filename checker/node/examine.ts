@@ -1,19 +1,31 @@
+import { existsSync } from "node:fs";
 import type { Rejected } from "../base/failure.js";
 import { rejectedBy } from "../base/failure.js";
+import { phrase } from "../base/phrase.js";
+import { usage } from "../base/rejection.js";
 import { demandNotAborted } from "../base/watch.js";
+import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
 import { inputLimits } from "../format/limits.js";
-import type { Certificate } from "../format/statement.js";
+import type { AnyStatement, Certificate } from "../format/statement.js";
 import { notACertificate } from "../input/json.js";
 import { readOptions } from "../options/read.js";
-import type { VerifyOptions } from "../options/table.js";
-import { check } from "../verdict/check.js";
+import type { AuditOptions } from "../options/table.js";
+import { option } from "../options/table.js";
+import { check, type Extras } from "../verdict/check.js";
 import { readPolicy } from "../verdict/policy.js";
-import type { Examined } from "../verdict/types.js";
-import { openModel } from "./model.js";
+import type { Passed } from "../verdict/types.js";
+import { openFiles } from "./files.js";
 import { readHead } from "./read.js";
 
+/** A path, a file's text or bytes, or a parsed certificate. */
+export type GivenCertificate = string | Uint8Array | Certificate<AnyStatement>;
+
+/** A key's text has line breaks or a PEM label, and a path has neither. */
+const keyText = (key: string): string =>
+  /\n|-----/.test(key) || !existsSync(key) ? key : readKeyFile(readHead(key, KEY_FILE_BYTES), key);
+
 /** An object goes through its JSON text, so that it meets the same checks as a file and can't change meanwhile. */
-function bytesOf(certificate: string | Uint8Array | Certificate): Uint8Array {
+function bytesOf(certificate: GivenCertificate): Uint8Array {
   if (certificate instanceof Uint8Array) return certificate;
   if (typeof certificate === "string") {
     const isText = /^\s*\{\s*"/.test(certificate);
@@ -28,14 +40,18 @@ function bytesOf(certificate: string | Uint8Array | Certificate): Uint8Array {
 
 /** As `verify`, but keeps the decoded certificate and what replaying it gave. */
 export async function examine(
-  certificate: string | Uint8Array | Certificate,
-  given: VerifyOptions,
-): Promise<Examined | Rejected> {
+  certificate: GivenCertificate,
+  given: AuditOptions,
+  extras: Extras = {},
+): Promise<Passed | Rejected> {
   try {
-    const options = readOptions(given);
+    const options = readOptions(given, extras.audit !== undefined);
+    if (extras.audit && options.model === undefined) {
+      throw usage(option("model"), phrase`An audit needs the model: add ${option("model", "PATH")}.`);
+    }
     demandNotAborted(options.signal);
-    const demands = readPolicy(options);
-    return await check(bytesOf(certificate), demands, { model: openModel(options) });
+    const demands = readPolicy({ ...options, keys: options.keys?.map(keyText) });
+    return await check(bytesOf(certificate), demands, openFiles(options, extras.audit !== undefined), extras);
   } catch (error) {
     return rejectedBy(error);
   }

@@ -1,14 +1,16 @@
-import { OPTIONS } from "../options/table.js";
+import { OPTIONS, optionNames } from "../options/table.js";
 
-const FLAGS: readonly (readonly [synopsis: string, help: string])[] = [
-  ...Object.values(OPTIONS).map(({ flag, placeholder = "", help }) => [`${flag} ${placeholder}`, help] as const),
+const flagsOf = (isAudit: boolean): (readonly [synopsis: string, help: string])[] => [
+  ...optionNames(isAudit)
+    .map((name) => OPTIONS[name])
+    .map(({ flag, placeholder = "", help }) => [`${flag} ${placeholder}`, help] as const),
   ["--json", "print one JSON object, whatever the outcome"],
   ["-h, --help", "print this"],
 ];
 
 export function helpText(name: string, isAudit: boolean): string {
   const purpose = isAudit
-    ? "Checks a certificate, then imports the model again to confirm that the certified program is what it computes."
+    ? "Checks a certificate, then imports the model again to confirm that the certified program is what it computes.\nWith --test or --train, it also runs the model and counts again."
     : "Checks a certificate: its signature, every step of its proof and, with --model, the files that it is about.";
   const proofAlone = isAudit ? "" : `\n  ${name} model.onnx.tamecert.json --no-signature --json`;
   return `Usage: ${name} CERTIFICATE (--key PUB... | --no-signature) ${isAudit ? "--model PATH" : "[--model PATH]"} [options]
@@ -17,10 +19,13 @@ ${purpose}
 CERTIFICATE is a .tamecert.json file or a DSSE envelope.
 
 Options:
-${FLAGS.map(([synopsis, help]) => `  ${synopsis.padEnd(20)}${help}`).join("\n")}
+${flagsOf(isAudit)
+  .map(([synopsis, help]) => `  ${synopsis.padEnd(20)}${help}`)
+  .join("\n")}
 
 Examples:
   ${name} model.onnx.tamecert.json --key release.pub --model model.onnx
+  ${name} model.onnx.tamecert.json --key release.pub --model model.onnx --test test.csv --max-loss 0.15
   ${name} bert.tamecert.json --key release.pub --model bert/ --dim sequence=128 --epsilon 0.05${proofAlone}
 
 Exit status: 0 valid; 1 rejected; 2 wrong usage or unreadable input; 3 a bug in tamecert.`;

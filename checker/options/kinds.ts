@@ -21,6 +21,7 @@ function single<T>(what: string, holds: (value: unknown) => boolean): Kind<T | s
   return { what, holds, fromWords };
 }
 
+export const WORD = single<string>("a string", isString);
 export const PATH = single<string>("a path", isString);
 export const PATH_OR_BYTES = single<Uint8Array>(
   "a path or bytes",

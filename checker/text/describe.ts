@@ -5,9 +5,12 @@ import { exitStatus } from "../base/failure.js";
 import { type Phrase, type Spelling, spell } from "../base/phrase.js";
 import { printable } from "../base/printable.js";
 import type { ErrorCode, Objection } from "../base/rejection.js";
-import type { Summary } from "../verdict/types.js";
+import type { AnySummary } from "../verdict/types.js";
+import { checkedSection } from "./checked.js";
 import { asFlag } from "./flags.js";
-import { checkedSection, type Row, type Section, summarySections } from "./sections.js";
+import { leadOf } from "./lead.js";
+import type { Row, Section } from "./rows.js";
+import { summarySections } from "./sections.js";
 
 const WIDTH = 100;
 const LABEL_WIDTH = 15;
@@ -33,15 +36,21 @@ function layOutRow([label, text]: Row): string[] {
 export const layOut = (sections: readonly Section[]): string =>
   sections.map(({ title, rows }) => [title, ...rows.flatMap(layOutRow)].join("\n")).join("\n\n");
 
+export const layOutParagraphs = (paragraphs: readonly string[]): string =>
+  paragraphs.map((paragraph) => wrap(paragraph, WIDTH).join("\n")).join("\n\n");
+
+const describeLead = (summary: AnySummary): string => layOutParagraphs(leadOf(summary, asFlag).paragraphs);
+
 /** What a certificate claims, with no word on who checked it. */
-export const describeSummary = (summary: Summary): string => layOut(summarySections(summary));
+export const describeSummary = (summary: AnySummary): string =>
+  `${describeLead(summary)}\n\n${layOut(summarySections(summary))}`;
 
 export const VALID = "VALID: the certificate passed every check that was made.";
 
-export function describeValid(summary: Summary, notes: readonly Phrase[]): string {
+export function describeValid(summary: AnySummary, notes: readonly Phrase[]): string {
   const audit: Section[] =
     notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(spell(note, asFlag))]) }] : [];
-  return `${VALID}\n\n${layOut([checkedSection(summary, asFlag), ...audit, ...summarySections(summary)])}`;
+  return `${VALID}\n\n${describeLead(summary)}\n\n${layOut([checkedSection(summary, asFlag), ...audit, ...summarySections(summary)])}`;
 }
 
 /** Only the engine's refusals have these codes. Their lines are kept, and indented so that none passes for a verdict. */

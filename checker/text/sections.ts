@@ -1,23 +1,13 @@
 /** What a verdict says, in plain words. The terminal and the browser page only lay it out. */
 
 import { plural, showBytes, showCount } from "../base/numbers.js";
-import type { Spelling } from "../base/phrase.js";
-import { printable } from "../base/printable.js";
 import type { DimensionKind, StructureName } from "../format/v1/types.js";
 import type { Condition } from "../kernel/analysis.js";
-import { option } from "../options/table.js";
 import { CONDITION_MEANINGS } from "../verdict/conditions.js";
-import type { Summary } from "../verdict/types.js";
-
-/** A row with no label is a paragraph. */
-export type Row = readonly [label: string, text: string];
-export interface Section {
-  title: string;
-  rows: readonly Row[];
-}
-
-/** How many of a long list are named. */
-const SHOWN = 3;
+import type { AnySummary, Summary } from "../verdict/types.js";
+import { evidenceAssumptions, evidenceSections } from "./evidence.js";
+import { leastSample } from "./lead.js";
+import { clipped, quoted, type Row, type Section, some } from "./rows.js";
 
 const STRUCTURES: Record<StructureName, string> = {
   R_alg: "polynomials and comparisons",
@@ -34,16 +24,7 @@ const DIMENSIONS: Record<DimensionKind, string> = {
   pseudo: "pseudo-dimension",
 };
 
-/** Text from a certificate, short enough that it can't push the rest of a verdict out of sight. */
-export const clipped = (text: string): string => printable(text.length > 200 ? `${text.slice(0, 200)}...` : text);
-const quoted = (name: string): string => `"${clipped(name).replaceAll('"', '\\"')}"`;
-
-function some<T>(items: readonly T[], show: (item: T) => string): string[] {
-  if (items.length <= SHOWN + 1) return items.map(show);
-  return [...items.slice(0, SHOWN).map(show), `and ${showCount(items.length - SHOWN)} more`];
-}
-
-function describeLoss({ loss, scale }: Summary): string {
+function describeLoss({ loss, scale }: AnySummary): string {
   if (loss === "zero-one") return "the share of wrong answers";
   return scale === undefined
     ? "the signer's own"
@@ -57,40 +38,58 @@ function describeSize({ bits, subjects, weights }: Summary): string {
   return weights ? sizes : `${sizes}. No weights are bound: the files describe only an architecture`;
 }
 
-function model(summary: Summary): Section {
-  const { structure, subjects, task, output, parameters, fixedScalars } = summary;
+function model(summary: AnySummary): Section {
+  const { subjects, task, output, uncovered, ignored } = summary;
+  const named = (label: string, names: readonly string[] | undefined, why: string): Row[] =>
+    names ? [[label, `${some(names, quoted).join(", ")}: ${why}`]] : [];
+  const rows: Row[] = [
+    ["Files", some(subjects, ({ name }) => quoted(name)).join(", ")],
+    ...named("NOT COVERED", uncovered, "a loader might use these, and the certificate doesn't bind them"),
+    ...named("Ignored", ignored, "not certified, and passed over as asked"),
+    ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],
+  ];
+  if (summary.structure === null) return { title: "Model", rows };
+  const { structure, parameters, fixedScalars } = summary;
   const inputs = some(Object.entries(summary.inputs), ([name, shape]) => `${quoted(name)} [${shape.join(", ")}]`);
-  return {
-    title: "Model",
-    rows: [
-      ["Files", some(subjects, ({ name }) => quoted(name)).join(", ")],
-      ["One example", inputs.join(", ") || "has no inputs"],
-      ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],
-      ["Parameters", `${showCount(parameters)} trainable, with ${plural(fixedScalars, "value")} held fixed`],
-      ["Size", describeSize(summary)],
-      [
-        "Structure",
-        `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`,
-      ],
+  rows.push(
+    ["One example", inputs.join(", ") || "has no inputs"],
+    ["Parameters", `${showCount(parameters)} trainable, with ${plural(fixedScalars, "value")} held fixed`],
+    ["Size", describeSize(summary)],
+    [
+      "Structure",
+      `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`,
     ],
-  };
+  );
+  return { title: "Model", rows };
 }
 
 const STORED = "As stored";
 const REAL = "Any precision";
 const NO_NUMBER = "finite, but the theory gives no number";
 
-function samples({ epsilon, delta, samples: { real, stored }, dimension, bits }: Summary): Section {
+/** The lesser N, and when the other is the one to use. */
+function sampleRows(summary: Summary): Row[] {
+  const { real, stored } = summary.samples;
+  const asStored = `weights that fit in the model's ${plural(summary.bits, "bit")}`;
+  if (!leastSample(summary).isStored) {
+    const other = `If rounding could change its answers, use ${showCount(stored)}, which holds for ${asStored}`;
+    return [[REAL, `N = ${showCount(real!)}, for all real weights in exact arithmetic. ${other}`]];
+  }
+  const other = `Only weights of a higher precision need the bound over all real weights, which is ${real === null ? NO_NUMBER : showCount(real)}`;
+  return [[STORED, `N = ${showCount(stored)}, for ${asStored}. ${other}`]];
+}
+
+function samples(summary: Summary): Section {
+  const { epsilon, delta, dimension } = summary;
   const meaning =
     `With N or more independent examples, the mean loss on them is within ${epsilon} (epsilon) of the expected loss on ` +
     `new ones from the same source, whichever weights training picks, except with probability ${delta} (delta).`;
   const capacity = dimension.bound === null ? NO_NUMBER : `at most K = ${showCount(dimension.bound)}`;
   return {
-    title: "Examples that suffice",
+    title: "Capacity: the examples that would suffice for any weights",
     rows: [
       ["", meaning],
-      [STORED, `N = ${showCount(stored)}, for weights that fit in the model's ${plural(bits, "bit")}`],
-      [REAL, real === null ? `N is ${NO_NUMBER}` : `N = ${showCount(real)}, for all real weights in exact arithmetic`],
+      ...sampleRows(summary),
       ["Capacity", `over all real weights, the ${DIMENSIONS[dimension.kind]} is ${capacity}`],
     ],
   };
@@ -118,7 +117,15 @@ function holdout({ holdout }: Summary): Section[] {
   return [{ title: "Held-out test", rows }];
 }
 
-function conditions({ conditions }: Summary): Section {
+/** An adapter's base is frozen, and so is the first thing that a reader must know of it. */
+function baseAssumption({ subjects }: AnySummary): string[] {
+  return subjects.some(({ name }) => name.startsWith("base/"))
+    ? ["The base model was not trained on these examples."]
+    : [];
+}
+
+export function conditionsSection(summary: AnySummary): Section {
+  const { conditions } = summary;
   const show = ({ at, detail }: Condition): string => `- ${clipped(at)}: ${clipped(detail)}`;
   const byKind = Object.entries(CONDITION_MEANINGS).flatMap(([kind, meaning]): Row[] => {
     const found = conditions.filter((condition) => condition.kind === kind);
@@ -126,35 +133,30 @@ function conditions({ conditions }: Summary): Section {
       ? []
       : [[kind, [`${meaning} (${plural(found.length, "place")})`, ...some(found, show)].join("\n")]];
   });
-  const always = "The architecture, and every value held fixed, were chosen without seeing the examples.";
-  const none = byKind.length === 0 ? " There are no other conditions." : "";
-  return { title: "Conditions: assumed, not proved", rows: [["", always + none], ...byKind] };
+  const forGuarantee = evidenceAssumptions(summary);
+  const fixed = "architecture, and every value held fixed, were chosen without seeing the examples.";
+  const forCapacity =
+    summary.structure === null
+      ? []
+      : [forGuarantee.length > 0 ? `For the bounds on capacity, the ${fixed}` : `The ${fixed}`];
+  const none = byKind.length === 0 ? ["There are no other conditions."] : [];
+  const always = [...forGuarantee, ...baseAssumption(summary), ...forCapacity, ...none].join(" ");
+  return { title: "Conditions: assumed, not proved", rows: [["", always], ...byKind] };
 }
 
-const SCOPE =
+const CAPACITY_SCOPE =
   "A certificate bounds an architecture's capacity. It says nothing of safety, fairness, how well the model was " +
   "trained, or data from another source. The bounds are worst cases: far fewer examples often do in practice.";
+const EVIDENCE_SCOPE =
+  "A guarantee is about the mean loss on data from the same source, against these labels. It says nothing of any one " +
+  "case, of safety or fairness, or of data that has drifted or was chosen to fool the model.";
 
-export function summarySections(summary: Summary): Section[] {
-  const scope: Section = { title: "What this doesn't show", rows: [["", SCOPE]] };
-  return [model(summary), samples(summary), ...gap(summary), ...holdout(summary), conditions(summary), scope];
-}
-
-/** The four questions, and which of them were asked. */
-export function checkedSection({ checked, keyid }: Summary, spelling: Spelling): Section {
-  const row = (done: boolean, question: string, otherwise: string): Row =>
-    done ? ["yes", question] : ["NOT CHECKED", `${question} ${otherwise}`];
-  return {
-    title: "What was checked",
-    rows: [
-      row(
-        checked.signature,
-        `Did this key sign it?${keyid ? `\n${keyid}` : ""}`,
-        `That needs the signer's public key (${spelling(option("keys"))}).`,
-      ),
-      ["yes", "Do the claims follow for the program in the certificate?"],
-      row(checked.files, "Is it about these files?", `That needs the model (${spelling(option("model"))}).`),
-      row(checked.import, "Is the program what the files compute?", "That needs tamecert audit."),
-    ],
+/** What is assumed, then what was measured, then the mathematics. */
+export function summarySections(summary: AnySummary): Section[] {
+  const scope: Section = {
+    title: "What this doesn't show",
+    rows: [["", summary.runtime ? EVIDENCE_SCOPE : CAPACITY_SCOPE]],
   };
+  const capacity = summary.structure === null ? [] : [samples(summary), ...gap(summary), ...holdout(summary)];
+  return [conditionsSection(summary), ...evidenceSections(summary), model(summary), ...capacity, scope];
 }

@@ -3,20 +3,21 @@
 import type { Rejected } from "../base/failure.js";
 import { Rejection } from "../base/rejection.js";
 import { findSigner } from "../crypto/signatures.js";
-import { discharge, type GivenFiles } from "../files/discharge.js";
-import type { Statement } from "../format/statement.js";
+import { discharge, type GivenFiles, type Obligation } from "../files/discharge.js";
+import type { AnyStatement } from "../format/statement.js";
 import { decodeStatement } from "../format/statement.js";
 import { openEnvelope } from "../input/envelope.js";
 import { checkStatement, type Replayed } from "../kernel/statement.js";
+import { closedGates } from "./gates.js";
 import { breaches, type Demands } from "./policy.js";
-import { summarise } from "./summary.js";
-import type { Examined } from "./types.js";
+import { type Confirmed, summarise } from "./summary.js";
+import type { Audited, Passed } from "./types.js";
 
 /**
  * A signature is dear to check on a large file, so a limit rejects at once. Any other rejection is held back, since a
  * bad signature says more about an altered certificate than the step that broke.
  */
-function replay(undecoded: unknown): ({ statement: Statement } & Replayed) | Rejection {
+function replay(undecoded: unknown): ({ statement: AnyStatement } & Replayed) | Rejection {
   try {
     const statement = decodeStatement(undecoded);
     return { statement, ...checkStatement(statement) };
@@ -26,23 +27,52 @@ function replay(undecoded: unknown): ({ statement: Statement } & Replayed) | Rej
   }
 }
 
+/** What the engine adds to a check. The standalone checker and the page add nothing. */
+export interface Extras {
+  /** Imports and runs the model, once all else has passed. */
+  audit?: (passed: Passed) => Promise<Audited | Rejected>;
+  /** For a statement that was just made from the files themselves, so that they need not be read twice. */
+  isFresh?: boolean;
+}
+
 /** Throws a `Rejection` for an invalid certificate, and returns `Rejected` for a valid one that isn't what was asked for. */
 export async function check<File extends { size: number }>(
   bytes: Uint8Array,
   demands: Demands,
   given: GivenFiles<File>,
-): Promise<Examined | Rejected> {
+  { audit, isFresh }: Extras = {},
+): Promise<Passed | Rejected> {
   const envelope = openEnvelope(bytes);
   const replayed = replay(envelope.statement);
   const keyid = demands.keys.length > 0 ? findSigner(envelope, demands.keys) : null;
   if (replayed instanceof Rejection) throw replayed;
-  const { statement, analysis, obligations } = replayed;
+  const { statement, analysis, conditions, obligations } = replayed;
 
-  const errors = breaches(demands, statement.predicate, analysis);
-  if (errors.length > 0) return { ok: false, errors };
-  const { errors: mismatches, met } = await discharge(obligations, given);
+  const unwanted = breaches(demands, statement, conditions);
+  if (unwanted.length > 0) return { ok: false, errors: unwanted };
+  const { errors: mismatches, findings } = await discharge(obligations, given);
   if (mismatches.length > 0) return { ok: false, errors: mismatches };
 
+  const met = (Object.keys(obligations) as Obligation[]).filter((name) => (isFresh ? obligations : findings)[name]);
+  const confirmed: Confirmed = {
+    keyid,
+    met,
+    uncovered: findings.subjects?.uncovered,
+    ignored: findings.subjects?.ignored,
+  };
   const certificate = { statement, signatures: envelope.isCanonical() ? envelope.signatures : [] };
-  return { ok: true, summary: summarise(statement, analysis, keyid, met.has("subjects")), certificate, analysis };
+  const passedWith = (audited?: Audited): Passed =>
+    ({
+      ok: true,
+      summary: summarise(statement, replayed, { ...confirmed, audited }),
+      certificate,
+      analysis,
+      audited,
+    }) as Passed;
+
+  const audited = await audit?.(passedWith());
+  if (audited && "errors" in audited) return audited;
+  const passed = passedWith(audited);
+  const closed = closedGates(demands.gates, passed);
+  return closed.length > 0 ? { ok: false, errors: closed } : passed;
 }

@@ -1,4 +1,4 @@
-import type { ConditionKind } from "../format/v1/types.js";
+import type { ConditionKind } from "../format/statement.js";
 
 export const CONDITION_MEANINGS: Record<ConditionKind, string> = {
   literal: "constants written in the certificate are fixed, not trained",
@@ -7,4 +7,7 @@ export const CONDITION_MEANINGS: Record<ConditionKind, string> = {
   partial: "where an operation is undefined, as in 1/0, it gives a fixed value",
   "fixed-point": "a fixed point exists and is unique",
   loss: "the loss is the signer's own, and may not measure what you care about",
+  reference: "the reference was fixed, and chosen, without seeing the training examples",
+  "evidence-only": "a measurement is enough: definability was not shown, and there is no bound on capacity",
 };
+export const CONDITION_KINDS = Object.keys(CONDITION_MEANINGS) as ConditionKind[];

@@ -1,2 +1,4 @@
 /** What src/ may use of this folder. */
-export type { Examined, Summary, Verdict } from "./types.js";
+export type { Extras } from "./check.js";
+export { summariseTest } from "./summary.js";
+export type * from "./types.js";

@@ -4,12 +4,13 @@ import { plural } from "../base/numbers.js";
 import { phrase } from "../base/phrase.js";
 import { type Objection, usage } from "../base/rejection.js";
 import { type PublicKey, readPublicKeys } from "../crypto/keys.js";
-import { CONDITION_KINDS } from "../format/v1/decode.js";
-import type { Predicate } from "../format/v1/types.js";
-import type { Analysis, Fraction } from "../kernel/analysis.js";
+import { type AnyStatement, isProved } from "../format/statement.js";
+import type { Condition } from "../kernel/analysis.js";
 import type { Policy } from "../options/table.js";
 import { option } from "../options/table.js";
-import { CONDITION_MEANINGS } from "./conditions.js";
+import { CONDITION_KINDS, CONDITION_MEANINGS } from "./conditions.js";
+import { exceeds, parseDecimal } from "./decimals.js";
+import { type Gates, readGates } from "./gates.js";
 
 /** A policy that is known to make sense. */
 export interface Demands {
@@ -18,15 +19,7 @@ export interface Demands {
   allow: readonly string[];
   ceilings: readonly { name: "epsilon" | "delta"; text: string }[];
   dims: readonly (readonly [name: string, length: number])[];
-}
-
-/** A decimal as a certificate or a person spells it, exactly. */
-function parseDecimal(text: string): Fraction | undefined {
-  const [, whole = "", part = "", exponent = "0"] = /^(\d*)(?:\.(\d+))?(?:e([+-]?0*\d{1,4}))?$/i.exec(text) ?? [];
-  if (whole + part === "") return undefined;
-  const shift = Number(exponent) - part.length;
-  const power = (n: number): bigint => 10n ** BigInt(Math.max(n, 0));
-  return { numerator: BigInt(whole + part) * power(shift), denominator: power(-shift) };
+  gates: Gates;
 }
 
 function readCeiling(name: "epsilon" | "delta", policy: Policy): Demands["ceilings"] {
@@ -51,7 +44,7 @@ function readKeys({ keys: given = [], noSignature }: Policy): PublicKey[] {
 
 export function readPolicy(policy: Policy): Demands {
   const { allow = [] } = policy;
-  const kinds: readonly string[] = [...CONDITION_KINDS, "all"];
+  const kinds: readonly string[] = [...CONDITION_KINDS, "architecture", "all"];
   const unknown = allow.find((kind) => !kinds.includes(kind));
   if (unknown !== undefined)
     throw usage(option("allow"), phrase`${option("allow")} takes one of ${kinds.join(", ")}, not "${unknown}".`);
@@ -61,10 +54,10 @@ export function readPolicy(policy: Policy): Demands {
       throw usage(option("dims"), phrase`${option("dims")} ${name} must be a whole number, at least 1.`);
   }
   const ceilings = [...readCeiling("epsilon", policy), ...readCeiling("delta", policy)];
-  return { keys: readKeys(policy), allow, ceilings, dims };
+  return { keys: readKeys(policy), allow, ceilings, dims, gates: readGates(policy) };
 }
 
-function unallowedConditions({ allow }: Demands, { conditions }: Analysis): Objection[] {
+function unallowedConditions({ allow }: Demands, conditions: readonly Condition[]): Objection[] {
   if (allow.includes("all")) return [];
   return CONDITION_KINDS.filter((kind) => kind !== "literal" && !allow.includes(kind)).flatMap((kind): Objection[] => {
     const found = conditions.filter((condition) => condition.kind === kind);
@@ -76,17 +69,22 @@ function unallowedConditions({ allow }: Demands, { conditions }: Analysis): Obje
   });
 }
 
-function weakerClaims({ ceilings }: Demands, { claims }: Predicate): Objection[] {
+function weakerClaims({ ceilings }: Demands, { predicate }: AnyStatement): Objection[] {
+  const claims: { epsilon?: string; delta: string } = predicate.claims;
   return ceilings.flatMap(({ name, text }): Objection[] => {
-    const [stated, ceiling] = [parseDecimal(claims[name])!, parseDecimal(text)!];
-    if (stated.numerator * ceiling.denominator <= ceiling.numerator * stated.denominator) return [];
-    const message = `The certificate is for ${name} = ${claims[name]}, which is weaker than the ${text} demanded.`;
+    const stated = claims[name];
+    if (stated !== undefined && !exceeds(stated, text)) return [];
+    const message =
+      stated === undefined
+        ? `The certificate holds evidence alone, and claims no ${name}.`
+        : `The certificate is for ${name} = ${stated}, which is weaker than the ${text} demanded.`;
     return [{ code: "policy", message, at: option(name) }];
   });
 }
 
 /** Reads the lengths off the inputs themselves: the recorded options are only the signer's word. */
-function otherDimensions({ dims }: Demands, { derivation }: Predicate): Objection[] {
+function otherDimensions({ dims }: Demands, statement: AnyStatement): Objection[] {
+  const derivation = isProved(statement) ? statement.predicate.derivation : [];
   const axes = derivation.flatMap((step) =>
     step.op === "input" ? (step.axes ?? []).map((name, axis) => ({ name, length: step.shape[axis] })) : [],
   );
@@ -102,10 +100,11 @@ function otherDimensions({ dims }: Demands, { derivation }: Predicate): Objectio
   });
 }
 
-export function breaches(demands: Demands, predicate: Predicate, analysis: Analysis): Objection[] {
+/** What can be refused before any file is read. */
+export function breaches(demands: Demands, statement: AnyStatement, conditions: readonly Condition[]): Objection[] {
   return [
-    ...unallowedConditions(demands, analysis),
-    ...weakerClaims(demands, predicate),
-    ...otherDimensions(demands, predicate),
+    ...unallowedConditions(demands, conditions),
+    ...weakerClaims(demands, statement),
+    ...otherDimensions(demands, statement),
   ];
 }

@@ -9,7 +9,11 @@ const LISTED = ["config.json", "model.safetensors"];
 async function compared(others, { listed = LISTED, ignore = [], ...record }) {
   const files = listed.map((name) => ({ name, digest: { sha256 }, annotations: { size: "0" } }));
   const folder = { find: () => ({ size: 0 }), list: () => [...listed, ...others] };
-  const { errors, ...passed } = await compareFiles(
+  const {
+    errors,
+    files: _,
+    ...passed
+  } = await compareFiles(
     { files, record: { format: "huggingface", weights: true, version: "2", ...record } },
     { folder, ignore, hash: async (all) => all.map(() => sha256) },
   );

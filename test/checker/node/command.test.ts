@@ -113,7 +113,7 @@ describe("with an audit", () => {
   }
 
   it("adds its notes and fields, and answers the fourth question", async () => {
-    const audit = async () => ({ notes: ["No overrides."], fields: { overrides: 0 } });
+    const audit = async () => ({ imported: true, recounted: [], notes: ["No overrides."], fields: { overrides: 0 } });
     expect(await audited([...model, "--json"], audit)).toMatchObject([0, { overrides: 0, checked: { import: true } }]);
     expect((await audited(model, audit))[1]).toMatch(/yes +Is the program.*No overrides\./s);
     expect(await audited(["--json"], audit)).toMatchObject([2, refusal("usage", "--model")]);

@@ -11,7 +11,7 @@ describe("the summary", () => {
   it("keeps the two bounds apart, sets the bits beside the files, and says what it doesn't show", async () => {
     const text = await described(subjects({ "m.onnx": "x".repeat(2500) }));
     expect(text).toContain("As stored N = 14,047");
-    expect(text).toContain("Any precision N = 14,737");
+    expect(text).toContain("the bound over all real weights, which is 14,737");
     expect(text).toContain("the parameters take 12 bytes, and the files 2.5 kB");
     expect(text).toContain("There are no other conditions");
     expect(text).toContain("nothing of safety, fairness");

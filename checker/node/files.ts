@@ -1,4 +1,4 @@
-/** The model that the user named, on a disk or in memory. Symbolic links are followed, as a Hugging Face cache needs. */
+/** The files that the user named, on a disk or in memory. Symbolic links are followed, as a Hugging Face cache needs. */
 
 import { createHash } from "node:crypto";
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
@@ -6,10 +6,12 @@ import { basename, dirname, join } from "node:path";
 import { phrase } from "../base/phrase.js";
 import { Rejection, usage } from "../base/rejection.js";
 import type { Folder, ModelFiles } from "../files/compare.js";
+import type { GivenFiles } from "../files/discharge.js";
+import type { NamedFiles } from "../files/listed.js";
 import type { VerifyOptions } from "../options/table.js";
 import { option } from "../options/table.js";
 import { type DiskFile, hashFiles } from "./hash.js";
-import { cannotRead } from "./read.js";
+import { cannotRead, readAt } from "./read.js";
 
 type ModelFile = DiskFile | { bytes: Uint8Array; size: number };
 
@@ -85,7 +87,7 @@ async function hash(files: readonly ModelFile[], options: VerifyOptions): Promis
   );
 }
 
-export function openModel(options: VerifyOptions): ModelFiles<ModelFile> | undefined {
+function openModel(options: VerifyOptions, isAudit: boolean): ModelFiles<ModelFile> | undefined {
   const { model, base, ignore = [] } = options;
   if (model === undefined) {
     if (base !== undefined || ignore.length > 0)
@@ -93,13 +95,32 @@ export function openModel(options: VerifyOptions): ModelFiles<ModelFile> | undef
     return undefined;
   }
   const { root, main } = locate(model);
-  if (base !== undefined && !stat(base).isDirectory())
+  if (base !== undefined && !stat(base).isDirectory() && !isAudit)
     throw usage(option("base"), phrase`${option("base")} must be a folder, and "${base}" is not.`);
   return {
     main,
     folder: root === undefined ? NO_FOLDER : diskFolder(root, base),
     base: base === undefined ? undefined : diskFolder(base, root),
+    mayLeaveBase: isAudit,
     ignore,
     hash: (files) => hash(files, options),
   };
 }
+
+function openNamed(path: string | undefined, options: VerifyOptions): NamedFiles<ModelFile> | undefined {
+  if (path === undefined) return undefined;
+  const { root, main } = locate(path);
+  return { main, folder: diskFolder(root!, undefined), hash: (files) => hash(files, options) };
+}
+
+export const openFiles = (options: VerifyOptions, isAudit: boolean): GivenFiles<ModelFile> => ({
+  model: openModel(options, isAudit),
+  test: openNamed(options.test, options),
+  train: openNamed(options.train, options),
+  reference: openNamed(options.reference, options),
+  read: (file, position, into) =>
+    "path" in file
+      ? readAt(file.path, position, into)
+      : into.set(file.bytes.subarray(position, position + into.length)),
+  signal: options.signal,
+});

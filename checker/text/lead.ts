@@ -1,0 +1,125 @@
+/** The sentences that open every verdict and report: the guarantee, or that there is none, and what would give one. */
+import { plural, showCount } from "../base/numbers.js";
+import type { Spelling } from "../base/phrase.js";
+import { option } from "../options/table.js";
+import type { AnySummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
+import { clipped } from "./rows.js";
+import { showAtMost, showConfidence, showShare, showShareBound } from "./shares.js";
+
+type Named = { data: readonly { name: string }[] };
+/** A set of rows as it is worded. An evaluation, which hashes nothing, has no more than this. */
+export type Worded<S extends SampleSummary> = Omit<S, "data" | "predictions" | "checked"> &
+  Named & { predictions?: Named & { rerun: string } };
+
+/** What it takes to word a loss. */
+export type Judged = Pick<AnySummary, "loss" | "scale" | "delta">;
+
+export const showLoss = ({ loss }: Judged, value: number): string =>
+  loss === "zero-one" ? showShare(value) : String(Number(value.toPrecision(3)));
+export const showBound = ({ loss }: Judged, value: number): string =>
+  loss === "zero-one" ? showShareBound(value) : showAtMost(value);
+
+export function dataName({ data }: Named): string {
+  return data.length === 1 ? clipped(data[0]!.name) : `its ${plural(data.length, "data file")}`;
+}
+
+/** The mean of min(1, (e/s)²) is at most b just when the root mean square of min(s, |e|) is at most s·√b. */
+function inLabelUnits({ loss, scale }: Judged, bound: number): string {
+  const capped = `in the label's units, counting any error above ${scale} as ${scale}`;
+  if (loss === "absolute") return `: a mean absolute error of at most ${showAtMost(Number(scale) * bound)} ${capped}`;
+  return loss === "squared"
+    ? `: a root-mean-square error of at most ${showAtMost(Number(scale) * Math.sqrt(bound))} ${capped}`
+    : "";
+}
+
+function promise(judged: Judged, sample: Worded<SampleSummary>): string {
+  const [bound, cases] = [showBound(judged, sample.bound), `cases like those in ${dataName(sample)}`];
+  const claim =
+    judged.loss === "zero-one"
+      ? `is wrong on at most ${bound} of ${cases}`
+      : `has a mean ${clipped(judged.loss)} loss of at most ${bound} on ${cases}${inLabelUnits(judged, sample.bound)}`;
+  return `${showConfidence(judged.delta)} confidence, this model ${claim}.`;
+}
+
+function baseline(judged: Judged, sample: Worded<SampleSummary>): string {
+  const shown = showLoss(judged, sample.baseline);
+  return judged.loss === "zero-one"
+    ? `Always giving the commonest answer is wrong on ${shown}`
+    : `The best constant answer has ${shown}`;
+}
+
+const VACUOUS = "is vacuous: it is no better than a constant answer";
+
+export function testLead(judged: Judged, test: Worded<TestSummary>): string {
+  if (!test.vacuous) return `With ${promise(judged, test)} ${baseline(judged, test)}.`;
+  const help =
+    test.loss < test.baseline
+      ? "More test examples would tighten it."
+      : `The model itself did no better on these examples${judged.loss === "zero-one" ? "" : ", at this scale"}.`;
+  return `The guarantee from the test set ${VACUOUS}. With ${promise(judged, test)} ${baseline(judged, test)}. ${help}`;
+}
+
+function trainingLead(summary: AnySummary, train: TrainSummary, spelling: Spelling): string {
+  if (!train.vacuous)
+    return `From its training data alone, and with ${promise(summary, train)} ${baseline(summary, train)}.`;
+  const isUnchecked = train.describedBits !== null && !summary.checked.description;
+  const files = [option("model"), ...(train.reference.length > 0 ? [option("reference")] : [])]
+    .map(spelling)
+    .join(" and ");
+  const help = isUnchecked
+    ? `Its description of the files was not checked, and may give a better one. That needs ${files}.`
+    : `A test set would give a useful one, and so might ${train.reference.length > 0 ? "" : "a reference, "}\`tamecert compress\`, or more examples.`;
+  const bound = `The guarantee from the training data ${VACUOUS}, ${showBound(summary, train.bound)} against ${showLoss(summary, train.baseline)}.`;
+  return summary.test && !isUnchecked ? bound : `${bound} ${help}`;
+}
+
+/** The lesser N. Both hold. */
+export function leastSample({ samples: { real, stored } }: Summary): { count: string; isStored: boolean } {
+  const isStored = real === null || BigInt(stored) <= BigInt(real);
+  return { count: isStored ? stored : real, isStored };
+}
+
+/** Few sets of labelled examples are larger. */
+const MOST_EXAMPLES = 1_000_000n;
+
+function capacityLead(summary: Summary, spelling: Spelling): { text: string; vacuous: boolean } {
+  const { gap, epsilon, delta } = summary;
+  const help = `For a guarantee on how often it is wrong, certify it with a test set (${spelling(option("test"))}).`;
+  const within = (most: number): string =>
+    `with ${showConfidence(delta)} confidence, the loss in training is within ${showAtMost(most)} of the loss on new cases`;
+  if (gap) {
+    const [least, at] = [Math.min(gap.stored, gap.real ?? 1), `${plural(gap.samples, "example")}`];
+    const exact = least < gap.stored ? ", in exact arithmetic" : "";
+    if (least < 1) return { text: `At ${at}, and ${within(least)}${exact}. ${help}`, vacuous: false };
+    return { text: `This bound is vacuous at ${at}: it guarantees nothing at that size. ${help}`, vacuous: true };
+  }
+  const { count, isStored } = leastSample(summary);
+  const claim = `${showCount(count)} training examples to show that, ${within(Number(epsilon))}${isStored ? "" : ", in exact arithmetic"}`;
+  const vacuous = BigInt(count) > MOST_EXAMPLES;
+  return {
+    text: `${vacuous ? "This bound is vacuous in practice: it" : "This bound"} needs ${claim}. ${help}`,
+    vacuous,
+  };
+}
+
+/** A paragraph for each guarantee. `vacuous` is set if none says anything of use. */
+export function leadOf(summary: AnySummary, spelling: Spelling): { paragraphs: string[]; vacuous: boolean } {
+  const { test, train, holdout } = summary;
+  if (test || train) {
+    const unproved =
+      summary.structure === null ? ["Definability was not shown: this certificate holds evidence alone."] : [];
+    const guarantees = [test && testLead(summary, test), train && trainingLead(summary, train, spelling)];
+    return {
+      paragraphs: [...guarantees.filter((text) => text !== undefined), ...unproved],
+      vacuous: [test, train].every((sample) => sample?.vacuous ?? true),
+    };
+  }
+  const { text, vacuous } = capacityLead(summary as Summary, spelling);
+  const attested =
+    holdout && holdout.bound < 1
+      ? [
+          `If the signer's held-out test is as they say, which nobody checked, the expected loss is at most ${holdout.bound}.`,
+        ]
+      : [];
+  return { paragraphs: [text, ...attested], vacuous };
+}

@@ -1,0 +1,21 @@
+import { showCount } from "../base/numbers.js";
+import { printable } from "../base/printable.js";
+
+/** A row with no label is a paragraph. */
+export type Row = readonly [label: string, text: string];
+export interface Section {
+  title: string;
+  rows: readonly Row[];
+}
+
+/** How many of a long list are named. */
+const SHOWN = 3;
+
+/** Text from a certificate, short enough that it can't push the rest of a verdict out of sight. */
+export const clipped = (text: string): string => printable(text.length > 200 ? `${text.slice(0, 200)}...` : text);
+export const quoted = (name: string): string => `"${clipped(name).replaceAll('"', '\\"')}"`;
+
+export function some<T>(items: readonly T[], show: (item: T) => string): string[] {
+  if (items.length <= SHOWN + 1) return items.map(show);
+  return [...items.slice(0, SHOWN).map(show), `and ${showCount(items.length - SHOWN)} more`];
+}
