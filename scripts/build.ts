@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
 import { buildChecker } from "./build-checker.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -19,6 +20,17 @@ const common: BuildOptions = {
   charset: "utf8",
 };
 
+/** Every run needs these, so they are bundled. Other packages are loaded only when data or a runtime calls for them. */
+const AT_START = [
+  "@bufbuild/protobuf",
+  "canonicalize",
+  "commander",
+  "fastest-levenshtein",
+  "fp-ts",
+  "io-ts",
+  "tweetnacl",
+];
+
 /** One small file starts much sooner than many. The CommonJS packages in it need a `require`. */
 async function buildCommand(): Promise<void> {
   const outfile = join(dist, "tamecert.mjs");
@@ -31,6 +43,7 @@ async function buildCommand(): Promise<void> {
     outfile,
     minify: true,
     banner: { js },
+    external: Object.keys(manifest.dependencies).filter((name) => !AT_START.includes(name)),
     mainFields: ["module", "main"],
     alias: { "fp-ts/lib": "fp-ts/es6" },
   });

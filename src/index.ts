@@ -4,18 +4,30 @@
  */
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { asOption } from "../checker/base/index.js";
-import type { Certificate } from "../checker/index.js";
+import type { Allowance, AnyStatement, Certificate, SummaryUnder } from "../checker/index.js";
+import type { AuditOptions } from "../checker/options/index.js";
 import type { Architecture } from "./import/architecture/types.js";
-import { call, success } from "./library/call.js";
+import { call, outcomeOf, success } from "./library/call.js";
 import { certifyingKeyOf, signingKeyOf } from "./library/keys.js";
 import { architectureBytes, givenModel, publish } from "./library/model.js";
-import type { Certified, Derivation, Model, ModelSource, Result } from "./library/types.js";
+import type {
+  AnyCertified,
+  AuditFindings,
+  Certified,
+  Derivation,
+  Evaluation,
+  Model,
+  ModelSource,
+  Result,
+} from "./library/types.js";
 import {
+  type AnyCertifyOptions,
   CERTIFY_OPTIONS,
   type CertifyOptions,
   DERIVE_OPTIONS,
   type DeriveOptions,
+  EVALUATE_OPTIONS,
+  type EvaluateOptions,
   IMPORT_OPTIONS,
   type ImportOptions,
   SIGN_OPTIONS,
@@ -26,29 +38,42 @@ import { type Stage, stage } from "./pipeline/stage.js";
 
 export type { Watch } from "../checker/base/index.js";
 export type {
+  AnySummary,
   Certificate,
   Condition,
   ErrorCode,
+  EvidenceOnlySummary,
   Failure,
+  PartSummary,
   Problem,
   Progress,
   Summary,
+  TestSummary,
+  TrainSummary,
   Verdict,
   VerifyOptions,
   WayOut,
 } from "../checker/index.js";
 export { verify } from "../checker/index.js";
+export type { AuditOptions } from "../checker/options/index.js";
 export type { Architecture, ArchitectureNode } from "./import/architecture/types.js";
 export type * from "./library/types.js";
 export type { LedgerEntry } from "./model/ledger.js";
-export type { CertifyOptions, DeriveOptions, ImportOptions, SignOptions } from "./options/calls.js";
+export type {
+  AnyCertifyOptions,
+  CertifyOptions,
+  DeriveOptions,
+  EvaluateOptions,
+  ImportOptions,
+  SignOptions,
+} from "./options/calls.js";
 export type { Signer } from "./options/table.js";
 
 const published = (source: () => ModelSource, options: ImportOptions): Stage<Model> =>
   pipe(
     stage(options, () => givenModel(source(), options)),
     TE.flatMap((given) => pipeline.importModel(given, options)),
-    TE.map((loaded) => publish(loaded, asOption)),
+    TE.map((loaded) => publish(loaded)),
   );
 
 /** Reads a model's file, folder or bytes, and lowers it to a program. The format is told by content. */
@@ -82,14 +107,19 @@ export function derive(model: ModelSource, options?: DeriveOptions): Promise<Res
 }
 
 /**
- * Imports a model, derives its bounds, hashes its files, has the checker replay the proof, and signs it.
+ * Imports a model, derives its bounds, measures it on any data, hashes its files, has the checker replay the proof, and signs it.
  *
  * @example
  * const result = await certify("model.onnx", { key: "release.key" });
  * if (result.ok) await writeFile("model.onnx.tamecert.json", result.text);
  * else console.error(result.errors);
  */
-export function certify(model: ModelSource, options: CertifyOptions): Promise<Result<Certified>> {
+export function certify(
+  model: ModelSource,
+  options: AnyCertifyOptions & { evidenceOnly: boolean },
+): Promise<Result<AnyCertified>>;
+export function certify(model: ModelSource, options: CertifyOptions): Promise<Result<Certified>>;
+export function certify(model: ModelSource, options: AnyCertifyOptions): Promise<Result<AnyCertified>> {
   return call(CERTIFY_OPTIONS, options, (valid) =>
     pipe(
       stage(valid, () => ({ key: certifyingKeyOf(valid), model: givenModel(model, valid), options: valid })),
@@ -100,12 +130,46 @@ export function certify(model: ModelSource, options: CertifyOptions): Promise<Re
 }
 
 /** Replays a certificate's proof, and adds a signature. It takes a path, text, bytes or a parsed certificate. */
-export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>> {
+export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>>;
+export function sign(certificate: Certificate<AnyStatement>, options: SignOptions): Promise<Result<AnyCertified>>;
+// `Parameters` and `ReturnType` see the last form, so that is the usual one.
+export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>>;
+export function sign(
+  certificate: string | Uint8Array | Certificate<AnyStatement>,
+  options: SignOptions,
+): Promise<Result<AnyCertified>> {
   return call(SIGN_OPTIONS, options, (valid) =>
     pipe(
       stage(valid, () => signingKeyOf(valid)),
       TE.flatMap((key) => pipeline.sign(certificate, key, valid)),
       TE.map(success),
     ),
+  );
+}
+
+/** Runs a model on labelled rows, and gives its loss and guarantee, for the whole and for each part. Nothing is signed. */
+export function evaluate(model: ModelSource, options: EvaluateOptions): Promise<Result<Evaluation>> {
+  return call(EVALUATE_OPTIONS, options, (valid) =>
+    pipe(
+      stage(valid, () => givenModel(model, valid)),
+      TE.flatMap((given) => pipeline.evaluate(given, valid)),
+      TE.map(success),
+    ),
+  );
+}
+
+/** As `verify`; then imports the model again and compares the programs, and counts again on any data that is given. */
+export function audit<const Allowed extends Allowance = Allowance>(
+  certificate: string | Uint8Array | Certificate<AnyStatement>,
+  options: AuditOptions & { allow?: readonly Allowed[] },
+): Promise<Result<SummaryUnder<Allowed> & AuditFindings>> {
+  return pipe(
+    pipeline.check(certificate, { ...options }, { audit: (passed) => TE.toUnion(pipeline.audit(passed, options))() }),
+    TE.map(
+      ({ summary, audited }) =>
+        success({ ...summary, ...audited!.fields, notes: audited!.notes }) as unknown as SummaryUnder<Allowed> &
+          AuditFindings,
+    ),
+    outcomeOf,
   );
 }

@@ -7,7 +7,7 @@ import type { LoadedModel } from "../model/importer.js";
 
 /** `hashed` is the path that the checker took for the main file; absent for bytes. Gives the first difference. */
 export function fileMismatch(
-  { files, record }: LoadedModel,
+  { files, record }: Pick<LoadedModel, "files"> & { record: Pick<Predicate["import"], "format" | "weights"> },
   subjects: readonly Subject[],
   stated: Predicate["import"],
   hashed: string | undefined,

@@ -35,3 +35,14 @@ export function toRejected(error: unknown): Rejected {
     `tamecert failed unexpectedly: ${cause}. This is a bug; please report it with the command and the model.`,
   );
 }
+
+/** What `work` gives; or undefined if it refuses this option, as one that it has no use for. */
+export function unlessRefused<T>(option: string, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    const at = error instanceof Refusal ? error.problems[0]!.at : "";
+    if (typeof at !== "string" && at.option === option) return undefined;
+    throw error;
+  }
+}

@@ -1,5 +1,12 @@
-import type { Predicate, Statement, Subject } from "../../checker/format/index.js";
+import type { AnyStatement, Subject } from "../../checker/format/index.js";
 
-export function statementOf(subject: readonly Subject[], predicate: Predicate): Statement {
-  return { _type: "https://in-toto.io/Statement/v1", subject, predicateType: "urn:tamecert:certificate:v1", predicate };
+/** A certificate that needs nothing new is version 1, which every checker accepts. */
+export function statementOf(subject: readonly Subject[], predicate: AnyStatement["predicate"]): AnyStatement {
+  const version = "evidence" in predicate ? 2 : 1;
+  return {
+    _type: "https://in-toto.io/Statement/v1",
+    subject,
+    predicateType: `urn:tamecert:certificate:v${version}`,
+    predicate,
+  } as AnyStatement;
 }

@@ -27,7 +27,7 @@ export class Hashing {
     this.batches.push(batch);
     const onProgress = ({ done }: Progress): void => {
       batch.done = done;
-      const sum = (field: keyof Progress): number => this.batches.reduce((total, each) => total + each[field], 0);
+      const sum = (field: "done" | "total"): number => this.batches.reduce((total, each) => total + each[field], 0);
       this.watch.onProgress?.({ done: sum("done"), total: sum("total") });
     };
     const onDisk = fresh.map(({ path, size }) => ({ path: path!, size }));

@@ -81,7 +81,7 @@ export function claimsOf(analysis: Analysis, tally: Tally, wanted: Wanted): Clai
     structure: analysis.structure,
     parameters: String(analysis.parameters),
     bits: String(analysis.bits),
-    conditions: [...new Set(analysis.conditions.map(({ kind }) => kind))].sort(),
+    conditions: [...new Set(analysis.conditions.map(({ kind }) => kind))].sort() as Claims["conditions"],
     epsilon,
     delta,
     dimension: dimension(analysis, tally),

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { printable, printableJson } from "../../checker/base/index.js";
-import { showProgress } from "../../checker/node/index.js";
+import { progressOnTerminal } from "../../checker/node/index.js";
 import { describeSummary } from "../../checker/text/index.js";
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
@@ -49,7 +49,7 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
       "--out names one file, and there are several models. Leave it out, and each certificate is written beside its model.";
     refuse("usage", message, "--out");
   }
-  const options = { ...optionsOf(CERTIFY_OPTIONS, flags), onProgress: process.stderr.isTTY ? showProgress : undefined };
+  const options = { ...optionsOf(CERTIFY_OPTIONS, flags), onProgress: progressOnTerminal() };
   if (flags.key !== undefined && options.unsigned) refuse("usage", "Give --key or --unsigned, not both.", "--unsigned");
   const key = options.unsigned ? undefined : keyOf(flags.key, ", or use --unsigned");
   for (const model of models) {
@@ -73,7 +73,9 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
 export function addCertify(program: Command): void {
   const command = program
     .command("certify")
-    .description("prove models definable, bound their samples, and write a signed certificate for each")
+    .description(
+      "prove models definable, guarantee their error on any data given, and write a signed certificate for each",
+    )
     .argument("<model...>", "an ONNX, XGBoost, LightGBM or architecture file, a Hugging Face folder, or a config.json");
   withFlags(command, CERTIFY_OPTIONS)
     .option("--out <file>", "where to write the certificate; by default MODEL.tamecert.json")
@@ -81,8 +83,9 @@ export function addCertify(program: Command): void {
     .addHelpText(
       "after",
       examples(
-        "certify model.onnx --key release.key",
-        "certify bert-folder --key release.key --dim sequence=128 --samples 67349 --holdout 872:0.09",
+        "certify model.onnx --key release.key --test test.csv --label income --by sex",
+        "certify small.onnx --key release.key --train train.npz --reference untrained.onnx",
+        "certify bert-folder --key release.key --dim sequence=128 --samples 67349",
         "certify siren.onnx --key release.key --range 'input=-1:1' --range '*.weight=-2:2' --range '*.bias=-2:2'",
         "certify a.onnx b.onnx --unsigned --json",
       ),

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { readArguments } from "../../checker/node/index.js";
 import type { VerifyOptions } from "../../checker/options/index.js";
+import { describeSummary } from "../../checker/text/index.js";
 import { check } from "../pipeline/index.js";
 import { htmlReport } from "../report/html/page.js";
 import { markdownReport } from "../report/markdown.js";
@@ -46,6 +47,7 @@ async function explain(path: string, flags: Flags): Promise<void> {
   const given = { certificate: basename(path), keys: key.map((file) => basename(file)), ignore };
   const folder = model !== undefined && isFolder(model) ? model : dirname(model ?? path);
   await conclude(check(path, checksOf(path, flags)), (examined) => {
+    if (!examined.analysis) return emit(`${describeSummary(examined.summary)}\n`, out, inputs);
     const subjects = examined.summary.subjects.map(({ name }) => join(folder, name));
     emit(WRITERS[formatOf(flags)]({ ...examined, given }), out, [...inputs, ...subjects]);
   });

@@ -1,6 +1,7 @@
-import { accessSync, constants, linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, linkSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { refuse } from "../base/errors.js";
+import { removedOnExit } from "../base/scratch.js";
 import { reasonOf } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 
@@ -44,11 +45,12 @@ export function demandWritable(path: string, inputs: readonly string[] = []): vo
 
 function throughDraft(path: string, text: string, mode: number, publish: (draft: string) => void): void {
   const draft = `${path}.${process.pid}.part`;
+  const remove = removedOnExit(draft);
   try {
     writeFileSync(draft, text, { mode, flag: "wx" });
     publish(draft);
   } finally {
-    rmSync(draft, { force: true });
+    remove();
   }
 }
 

@@ -54,11 +54,18 @@ function parseHoldout(text: string): { samples: bigint; loss: number } {
 
 export const addWord = (word: string, earlier: string[] = []): string[] => [...earlier, word];
 
+/** Commas part the items, unless an item is in double quotes. */
+function addList(text: string, earlier: string[] = []): string[] {
+  const items = text.match(/(?:"[^"]*"|[^,])+/g) ?? wrong("a list with commas between its items");
+  return [...earlier, ...items.map((item) => item.trim().replace(/^"(.*)"$/s, "$1"))];
+}
+
 /** Each takes a flag's text, and what its earlier uses gave. */
 const PARSERS: Record<Syntax, ((text: string, earlier: never) => unknown) | undefined> = {
   switch: undefined,
   word: undefined,
   words: addWord,
+  list: addList,
   number: parseNumber,
   count: parseCount,
   lengths: addDimension,

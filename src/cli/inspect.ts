@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { printableJson } from "../../checker/base/index.js";
 import { asFlag } from "../../checker/text/index.js";
-import { publish } from "../library/model.js";
+import { describeImport } from "../library/model.js";
 import type { LoadedModel } from "../model/importer.js";
 import { IMPORT } from "../options/table.js";
 import { inspect } from "../pipeline/index.js";
@@ -10,7 +10,7 @@ import { examples, optionsOf, withFlags } from "./flags.js";
 import { conclude } from "./terminal.js";
 
 function print(loaded: LoadedModel, json: boolean | undefined): void {
-  const [model, assumed] = [publish(loaded, asFlag), [...loaded.draft.dimensions.assumed]];
+  const [model, assumed] = [describeImport(loaded, asFlag), [...loaded.draft.dimensions.assumed]];
   const hasGlobs = loaded.draft.globs.length > 0;
   console.log(json ? printableJson({ ...model, assumedDims: assumed }) : describeModel(model, assumed, hasGlobs));
 }

@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
+import { guardOutput } from "../../checker/node/index.js";
 import manifest from "../../package.json" with { type: "json" };
 import { rejected, toRejected } from "../base/errors.js";
-import { reasonOf } from "../base/source.js";
+import { cleanUpOnSignals } from "../base/scratch.js";
 import { addCertify } from "./certify.js";
+import { addEvaluate } from "./evaluate.js";
 import { addExplain } from "./explain.js";
 import { addExport } from "./export.js";
 import { examples } from "./flags.js";
@@ -29,7 +31,7 @@ function addGates(program: Command): void {
 
 function commandLine(): Command {
   const program = new Command("tamecert")
-    .description("Proves a model's architecture definable, derives a sample bound, and signs the proof.")
+    .description("Guarantees how often a model is wrong, proves its architecture definable, and signs both.")
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
@@ -37,12 +39,23 @@ function commandLine(): Command {
       "after",
       examples(
         "keygen release",
-        "certify model.onnx --key release.key",
-        "verify model.onnx.tamecert.json --key release.pub --model model.onnx",
+        "certify model.onnx --key release.key --test test.csv",
+        "verify model.onnx.tamecert.json --key release.pub --model model.onnx --max-loss 0.15",
       ),
     )
     .addHelpText("after", EXIT_STATUSES);
-  for (const add of [addKeygen, addInspect, addCertify, addSign, addVerify, addExplain, addExport, addRun, addGates])
+  for (const add of [
+    addKeygen,
+    addInspect,
+    addEvaluate,
+    addCertify,
+    addSign,
+    addVerify,
+    addExplain,
+    addExport,
+    addRun,
+    addGates,
+  ])
     add(program);
   return program;
 }
@@ -60,13 +73,8 @@ function report(error: unknown, json: boolean): void {
   }
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") process.exit();
-  const message = `Can't write to standard output: ${reasonOf(error)}.`;
-  printFailure(rejected("usage", message), false);
-  process.exit();
-});
+guardOutput();
+cleanUpOnSignals();
 
 const typed = process.argv.slice(2);
 // These two print the checker's own help.

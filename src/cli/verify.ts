@@ -23,5 +23,10 @@ const importAgain: Audit = (examined, options) => TE.toUnion(audit(examined, opt
 
 export function addVerify(program: Command): void {
   addCheck(program, "verify", "check a certificate's signature, proof and files, as tamecert-check does");
-  addCheck(program, "audit", "verify, then import the model again and compare the programs", importAgain);
+  addCheck(
+    program,
+    "audit",
+    "verify, then import the model again and compare the programs, and count again on any data",
+    importAgain,
+  );
 }

@@ -1,18 +1,24 @@
-import { type Spelling, spell } from "../../checker/base/index.js";
+import { asOption, type Spelling, spell } from "../../checker/base/index.js";
 import { Refusal, refuse } from "../base/errors.js";
 import { isRecord } from "../base/json.js";
 import type { LoadedModel } from "../model/importer.js";
 import type { ImportOptions } from "../options/calls.js";
 import { IMPORT } from "../options/table.js";
-import type { GivenModel } from "../pipeline/import.js";
+import type { GivenModel, ImportedModel } from "../pipeline/import.js";
 import type { Model, ModelSource } from "./types.js";
 
 /** Keeps the program out of the public type, so that it is no part of what we promise. */
-const programs = new WeakMap<object, LoadedModel>();
+const programs = new WeakMap<object, ImportedModel>();
 
-export function publish(loaded: LoadedModel, spelling: Spelling): Model {
+export function publish(imported: ImportedModel): Model {
+  const model = describeImport(imported, asOption);
+  programs.set(model, imported);
+  return model;
+}
+
+export function describeImport(loaded: LoadedModel, spelling: Spelling): Model {
   const { record, program, ledger, draft } = loaded;
-  const model: Model = {
+  return {
     ok: true,
     format: record.format,
     inputs: program.inputs.flatMap(({ operation }) => {
@@ -25,8 +31,6 @@ export function publish(loaded: LoadedModel, spelling: Spelling): Model {
     ledger: ledger.map((entry) => ({ ...entry, why: spell(entry.why, spelling) })),
     notes: [...draft.notes].map((note) => spell(note, spelling)),
   };
-  programs.set(model, loaded);
-  return model;
 }
 
 /** What the pipeline takes, for what a caller gave. */

@@ -1,6 +1,7 @@
 import type { Failure } from "../../checker/base/index.js";
-import type { Certificate, Shape } from "../../checker/format/index.js";
-import type { Summary } from "../../checker/verdict/index.js";
+import type { AnyStatement, Certificate, Predicate, Shape } from "../../checker/format/index.js";
+import type { AnySummary, Summary } from "../../checker/verdict/index.js";
+import type { Evaluated } from "../measure/evaluated.js";
 import type { LedgerEntry } from "../model/ledger.js";
 
 /** Every function of the library gives one of these. Look at `ok` first. */
@@ -29,6 +30,11 @@ export interface Derivation {
   notes: readonly string[];
 }
 
+export interface Evaluation extends Omit<Evaluated, "notes"> {
+  ok: true;
+  notes: readonly string[];
+}
+
 export interface Certified {
   ok: true;
   certificate: Certificate;
@@ -37,4 +43,22 @@ export interface Certified {
   /** What the checker found. */
   summary: Summary;
   notes: readonly string[];
+}
+
+/** The same, where the certificate may hold evidence alone. */
+export interface AnyCertified extends Omit<Certified, "certificate" | "summary"> {
+  certificate: Certificate<AnyStatement>;
+  summary: AnySummary;
+}
+
+/** What an audit adds to a summary. */
+export interface AuditFindings {
+  /** What was confirmed, as sentences. */
+  notes: readonly string[];
+  import?: Predicate["import"];
+  parametersWithoutOverrides?: string;
+  /** How many frozen tensors equal the base's. */
+  frozenConfirmed?: number;
+  /** The auditor's own counts. */
+  recounted?: Partial<Record<"test" | "train", { examples: string; errors?: string; loss: number }>>;
 }

@@ -4,6 +4,10 @@ import { asOption, type Phrase, spell } from "../../checker/base/index.js";
 export class Notes implements Iterable<Phrase> {
   private readonly byText = new Map<string, Phrase>();
 
+  constructor(notes: readonly Phrase[] = []) {
+    for (const note of notes) this.add(note);
+  }
+
   add(note: Phrase): void {
     this.byText.set(spell(note, asOption), note);
   }

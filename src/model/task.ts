@@ -1,7 +1,7 @@
 /** Chooses the output to judge and the loss to judge it by, from the user's options and then the file's own word. */
 
 import { type Phrase, phrase } from "../../checker/base/index.js";
-import type { Task } from "../../checker/format/index.js";
+import type { StatedTask, Task } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
 import { listed, quoted, suggestion } from "../base/wording.js";
 import type { TASK, Values } from "../options/table.js";
@@ -42,7 +42,8 @@ function chooseOutput({ outputs, declared }: LoadedModel, wanted: string | undef
   return chosen;
 }
 
-function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: Phrase[]): Task["kind"] {
+/** What the user's options say of the task, if anything. */
+export function givenKind(choice: TaskChoice): Task["kind"] | undefined {
   const wantsRegression = (choice.loss !== undefined && choice.loss !== "zero-one") || choice.scale !== undefined;
   const given =
     choice.task ?? (wantsRegression ? "regression" : choice.classAxis === undefined ? undefined : "multiclass");
@@ -56,6 +57,11 @@ function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Ou
   if (given !== undefined && given !== "multiclass" && choice.classAxis !== undefined) {
     refuse("usage", phrase`${option("classAxis")} goes with ${option("task", "multiclass")}.`, option("classAxis"));
   }
+  return given;
+}
+
+function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: Phrase[]): Task["kind"] {
+  const given = givenKind(choice);
   if (given !== undefined) return given;
   const classes = tensor.shape.at(model.declared?.classAxis ?? -1) ?? 1;
   const declared = model.declared?.task;
@@ -149,4 +155,11 @@ export function planTask(model: LoadedModel, choice: TaskChoice): TaskPlan {
   const { threshold, classAxis = -1 } = model.declared ?? {};
   const task = kind === "binary" ? binary(output, threshold) : multiclass(output, choice.classAxis ?? classAxis);
   return { program: model.program, task, notes };
+}
+
+/** The options that choose a certificate's task again. `judged` is what the checker found of its loss. */
+export function taskChoiceOf(task: Task | StatedTask, judged: { loss: string; scale?: string }): TaskChoice {
+  if (task.kind !== "regression")
+    return { task: task.kind, classAxis: task.kind === "multiclass" ? task.axis : undefined };
+  return { task: task.kind, loss: judged.loss, scale: judged.scale === undefined ? undefined : Number(judged.scale) };
 }

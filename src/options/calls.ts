@@ -3,18 +3,37 @@ import type * as t from "io-ts";
 import { closed, decode } from "../base/codecs.js";
 import { refuse } from "../base/errors.js";
 import { isRecord } from "../base/json.js";
-import { CERTIFY, CLAIMS, IMPORT, SIGN, TASK, type Table, type Values, WATCH } from "./table.js";
+import {
+  CERTIFY,
+  CLAIMS,
+  DATA,
+  EVIDENCE,
+  EVIDENCE_ONLY,
+  IMPORT,
+  MEASURE,
+  MODEL,
+  SIGN,
+  TASK,
+  type Table,
+  type Values,
+  WATCH,
+} from "./table.js";
 
 export const IMPORT_OPTIONS = { ...WATCH, ...IMPORT };
 export const DERIVE_OPTIONS = { ...IMPORT_OPTIONS, ...TASK, ...CLAIMS };
 export const SIGN_OPTIONS = { ...WATCH, ...SIGN };
-export const CERTIFY_OPTIONS = { ...SIGN_OPTIONS, ...CERTIFY, ...DERIVE_OPTIONS };
+const PROVED_OPTIONS = { ...SIGN_OPTIONS, ...CERTIFY, ...EVIDENCE, ...DERIVE_OPTIONS };
+export const CERTIFY_OPTIONS = { ...PROVED_OPTIONS, ...EVIDENCE_ONLY };
+export const EVALUATE_OPTIONS = { ...WATCH, ...DATA, ...MEASURE, ...TASK, delta: CLAIMS.delta, ...MODEL };
 
 export interface ImportOptions extends Values<typeof IMPORT_OPTIONS> {}
 export interface DeriveOptions extends Values<typeof DERIVE_OPTIONS> {}
 /** Give `key`, or else `signer` with `publicKey`. */
 export interface SignOptions extends Values<typeof SIGN_OPTIONS> {}
-export interface CertifyOptions extends Values<typeof CERTIFY_OPTIONS> {}
+export interface CertifyOptions extends Values<typeof PROVED_OPTIONS> {}
+/** With `evidenceOnly`, what `certify` gives may have no program and no claims. */
+export interface AnyCertifyOptions extends Values<typeof CERTIFY_OPTIONS> {}
+export interface EvaluateOptions extends Values<typeof EVALUATE_OPTIONS> {}
 
 export function decodeOptions<T extends Table>(table: T, options: unknown = {}): Values<T> {
   if (!isRecord(options)) refuse("usage", "The options must be an object.", "options");

@@ -1,9 +1,10 @@
 /** The kinds of value that an option takes. */
 import * as t from "io-ts";
-import { closed, oneOf, PositiveInteger, SafeInteger, satisfying } from "../base/codecs.js";
+import { closed, FiniteNumber, oneOf, PositiveInteger, SafeInteger, satisfying } from "../base/codecs.js";
 
 /** How a value is typed on a command line. cli/flags.ts has a parser for each. */
-export type Syntax = "switch" | "word" | "words" | "number" | "count" | "lengths" | "intervals" | "count:number";
+export type Syntax =
+  "switch" | "word" | "words" | "list" | "number" | "count" | "lengths" | "intervals" | "count:number";
 
 export interface Kind<T> {
   codec: t.Type<T, unknown>;
@@ -44,6 +45,17 @@ const Interval = satisfying<readonly [number, number]>("a low and a high end, in
 export const SWITCH: Kind<boolean> = kind(t.boolean, "switch");
 export const NAME: Kind<string> = kind(Name, "word");
 export const NAMES: Kind<readonly string[]> = kind(t.readonlyArray(Name), "words");
+export const LIST: Kind<readonly string[]> = kind(t.readonlyArray(Name), "list");
+export const CLASSES: Kind<readonly (string | number)[]> = tested(
+  "a list of two or more labels that differ",
+  (value) =>
+    Array.isArray(value) &&
+    value.every((each) => Name.is(each) || Number.isFinite(each)) &&
+    new Set(value.map(String)).size === value.length &&
+    value.length > 1,
+  "list",
+);
+export const NUMBER: Kind<number> = kind(FiniteNumber, "number");
 export const INTEGER: Kind<number> = kind(SafeInteger, "number");
 export const POSITIVE: Kind<number> = tested(
   "a positive number",

@@ -24,7 +24,7 @@ const EPSILON = kinds.decimal(
 );
 
 export const WATCH = {
-  /** Called while files are hashed. */
+  /** Called while files are hashed, and during other long work. */
   onProgress: declare(kinds.aFunction<(progress: Progress) => void>()),
   /** Ends the work with the error `aborted`, between its stages or while hashing. */
   signal: declare(kinds.SIGNAL),
@@ -38,8 +38,12 @@ export const MODEL = {
     "--dim <name=n>",
     "the length of a named dimension; repeatable; a leading batch dimension is 1",
   ),
-  /** The folder of an adapter's base model. */
-  base: declare(kinds.NAME, "--base <folder>", "a LoRA adapter's base model"),
+  /** An adapter's base model; or, for any other model, the one whose tensors it holds frozen. */
+  base: declare(
+    kinds.NAME,
+    "--base <path>",
+    "an adapter's base model; or, for any other, the model whose tensors it holds frozen",
+  ),
   /** The file name to record for a model that is given as bytes. */
   name: declare(kinds.FILE_NAME),
 };
@@ -102,10 +106,107 @@ export const CLAIMS = {
   holdout: declare(
     kinds.HOLDOUT,
     "--holdout <m:loss>",
-    "also bound the expected loss from a held-out set, on your word",
+    "also bound the expected loss from a held-out set, on your word; --test measures it",
   ),
   /** Fail if fewer parameters are counted. */
   expectParameters: declare(kinds.count(0), "--expect-parameters <n>", "fail if fewer parameters are counted"),
+};
+
+/** How a row becomes an input, beyond what the model and the data say. With `output` and `dims`, this is the reading. */
+export const READING = {
+  /** The data's labels, in the order of the model's scores. */
+  classes: declare(kinds.CLASSES, "--classes <a,b>", "the data's labels, in the order of the model's scores"),
+  /** The columns to give the model, in its order. */
+  features: declare(kinds.LIST, "--features <a,b>", "the columns to give the model, in its order"),
+  /** Columns that are no features. */
+  drop: declare(kinds.LIST, "--drop <a,b>", "columns that are no features"),
+  /** The score, as the model gives it, above which the answer is the second class. */
+  threshold: declare(
+    kinds.NUMBER,
+    "--threshold <t>",
+    "the score, as the model gives it, above which the answer is the second class",
+  ),
+};
+
+/** What it takes to run a model on labelled rows. */
+export const ROWS = {
+  /** The label's column. By default, the one named label, labels, target, class or y. */
+  label: declare(kinds.NAME, "--label <column>", "the label's column; by default label, labels, target, class or y"),
+  ...READING,
+  /** The Python that has `transformers`, for a Hugging Face folder. */
+  python: declare(kinds.NAME, "--python <path>", "the Python that has transformers, to run a Hugging Face folder"),
+  /** For ONNX. By default, onnxruntime-node is used if it is installed. */
+  runtime: declare(
+    kinds.choice("embedded", "native"),
+    "--runtime <kind>",
+    "for ONNX: embedded or native; by default onnxruntime-node if it is installed",
+  ),
+};
+
+export const MEASURE = {
+  ...ROWS,
+  /** Columns whose values split the test set into parts, each with a guarantee of its own. */
+  by: declare(
+    kinds.NAMES,
+    "--by <column>",
+    "also guarantee each part of the test set, by this column's values; repeatable",
+  ),
+  /** How many pairs of model and reading were compared on the test set; 1 by default. */
+  tries: declare(
+    kinds.count(1),
+    "--tries <n>",
+    "how many models or readings were compared on the test set; by default 1",
+  ),
+  /** A file or folder of scores that were computed elsewhere. */
+  predictions: declare(
+    kinds.NAME,
+    "--predictions <path>",
+    "scores computed elsewhere, matched to the rows by an id or by order",
+  ),
+};
+
+export const DATA = {
+  /** The file or folder of labelled rows. */
+  data: declare(
+    kinds.NAME,
+    "--data <path>",
+    "labelled rows: CSV, TSV, Parquet, JSON Lines, .npz, or a folder of these or of images",
+  ),
+};
+
+export const TRAINING = {
+  /** The rows that the model was fitted to, for a guarantee with nothing held out. */
+  train: declare(
+    kinds.NAME,
+    "--train <path>",
+    "the rows that the model was fitted to, for a guarantee with nothing held out",
+  ),
+  /** Files that were fixed before the training set was seen, such as the base model, or the model before training. */
+  reference: declare(
+    kinds.NAME,
+    "--reference <path>",
+    "files fixed before the training set was seen, such as the model before training",
+  ),
+};
+
+export const EVIDENCE = {
+  /** Labelled rows that played no part in making the model. The certificate then guarantees its error. */
+  test: declare(
+    kinds.NAME,
+    "--test <path>",
+    "labelled rows that played no part in making the model, to guarantee its error",
+  ),
+  ...TRAINING,
+  ...MEASURE,
+};
+
+export const EVIDENCE_ONLY = {
+  /** Certify the measurement alone, for a model that runs but can't be imported or proved. */
+  evidenceOnly: declare(
+    kinds.SWITCH,
+    "--evidence-only",
+    "certify the measurement alone, for a model that runs but can't be proved",
+  ),
 };
 
 export const SIGN = {
@@ -125,7 +226,7 @@ export const CERTIFY = {
   unsigned: declare(kinds.SWITCH, "--unsigned", "write no signature; `tamecert sign` adds one later"),
 };
 
-const ALL = { ...WATCH, ...IMPORT, ...TASK, ...CLAIMS, ...SIGN, ...CERTIFY };
+const ALL = { ...WATCH, ...IMPORT, ...TASK, ...CLAIMS, ...EVIDENCE, ...EVIDENCE_ONLY, ...DATA, ...SIGN, ...CERTIFY };
 
 export type Table = Readonly<
   Record<string, { kind: { codec: unknown; syntax?: kinds.Syntax }; synopsis?: string; help?: string }>

@@ -1,21 +1,25 @@
-/** Imports a checked certificate's model again, and compares the two. */
+/** Imports a checked certificate's model again and compares the two; and, given the data, counts again. */
 import { dirname, join } from "node:path";
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { joined, type Phrase, phrase, type Rejected } from "../../checker/base/index.js";
 import type { Predicate, RecordedOptions, Subject } from "../../checker/format/index.js";
-import type { Audited } from "../../checker/node/index.js";
-import type { VerifyOptions } from "../../checker/options/index.js";
-import type { Examined } from "../../checker/verdict/index.js";
+import type { AuditOptions } from "../../checker/options/index.js";
+import type { Audited, Examined, Passed } from "../../checker/verdict/index.js";
 import { fileMismatch } from "../audit/files.js";
 import { countParameters, programMismatch } from "../audit/program.js";
+import { secondOpinion } from "../audit/second-opinion.js";
 import { rejected } from "../base/errors.js";
 import { isFolderAt } from "../base/source.js";
 import { grouped } from "../base/wording.js";
 import { importerOf } from "../import/formats.js";
 import { loadModel } from "../import/index.js";
-import type { LoadedModel } from "../model/importer.js";
+import type { Measurement } from "../measure/measure.js";
 import { option } from "../options/table.js";
+import { openRunner } from "../runtime/index.js";
+import { loadOnBase, type OnBase } from "./base.js";
+import { recount } from "./recount.js";
+import { runModel } from "./run.js";
 import { type Stage, stage } from "./stage.js";
 
 type ImportRecord = Predicate["import"];
@@ -68,39 +72,132 @@ function describeOptions({ dims, frozen, trainable, ranges }: RecordedOptions): 
   return given.length === 0 ? "none" : joined(given, " ");
 }
 
-function findings(record: ImportRecord, plain: LoadedModel): Audited {
-  const parameters = countParameters(plain);
+type Located = ReturnType<typeof locate>;
+
+/** What an audit found of the model's files, before any data. */
+interface Reimported extends Pick<Audited, "notes" | "fields"> {
+  opine(measured: Measurement): Stage<Phrase[]>;
+}
+
+const unless =
+  (record: ImportRecord) =>
+  (reason: string | undefined): Stage<void> =>
+    reason === undefined ? TE.right(undefined) : TE.left(mismatch(`${reason}.`, record));
+
+function findings(record: ImportRecord, { confirmed }: OnBase, parameters: bigint): Pick<Audited, "notes" | "fields"> {
   const notes = [
     `Importing the model again gives the certificate's program (${record.format} importer, version ${record.version} when it was made).`,
     phrase`Import options: ${describeOptions(record.options)}.`,
     phrase`Without ${option("frozen")} and ${option("trainable")}, the model has ${grouped(parameters)} parameters.`,
   ];
-  return { notes, fields: { import: record, parametersWithoutOverrides: String(parameters) } };
+  if (confirmed) notes.push(confirmed.note);
+  else if (record.options.frozen.length > 0)
+    notes.push(
+      phrase`That the frozen tensors were never trained is the signer's word. ${option("base")} compares them with a base model's.`,
+    );
+  const fields = {
+    import: record,
+    parametersWithoutOverrides: String(parameters),
+    ...(confirmed && { frozenConfirmed: confirmed.tensors }),
+  };
+  return { notes, fields };
 }
 
-export function audit({ certificate, analysis }: Examined, given: VerifyOptions): Stage<Audited> {
+function importAgain(
+  { certificate, analysis }: Examined,
+  { entry, hashed }: Located,
+  given: AuditOptions,
+): Stage<Reimported> {
   const { subject, predicate } = certificate.statement;
   const record = predicate.import;
   const { options } = record;
-  const load = (entry: string | Uint8Array, recorded: RecordedOptions): Stage<LoadedModel> =>
-    stage(given, () => loadModel(entry, { options: recorded, base: given.base }));
   const isOverridden = options.frozen.length + options.trainable.length > 0;
+  const baseOf = (model: OnBase): string | undefined => (model.confirmed ? undefined : given.base);
+  const plain = (model: OnBase): OnBase =>
+    isOverridden
+      ? loadModel(entry, { options: { ...options, frozen: [], trainable: [], ranges: [] }, base: baseOf(model) })
+      : model;
+
+  // The rows' own lengths pin the dimensions, as they do for `run`.
+  const opine = (model: OnBase, measured: Measurement): Stage<Phrase[]> =>
+    pipe(
+      stage(given, () =>
+        secondOpinion(model, measured, (feeds) =>
+          runModel(entry, feeds, { options: { ...options, dims: {} }, base: baseOf(model) }),
+        ),
+      ),
+      TE.orElse((failure) =>
+        failure.errors.some(({ code }) => code === "aborted" || code === "internal")
+          ? TE.left(failure)
+          : TE.right({ rows: 0, mismatch: undefined }),
+      ),
+      TE.filterOrElse(
+        (opinion) => opinion.mismatch === undefined,
+        (opinion) =>
+          rejected(
+            "import",
+            `The certificate's program is not what the model computes: ${opinion.mismatch}.`,
+            "derivation",
+          ),
+      ),
+      TE.map(({ rows }) => [
+        rows === 0
+          ? "No row was run through the certificate's program: it is too large for that to be quick, or can't take these rows."
+          : `The certificate's program agrees with the runtime on ${rows} of the rows.`,
+      ]),
+    );
+
   return pipe(
-    stage(given, () => locate(given.model!, subject, record)),
-    TE.bind("model", ({ entry }) => load(entry, options)),
-    TE.bind("reason", ({ model, hashed }) =>
-      stage(given, () => fileMismatch(model, subject, record, hashed) ?? programMismatch(model, predicate, analysis)),
+    stage(given, () => loadOnBase(entry, { options, base: given.base }, false)),
+    TE.tap((model) =>
+      TE.flatMap(
+        stage(given, () => fileMismatch(model, subject, record, hashed) ?? programMismatch(model, predicate, analysis)),
+        unless(record),
+      ),
     ),
-    TE.filterOrElse(
-      ({ reason }) => reason === undefined,
-      ({ reason }) => mismatch(`${reason}.`, record),
+    TE.flatMap((model) =>
+      stage(given, () => ({
+        ...findings(record, model, countParameters(plain(model))),
+        opine: (measured: Measurement) => opine(model, measured),
+      })),
     ),
-    TE.flatMap(({ entry, model }) =>
-      isOverridden ? load(entry, { ...options, frozen: [], trainable: [], ranges: [] }) : TE.right(model),
+  );
+}
+
+/** With no program, all that is left to compare is the files that a run reads. */
+function openAgain({ certificate }: Passed, { entry, hashed }: Located, given: AuditOptions): Stage<Reimported> {
+  const { subject, predicate } = certificate.statement;
+  return pipe(
+    stage(given, () => openRunner(entry, { base: given.base, output: predicate.task.output })),
+    TE.map(({ files, format }) =>
+      fileMismatch({ files, record: { format, weights: true } }, subject, predicate.import, hashed),
     ),
-    TE.mapBoth(
-      (failure) => blamingSigner(failure, record),
-      (plain) => findings(record, plain),
+    TE.flatMap(unless(predicate.import)),
+    TE.map(() => ({
+      notes: ["The certificate holds evidence alone, so there is no program to compare."],
+      fields: {},
+      opine: () => TE.right([]),
+    })),
+  );
+}
+
+export function audit(passed: Passed, given: AuditOptions): Stage<Audited> {
+  const { subject, predicate } = passed.certificate.statement;
+  return pipe(
+    stage(given, () => locate(given.model!, subject, predicate.import)),
+    TE.bindTo("located"),
+    TE.bind("model", ({ located }) =>
+      passed.analysis ? importAgain(passed, located, given) : openAgain(passed, located, given),
     ),
+    TE.mapLeft((failure) => blamingSigner(failure, predicate.import)),
+    TE.bind("counted", ({ located, model }) =>
+      recount(passed, { model: located.entry, options: { base: given.base } }, given, model.opine),
+    ),
+    TE.map(({ model, counted }) => ({
+      imported: passed.analysis !== undefined,
+      recounted: counted.names,
+      notes: [...model.notes, ...counted.notes],
+      fields: { ...model.fields, ...counted.fields },
+    })),
   );
 }

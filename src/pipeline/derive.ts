@@ -47,6 +47,8 @@ function tooFewParameters({ parameters }: Claims, expected: number | bigint): Re
   return rejected("parameters", message, option("expectParameters"));
 }
 
+const HOLDOUT_NOTE = phrase`Nobody can check what ${option("holdout")} states, and no gate takes it. With ${option("test")}, the loss is measured here and an auditor can count again.`;
+
 export function derive(model: LoadedModel, options: DeriveOptions): Stage<Derived> {
   const { expectParameters = 0 } = options;
   return pipe(
@@ -60,7 +62,7 @@ export function derive(model: LoadedModel, options: DeriveOptions): Stage<Derive
       ...proved,
       // A reader meets the claims before the long derivation.
       predicate: { import: model.record, claims: proved.claims, ...proved.proof },
-      notes: [...model.draft.notes, ...notes],
+      notes: [...model.draft.notes, ...notes, ...(options.holdout ? [HOLDOUT_NOTE] : [])],
     })),
   );
 }

@@ -1,24 +1,25 @@
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Phrase, Watch } from "../../checker/base/index.js";
-import type { Certificate } from "../../checker/format/index.js";
-import type { Examined, Summary } from "../../checker/verdict/index.js";
+import type { AnyStatement, Certificate } from "../../checker/format/index.js";
+import type { GivenCertificate } from "../../checker/node/index.js";
+import type { AnySummary, Passed } from "../../checker/verdict/index.js";
 import type { SigningKey } from "../certificate/keys.js";
 import { addSignature } from "../certificate/signing.js";
 import { certificateText } from "../certificate/text.js";
-import { check, type GivenCertificate } from "./check.js";
+import { check } from "./check.js";
 import { type Stage, stage } from "./stage.js";
 
 export interface Signed {
-  certificate: Certificate;
+  certificate: Certificate<AnyStatement>;
   text: string;
-  summary: Summary;
+  summary: AnySummary;
   notes: readonly Phrase[];
 }
 
 /** It takes only what the checker has passed. With no key, the certificate stays unsigned. */
 export function signChecked(
-  { certificate: checked, summary }: Examined,
+  { certificate: checked, summary }: Passed,
   key: SigningKey | undefined,
   watch: Watch,
 ): Stage<Signed> {

@@ -65,7 +65,7 @@ function assumed(summary: Summary): string[] {
 }
 
 /** The kinds of condition that verifying refuses unless told otherwise. */
-export const kindsToAllow = ({ conditions }: Summary): string[] =>
+export const kindsToAllow = ({ conditions }: Pick<Summary, "conditions">): string[] =>
   [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
 
 /** The verdict in a few plain sentences. */

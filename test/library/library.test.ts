@@ -14,7 +14,16 @@ const publicKey = pair.publicKey.export({ type: "spki", format: "pem" });
 const signer = async (bytes) => signWithOpenSsl(null, bytes, pair.privateKey);
 
 it("exports only what is promised", () => {
-  expect(Object.keys(library).sort()).toEqual(["build", "certify", "derive", "importModel", "sign", "verify"]);
+  expect(Object.keys(library).sort()).toEqual([
+    "audit",
+    "build",
+    "certify",
+    "derive",
+    "evaluate",
+    "importModel",
+    "sign",
+    "verify",
+  ]);
 });
 
 it("gives the same bytes from a path, from bytes, from an imported model, and through a signer", async () => {

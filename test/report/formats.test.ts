@@ -31,7 +31,7 @@ describe.each(Object.entries(WRITERS))("%s", (_, write) => {
 
   it("gives the claims, and says what wasn't checked and what isn't shown", async () => {
     const words = wordsOf(write(await reportOn(edited())));
-    for (const expected of ["R_alg", "N = 14,047", "N = 14,737", "K = 15", "nothing of safety, fairness"])
+    for (const expected of ["R_alg", "N = 14,047", "14,737", "K = 15", "nothing of safety, fairness"])
       expect(words).toContain(expected);
     expect(words).toContain("the signature and the model's files were not checked");
   });

@@ -1,0 +1,159 @@
+"""Scores rows with the user's own transformers, for `tamecert evaluate`, `certify` and `audit`.
+
+It runs in a folder that holds the certificate's subjects and nothing else. Each line of standard input is a request in
+JSON, and gets one line of JSON in reply.
+"""
+
+import base64
+import io
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+FOLDER = Path("model")
+
+
+class Refusal(Exception):
+    pass
+
+
+def checkpoint_options(folder):
+    """Names the variant, such as fp16, if the folder holds one in place of the plain weights."""
+    names = " ".join(path.name for path in folder.iterdir())
+    variant = re.search(r"\bmodel\.(\w+)\.safetensors|safetensors\.index\.(\w+)\.json", names)
+    options = {"local_files_only": True, "trust_remote_code": False, "use_safetensors": True}
+    return {**options, "variant": variant[1] or variant[2]} if variant else options
+
+
+def class_of(transformers, config, adapter):
+    if adapter.get("task_type") == "SEQ_CLS":
+        return transformers.AutoModelForSequenceClassification
+    named = (adapter.get("auto_mapping") or {}).get("base_model_class") or (config.architectures or [None])[0]
+    if not named or not hasattr(transformers, named):
+        raise Refusal(f"transformers {transformers.__version__} has no class {named!r}, and remote code is never run")
+    return getattr(transformers, named)
+
+
+def saved_head(names):
+    """The tensors that an adapter replaces whole, by the names that they have in its base."""
+    from safetensors import safe_open
+
+    with safe_open(FOLDER / "adapter_model.safetensors", "pt") as saved:
+        keys = saved.keys()
+        shapes = {key.removeprefix("base_model.model."): saved.get_slice(key).get_shape() for key in keys}
+    return {name: shape for name, shape in shapes.items() if "lora_" not in name and names.search(name)}
+
+
+class Scorer:
+    def __init__(self, form, output, longest):
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.form, self.output, self.longest = form, output, longest
+        self.version = transformers.__version__
+        self.base = FOLDER / "base" if (FOLDER / "base").is_dir() else FOLDER
+        self.model = self.load(transformers).eval()
+        if form == "texts":
+            self.tokenizer = self.preprocessor(transformers.AutoTokenizer, "tokenizer", r"tokenizer\.json|vocab|\.model$")
+        elif form == "image":
+            self.processor = self.preprocessor(transformers.AutoImageProcessor, "image processor", "processor_config")
+
+    def load(self, transformers):
+        settings = FOLDER / "adapter_config.json"
+        adapter = json.loads(settings.read_text("utf-8-sig")) if settings.exists() else {}
+        config = transformers.AutoConfig.from_pretrained(self.base, local_files_only=True, trust_remote_code=False)
+        head = saved_head(re.compile("classifier|score|pooler")) if adapter else {}
+        last = [shape for name, shape in head.items() if re.search(r"(^classifier|^score|out_proj)\.weight$", name)]
+        if last:
+            config.num_labels = last[0][0]
+        model, report = class_of(transformers, config, adapter).from_pretrained(
+            self.base,
+            config=config,
+            output_loading_info=True,
+            ignore_mismatched_sizes=bool(last),
+            **checkpoint_options(self.base),
+        )
+        made_up = {*report["missing_keys"], *(key if isinstance(key, str) else key[0] for key in report["mismatched_keys"])}
+        made_up = sorted(made_up - set(head))
+        if made_up:
+            raise Refusal(f"the files lack {', '.join(made_up[:4])}, which transformers would fill at random")
+        if not adapter:
+            return model
+        import peft
+
+        return peft.PeftModel.from_pretrained(model, FOLDER)
+
+    def preprocessor(self, loader, what, pattern):
+        for folder in (FOLDER, self.base):
+            if any(re.search(pattern, path.name) for path in folder.iterdir()):
+                return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
+        raise Refusal(f"the folder holds no {what}; save the model's own into it with save_pretrained")
+
+    def prepare(self, row):
+        """One row's inputs, each with a batch of 1."""
+        import torch
+
+        if self.form == "texts":
+            positions = getattr(self.model.config, "max_position_embeddings", None)
+            longest = self.longest or (positions if self.tokenizer.model_max_length > 10**9 else None)
+            return dict(self.tokenizer(*row, truncation=True, max_length=longest, return_tensors="pt"))
+        if self.form == "image":
+            from PIL import Image
+
+            image = Image.open(io.BytesIO(base64.b64decode(row)))
+            mode = "L" if getattr(self.model.config, "num_channels", 3) == 1 else "RGB"
+            return dict(self.processor(images=image.convert(mode), return_tensors="pt"))
+        tensors = {name: torch.tensor(value["data"], dtype=torch.float64).reshape(value["shape"]) for name, value in row.items()}
+        return {name: tensor.long() if re.search("_ids$|mask$", name) else tensor.float() for name, tensor in tensors.items()}
+
+    def hold(self, rows):
+        """Keeps a batch's inputs, and gives a key for each row. Rows of one key need no padding to be run together."""
+        self.rows = []
+        for index, row in enumerate(rows):
+            try:
+                self.rows.append(self.prepare(row))
+            except (OSError, ValueError) as error:
+                return {"row": index, "fault": str(error).splitlines()[0]}
+        return {"keys": [str([tuple(tensor.shape) for tensor in row.values()]) for row in self.rows]}
+
+    def run(self, rows):
+        import torch
+
+        inputs = {name: torch.cat([self.rows[row][name] for row in rows]) for name in self.rows[rows[0]]}
+        inputs = {name: tensor.to(self.model.dtype) if tensor.is_floating_point() else tensor for name, tensor in inputs.items()}
+        with torch.inference_mode():
+            outputs = self.model(**inputs)
+        if self.output not in outputs:
+            raise Refusal(f"the model gives {', '.join(outputs)}, and no {self.output}; a guarantee needs a classifier or regressor")
+        scores = outputs[self.output].float()
+        return {"shape": list(scores.shape[1:]), "values": base64.b64encode(scores.numpy().tobytes()).decode()}
+
+    def feeds(self, row):
+        return {"feeds": {name: {"shape": list(tensor.shape), "data": tensor.flatten().tolist()} for name, tensor in self.rows[row].items()}}
+
+
+def main():
+    # Whatever a library prints must not mix with the replies.
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)
+    scorer = None
+    for line in sys.stdin.buffer:
+        method, arguments = json.loads(line)
+        try:
+            if method == "start":
+                scorer = Scorer(**arguments)
+                reply = {"version": scorer.version}
+            else:
+                reply = getattr(scorer, method)(**arguments)
+        except ImportError as error:
+            reply = {"missing": error.name or "", "error": " ".join(str(error).split())}
+        except Exception as error:  # noqa: BLE001 (transformers raises all kinds, and each is reported)
+            reply = {"error": " ".join(str(error).split()) or type(error).__name__}
+        replies.write(json.dumps(reply) + "\n")
+        replies.flush()
+
+
+main()

@@ -1,0 +1,38 @@
+/** What would help, where the training data alone guarantees nothing. */
+import { type Phrase, phrase } from "../../checker/base/index.js";
+import type { TrainingSet } from "../../checker/format/index.js";
+import { type Analysis, readingBits } from "../../checker/kernel/index.js";
+import { grouped } from "../base/wording.js";
+import { option } from "../options/table.js";
+import type { Confidence } from "./guarantees.js";
+
+/** kl(p ‖ q), for 0 ≤ p < q < 1. */
+export const divergence = (p: number, q: number): number =>
+  (p === 0 ? 0 : p * Math.log(p / q)) + (1 - p) * Math.log((1 - p) / (1 - q));
+
+export function adviceOnTraining(
+  train: TrainingSet,
+  { delta, reading }: Confidence,
+  analysis: Analysis | undefined,
+): Phrase[] {
+  const { examples, errors, routes, description } = train;
+  const baseline = Number(train.baseline);
+  if (Math.min(Number(routes.stored ?? 1), Number(routes.described ?? 1)) < baseline) return [];
+  const loss = errors === undefined ? Number(train.loss) : Number(errors) / Number(examples);
+  const vacuous = "No route from the training data says anything";
+  if (loss >= baseline) return [`${vacuous}, as the model does no better than a constant answer even on these rows.`];
+  const bits = Math.min(Number(description!.bits), Number(analysis?.bits ?? Infinity)) + Number(readingBits(reading));
+  const perExample = divergence(loss, Math.min(baseline, 1 - 1e-9));
+  const confidence = Math.log(3 / Number(delta));
+  const needed = BigInt(Math.ceil(Number(((bits * Math.LN2 + confidence) / perExample).toPrecision(2))));
+  const room = Math.floor((Number(examples) * perExample - confidence) / Math.LN2);
+  const reference =
+    description!.reference.length > 0 ? "" : phrase`the base or untrained model as ${option("reference")}, and `;
+  const shorter =
+    room > 0
+      ? phrase` Or bring the model from ${grouped(bits)} bits to under ${grouped(room)}, with ${reference}\`tamecert compress\`.`
+      : "";
+  return [
+    phrase`${vacuous}. A test set would (${option("test")}). At the same training loss, it would take about ${grouped(needed)} examples to beat a constant answer.${shorter}`,
+  ];
+}

@@ -1,0 +1,89 @@
+/** Runs rows together only while that gives what running each alone would. */
+import { refuse } from "../base/errors.js";
+import { indices, sameShape, showShape, sizeOf } from "../program/shape.js";
+import { relativeDifference, rowOf } from "./rows.js";
+import type { Scores } from "./types.js";
+
+/** Runs these rows in one call. Gives `undefined` if the model can't take them together. */
+export type RunRows = (rows: readonly number[]) => Promise<Scores | undefined>;
+
+/** Well within the margin that the signer leaves, and above what another order of float32 sums does. */
+const SAME_RESULT = 2e-5;
+/** Of the first batch this many rows are also run alone, and of every later batch one. */
+const FIRST_CHECKS = 4;
+
+export class Batching {
+  private checks = FIRST_CHECKS;
+  private isKnownRepeatable = false;
+
+  constructor(private mostRows: number) {}
+
+  /** `groups` share out the rows from 0 to `rows`, and only rows of one group can be run together. */
+  async score(rows: number, run: RunRows, groups: readonly (readonly number[])[] = [indices(rows)]): Promise<Scores> {
+    let all: Scores | undefined;
+    for (const group of groups) {
+      for (let start = 0; start < group.length; ) {
+        const some = group.slice(start, start + this.mostRows);
+        const scores = some.length === 1 ? await this.alone(some[0]!, run) : await this.together(some, run);
+        if (!scores) {
+          this.mostRows = 1;
+          continue;
+        }
+        const width = sizeOf(scores.shape);
+        all ??= { shape: scores.shape, values: new Float64Array(rows * width) };
+        demandOneShape(all, scores);
+        for (const [place, row] of some.entries()) all.values.set(rowOf(scores, place), row * width);
+        start += some.length;
+      }
+    }
+    return all!;
+  }
+
+  private async alone(row: number, run: RunRows): Promise<Scores> {
+    const scores = (await run([row]))!;
+    if (!this.isKnownRepeatable && relativeDifference(scores.values, (await run([row]))!.values) > SAME_RESULT) {
+      refuse(
+        "unsupported",
+        "The model gives different results for one row run twice, so it is random or keeps state. Export it for inference.",
+      );
+    }
+    this.isKnownRepeatable = true;
+    return scores;
+  }
+
+  private async together(rows: readonly number[], run: RunRows): Promise<Scores | undefined> {
+    const scores = await run(rows);
+    const checks = Math.min(this.checks, rows.length);
+    this.checks = 1;
+    // The last row is the one that a running sum, or any other state, would change most.
+    for (let check = 0; scores && check < checks; check++) {
+      const place = rows.length - 1 - Math.floor((check * rows.length) / checks);
+      const single = await this.alone(rows[place]!, run);
+      if (
+        !sameShape(single.shape, scores.shape) ||
+        relativeDifference(single.values, rowOf(scores, place)) > SAME_RESULT
+      )
+        return undefined;
+    }
+    return scores;
+  }
+}
+
+export function demandOneShape(first: Pick<Scores, "shape">, other: Pick<Scores, "shape">): void {
+  if (sameShape(first.shape, other.shape)) return;
+  const shapes = `${showShape(first.shape)} for one row and ${showShape(other.shape)} for another`;
+  refuse(
+    "unsupported",
+    `The model's output has the shape ${shapes}, so no one label fits it. A guarantee needs a classifier or a regressor of whole rows.`,
+  );
+}
+
+/** The rows from 0 on, grouped by equal keys. */
+export function groupedBy(keys: readonly (string | number)[]): number[][] {
+  const groups = new Map<string | number, number[]>();
+  for (const [row, key] of keys.entries()) {
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(row);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,133 @@
+/** Runs an ONNX model in onnxruntime. */
+import type * as Ort from "onnxruntime-web";
+import { phrase } from "../../../checker/base/index.js";
+import { refuse } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
+import type { Entry } from "../../model/importer.js";
+import { option } from "../../options/table.js";
+import { indices } from "../../program/shape.js";
+import { Batching, groupedBy, type RunRows } from "../batching.js";
+import { classesIn, ModelConfig, Settings } from "../preprocess/settings.js";
+import type { RowForm, Runner, RunOptions, Session } from "../types.js";
+import { causeOf, type Engine, type OnnxFiles, openEngine } from "./engine.js";
+import { type Feeder, imageFeeder, slotFeeder, takesTokens, textFeeder } from "./feeders.js";
+import { demandRepeatable, mayMixRows, readRelease } from "./graph.js";
+import { type GraphInput, inputsOf, rowDimensions, slotOf } from "./inputs.js";
+import { judgedOutput } from "./output.js";
+import { type RowValue, tensorOf, valuesOf } from "./tensors.js";
+
+interface Job {
+  files: OnnxFiles;
+  inputs: readonly GraphInput[];
+  fetched: string;
+  runsAlone: boolean;
+  runtime: string | undefined;
+}
+
+function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: Feeder): Omit<Session, "files"> {
+  const batching = new Batching(runsAlone ? 1 : feeder.mostRows);
+  let started: Promise<{ engine: Engine; model: Ort.InferenceSession }> | undefined;
+  const start = (): NonNullable<typeof started> => {
+    started ??= openEngine(runtime).then(async (engine) => ({ engine, model: await engine.load(files) }));
+    return started;
+  };
+
+  const runner =
+    (prepared: readonly RowValue[][]): RunRows =>
+    async (rows) => {
+      const { engine, model } = await start();
+      const feeds = inputs.map((input, index) => [
+        input.name,
+        tensorOf(
+          engine,
+          input,
+          rows.map((row) => prepared[row]![index]!),
+        ),
+      ]);
+      const results = await model.run(Object.fromEntries(feeds), [fetched]).catch((error: unknown) => {
+        if (rows.length === 1)
+          refuse("unsupported", `onnxruntime failed on a row: ${causeOf(error)}.`, files.main.name);
+      });
+      const output = results?.[fetched];
+      if (!output || (rows.length > 1 && output.dims[0] !== rows.length)) return undefined;
+      return { shape: rows.length === 1 ? [...output.dims] : [1, ...output.dims.slice(1)], values: valuesOf(output) };
+    };
+
+  return {
+    dims: feeder.dims,
+    hasOneShape: feeder.hasOneShape,
+    start: async () => (await start()).engine.runtime,
+    async score(given, rows) {
+      const pending = indices(rows).map((row) => feeder.valuesOf(given, row));
+      const prepared = pending[0] instanceof Promise ? await Promise.all(pending) : (pending as RowValue[][]);
+      const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
+      return batching.score(rows, runner(prepared), groups);
+    },
+    async witness(given) {
+      const values = await feeder.valuesOf(given, 0);
+      const plain = (
+        { name, batch, type }: GraphInput,
+        index: number,
+      ): [string, { shape: number[]; data: (number | string)[] }] => {
+        const { shape, values: data } = values[index]!;
+        const cast = (value: number | string): number | string =>
+          type === "float32" ? Math.fround(value as number) : value;
+        return [
+          name,
+          { shape: [...(batch === undefined ? [] : [1]), ...shape], data: Array.from<number | string>(data).map(cast) },
+        ];
+      };
+      return { feeds: Object.fromEntries(inputs.map(plain)), expected: (await runner([values])([0]))!.values };
+    },
+    async close() {
+      await started?.then(
+        ({ model }) => model.release(),
+        () => {},
+      );
+    },
+  };
+}
+
+export function onnxRunner(entry: Entry, options: RunOptions): Runner {
+  const { model, vocabulary, main, external, files } = readRelease(entry);
+  demandRepeatable(model);
+  const { graph } = model;
+  const { fetched, ...judged } = judgedOutput(graph, options.output, (code) => vocabulary.textOf(code));
+  const inputs = inputsOf(graph, options.dims ?? {});
+  if (inputs.length === 0) refuse("unsupported", "The model has no inputs, so there is nothing to measure.", main.name);
+  const job: Job = {
+    files: { main, external, exposed: graph.outputs.some(({ name }) => name === fetched) ? [] : [fetched] },
+    inputs,
+    fetched,
+    runsAlone: mayMixRows(model) || inputs.some(({ batch }) => batch !== "any"),
+    runtime: options.runtime,
+  };
+
+  async function open(form: RowForm): Promise<Session> {
+    if (form.kind === "slots") return { files: [], ...sessionOf(job, slotFeeder(inputs, form.shapes)) };
+    const settings = new Settings(entry.folder);
+    const config = settings.read("config.json", ModelConfig);
+    const isPinned = inputsOf(graph, {}).some((input) => typeof rowDimensions(input)[0] === "string");
+    const feeder =
+      form.kind === "texts" ? await textFeeder(inputs, settings, config, isPinned) : imageFeeder(inputs, settings);
+    return { files: settings.files, classes: classesIn(config), ...sessionOf(job, feeder) };
+  }
+
+  const isGuess = options.output === undefined && graph.outputs.length > 1;
+  const notes = isGuess
+    ? [
+        phrase`Of ${graph.outputs.length} outputs, ${quoted(judged.output)} is the one judged. ${option("output")} changes that.`,
+      ]
+    : [];
+  const takesTexts = takesTokens(inputs);
+  return {
+    format: "onnx",
+    files,
+    slots: inputs.map(slotOf),
+    namesFeatures: inputs.length > 1,
+    takesTexts,
+    ...judged,
+    notes,
+    open,
+  };
+}

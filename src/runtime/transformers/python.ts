@@ -1,0 +1,92 @@
+/** The Python process that runs python/score.py, offline, in a folder that holds only the subjects. */
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import * as t from "io-ts";
+import { phrase } from "../../../checker/base/index.js";
+import { decode } from "../../base/codecs.js";
+import { Refusal, refuse } from "../../base/errors.js";
+import { removedOnExit } from "../../base/scratch.js";
+import type { Source } from "../../base/source.js";
+import { quoted } from "../../base/wording.js";
+import { option } from "../../options/table.js";
+
+const OFFLINE = {
+  ...{ HF_HUB_OFFLINE: "1", TRANSFORMERS_OFFLINE: "1", HF_HUB_DISABLE_TELEMETRY: "1", ORT_DISABLE_TELEMETRY: "1" },
+  // No GPU, whose results differ by more than the margin, and no cache that could supply a missing file.
+  ...{ CUDA_VISIBLE_DEVICES: "", HF_HUB_CACHE: "no-cache", PYTHONDONTWRITEBYTECODE: "1" },
+};
+
+const Failure = t.intersection([t.type({ error: t.string }), t.partial({ missing: t.string })]);
+
+/** Python, or a package that it needs, is not there. */
+export class NoRuntime extends Refusal {}
+
+function link(file: Source, folder: string): void {
+  const target = join(folder, file.name);
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    symlinkSync(resolve(file.path!), target);
+  } catch {
+    // Windows allows links only to some users.
+    copyFileSync(file.path!, target);
+  }
+}
+
+export class Python {
+  private readonly folder = mkdtempSync(join(tmpdir(), "tamecert-"));
+  private readonly remove = removedOnExit(this.folder);
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly replies: AsyncIterator<string>;
+  private readonly ended: Promise<unknown>;
+  private complaints = "";
+
+  constructor(
+    private readonly command: string,
+    files: readonly Source[],
+  ) {
+    for (const file of files) link(file, join(this.folder, "model"));
+    const script = join(dirname(createRequire(import.meta.url).resolve("tamecert/package.json")), "python", "score.py");
+    const program = /[/\\]/.test(command) ? resolve(command) : command;
+    this.child = spawn(program, [script], { cwd: this.folder, env: { ...process.env, ...OFFLINE } });
+    this.ended = new Promise((done) => this.child.on("close", done).on("error", done));
+    this.child.stdin.on("error", () => {});
+    this.child.stderr.on("data", (text) => {
+      this.complaints = `${this.complaints}${text}`.slice(-400);
+    });
+    this.replies = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
+  }
+
+  async ask<A>(method: string, given: object, codec: t.Type<A, unknown>): Promise<A> {
+    this.child.stdin.write(`${JSON.stringify([method, given])}\n`);
+    const line = this.child.pid === undefined ? undefined : (await this.replies.next()).value;
+    if (line?.startsWith("{") !== true) return this.gone();
+    const reply: unknown = JSON.parse(line);
+    if (!Failure.is(reply)) return decode(codec, reply, { what: "Python's reply", code: "internal" });
+    if (reply.missing !== undefined) this.lacks(`lacks a package: ${reply.error.slice(0, 200)}`);
+    return refuse("unsupported", `transformers can't run the model: ${reply.error.slice(0, 400).replace(/\.$/, "")}.`);
+  }
+
+  async close(): Promise<void> {
+    this.child.kill();
+    await this.ended;
+    this.remove();
+  }
+
+  private async gone(): Promise<never> {
+    this.child.kill();
+    const cause = await this.ended;
+    if (cause instanceof Error) this.lacks("can't be started");
+    const said = this.complaints.trim().split("\n").at(-1) || "no message; it may have run out of memory";
+    return refuse("unsupported", `${quoted(this.command)} stopped while running the model: ${said}.`);
+  }
+
+  private lacks(why: string): never {
+    const install = "`pip install transformers torch`, with peft for an adapter, and pillow and torchvision for images";
+    const message = phrase`A Hugging Face folder runs in your own transformers, and ${quoted(this.command)} ${why.replace(/\.$/, "")}. Run ${install}; or name another Python with ${option("python")}.`;
+    throw new NoRuntime([{ code: "usage", message, at: option("python") }]);
+  }
+}

@@ -1,0 +1,87 @@
+/** A model, run as its users run it. A runner knows its inputs and outputs, and nothing of columns or labels. */
+import type { Phrase } from "../../checker/base/index.js";
+import type { Evidence, Task } from "../../checker/format/index.js";
+import type { Source } from "../base/source.js";
+import type { Images, Numbers } from "../data/types.js";
+import type { PlainTensor } from "../model/request.js";
+import type { Shape } from "../program/shape.js";
+
+export interface RunOptions {
+  base?: string;
+  output?: string;
+  dims?: Readonly<Record<string, number>>;
+  python?: string;
+  runtime?: string;
+}
+
+/** One of a model's inputs, or one of a booster's features. */
+export interface Slot {
+  name?: string;
+  kind: "numbers" | "strings";
+  /** How many values it takes for one row; absent if that varies. */
+  size?: number;
+  /** Set if the model also runs without it. */
+  isOptional?: boolean;
+  /** Set if it takes only the whole numbers from the one to the other. */
+  integers?: readonly [low: number, high: number];
+  /** It takes a category's place in this list. Any other category counts as missing, or else is refused. */
+  categories?: { names: readonly (string | number)[]; unseenIsMissing: boolean };
+}
+
+/** `width` strings a row, in row-major order. */
+export interface Strings {
+  kind: "strings";
+  width: number;
+  values: readonly string[];
+}
+
+export type Input = Numbers | Strings | Images;
+
+/** What rows are given as: a value of some shape for each slot that is filled, one or two texts, or an image. */
+export type RowForm =
+  | { kind: "slots"; names: readonly (string | undefined)[]; shapes: readonly Shape[] }
+  | { kind: "texts"; count: number }
+  | { kind: "image" };
+
+export interface Scores {
+  /** Of one row's output, as the model gives it for that row alone. */
+  shape: Shape;
+  values: Float32Array | Float64Array;
+}
+
+export interface Session {
+  /** What was read to turn rows into inputs, such as a tokenizer. */
+  files: readonly Source[];
+  /** Lengths of the model's named dimensions that fit these rows. */
+  dims: Readonly<Record<string, number>>;
+  /** Whether every row becomes an input of one shape. */
+  hasOneShape: boolean;
+  /** The classes' names, if those files give them. */
+  classes?: readonly string[];
+  /** Loads the runtime, unless it is loaded. */
+  start(): Promise<Evidence["runtime"]>;
+  /** Each row's result is that of running it alone. There is an input for each slot or text, or one image. */
+  score(inputs: readonly Input[], rows: number): Promise<Scores>;
+  /** Of one row: its inputs as the reference evaluator takes them, and what that should then give. */
+  witness(inputs: readonly Input[]): Promise<{ feeds: Record<string, PlainTensor>; expected: Scores["values"] }>;
+  close(): Promise<void>;
+}
+
+export interface Runner {
+  format: string;
+  /** The main one first. */
+  files: readonly Source[];
+  slots: readonly Slot[];
+  /** Whether the slots' names are those of the data's columns, so that columns are never taken by their order. */
+  namesFeatures: boolean;
+  takesTexts: boolean;
+  output: string;
+  /** What the model's own files say. */
+  task?: Task["kind"];
+  classes?: readonly string[];
+  /** For a binary task. `isCertain` is false where it is only told from the last operator. */
+  threshold: { value: number; isCertain: boolean };
+  notes: readonly Phrase[];
+  /** Reads no more than small files. `start` loads the runtime. */
+  open(form: RowForm): Promise<Session>;
+}
