@@ -17,6 +17,7 @@ import transformers
 NETWORKS = Path(__file__).parent.parent / "src/networks"
 LIBRARY = Path(transformers.__file__).parent
 SHARED = "modeling_*.py *_utils.py *_loading.py *_mapping.py utils/*.py integrations/**/*.py quantizers/*.py distributed/*.py"
+PARTS = ["timm_backbone", "trocr"]
 NOT_LOADING = re.compile(r"trainer|testing|tokenization|processing|extraction|integration_utils|docstring|quantization_config")
 CONFIG = re.compile(r"(^|\.)((text|model|sub|decoder|encoder)_?)?config$|get_text_config\(.*\)$")
 
@@ -53,7 +54,7 @@ def class_attributes(kind):
 
 
 types = re.findall(r'^  \["([\w-]+)", \w+\],', (NETWORKS / "families/index.ts").read_text(), re.M)
-kinds = {name: transformers.CONFIG_MAPPING[name] for name in types}
+kinds = {name: transformers.CONFIG_MAPPING[name] for name in [*types, *PARTS]}
 shared = read_in(file for glob in SHARED.split() for file in LIBRARY.glob(glob) if not NOT_LOADING.search(file.name))
 attributes = class_attributes(transformers.PreTrainedConfig)
 families = {}

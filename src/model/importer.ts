@@ -33,6 +33,8 @@ export interface Output {
 /** What the file itself says of its task. The user's flags override it. */
 export interface Declared {
   task?: "binary" | "multiclass" | "regression";
+  /** Set where the model gives vectors and has no task of its own, so that `task` is only a guess at their use. */
+  hasNoTask?: boolean;
   output?: string;
   classAxis?: number;
   threshold?: number;

@@ -5,13 +5,13 @@ import { listed, quoted } from "../base/wording.js";
 import type { Config } from "./config.js";
 import TRANSFORMERS from "./transformers-keys.json" with { type: "json" };
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 const anyOf = (patterns: string): RegExp => new RegExp(words(patterns).join("|"), "i");
 
 /** Records, and settings for training, generation, speed or other heads. None changes a forward pass in eval mode. */
 const HARMLESS = new Set(
   words(`
-    add_pooling_layer attention_softmax_in_fp32 _name_or_path _num_labels _sliding_window_pattern _attn_implementation_autoset
+    add_pooling_layer architectures forced_decoder_ids init_std attention_softmax_in_fp32 _name_or_path _num_labels _sliding_window_pattern _attn_implementation_autoset
     _attn_implementation _attn_implementation_internal _commit_hash auto_map bad_words_ids begin_suppress_tokens
     cache_implementation chunk_size_feed_forward custom_pipelines decoder_start_token_id directionality
     diversity_penalty do_sample early_stopping encoder_no_repeat_ngram_size encoder_stride
@@ -23,6 +23,7 @@ const HARMLESS = new Set(
     seq_length sinusoidal_pos_embds suppress_tokens task_specific_params temperature tf_legacy_loss tie_weights_
     tie_word_embeddings token_classification_bias tokenizer_class top_k top_p torchscript transformers.js_config
     transformers_weights typical_p use_bfloat16 use_cache
+    output_attentions torch_dtype _auto_class base_model_tp_plan base_model_pp_plan ignore_keys_at_rope_validation
   `),
 );
 const HARMLESS_SHAPES = anyOf(`
@@ -34,6 +35,8 @@ const HARMLESS_SHAPES = anyOf(`
 const NEUTRAL = new Map<string, readonly unknown[]>([
   ["position_embedding_type", ["absolute"]],
   ["partial_rotary_factor", [1]],
+  ["rope_scaling", []],
+  ["per_layer_config", []],
   ["full_attn_mod", [1]],
   ["interpolate_factor", [1]],
   ["attn_implementation", words("eager sdpa flex_attention flash_attention_2 flash_attention_3")],
@@ -65,33 +68,33 @@ export function refuseUnasked(config: Config, isHarmless: (key: string, value: u
   );
 }
 
-export interface Review {
-  /** The family's own list of keys that change nothing. */
-  ignored?: readonly string[];
-  isCausal?: boolean;
-}
-
 type Verdict = "harmless" | "never read" | "may matter";
 
-function verdictOn(key: string, value: unknown, type: string, { ignored = [], isCausal = false }: Review): Verdict {
-  const neutral = key === "is_causal" ? [isCausal] : NEUTRAL.get(key);
+function verdictOn(key: string, value: unknown, config: Config, isCausal: boolean): Verdict {
+  const { ignored = [] } = config.conventions;
+  const neutral = key === "is_causal" ? [isCausal || null] : NEUTRAL.get(key);
   if (neutral) return value === null || neutral.includes(value) ? "harmless" : "may matter";
   if (HARMLESS.has(key) || ignored.includes(key)) return "harmless";
   // A key is set as an attribute, so even an empty value replaces the class's own.
   if (words(TRANSFORMERS.attributes).includes(key)) return "may matter";
   if (isOff(value) || HARMLESS_SHAPES.test(key)) return "harmless";
   const families: Readonly<Record<string, string>> = TRANSFORMERS.families;
-  if (words(`${TRANSFORMERS.shared} ${families[type]}`).includes(key)) return "may matter";
+  const own = families[config.optional("model_type", t.string) ?? ""] ?? "";
+  if (words(`${TRANSFORMERS.shared} ${own}`).includes(key)) return "may matter";
   if (key.startsWith("_")) return "harmless";
   return COMPUTATION.test(key) ? "may matter" : "never read";
 }
 
-/** Refuses the unread keys that may matter, and gives a note on those that transformers' source never names. */
-export function reviewKeys(config: Config, review: Review = {}): string | undefined {
-  const type = config.get("model_type", t.string);
-  const verdicts = new Map(config.unasked().map(([key, value]) => [key, verdictOn(key, value, type, review)]));
+function neverRead(config: Config, isCausal: boolean): string[] {
+  const verdicts = new Map(config.unasked().map(([key, value]) => [key, verdictOn(key, value, config, isCausal)]));
   refuseUnasked(config, (key) => verdicts.get(key) !== "may matter");
-  const unknown = [...verdicts].flatMap(([key, verdict]) => (verdict === "never read" ? [quoted(key)] : []));
+  const own = [...verdicts].flatMap(([key, verdict]) => (verdict === "never read" ? [quoted(config.nameOf(key))] : []));
+  return [...own, ...[...config.sections.values()].flatMap((section) => neverRead(section, false))];
+}
+
+/** Refuses the unread keys that may matter, and gives a note on those that transformers' source never names. */
+export function reviewKeys(config: Config, isCausal = false): string | undefined {
+  const unknown = neverRead(config, isCausal);
   if (unknown.length === 0) return undefined;
   return `Ignored in ${quoted(config.file)}, since transformers ${TRANSFORMERS.version} never reads them: ${listed(unknown)}.`;
 }

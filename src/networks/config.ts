@@ -1,4 +1,5 @@
 import * as t from "io-ts";
+import { type Phrase, phrase } from "../../checker/base/index.js";
 import { decode, satisfying } from "../base/codecs.js";
 import { refuse } from "../base/errors.js";
 import { grouped, quoted } from "../base/wording.js";
@@ -10,6 +11,8 @@ export interface Conventions {
   defaults?: Fields;
   /** Another spelling of a key, from an older version or an older family. */
   synonyms?: Readonly<Record<string, string>>;
+  /** Keys that released configs hold, and that change nothing in a forward pass. */
+  ignored?: readonly string[];
 }
 
 export const sizeUpTo = (most: number): t.Type<number> =>
@@ -28,12 +31,14 @@ export const Positive: t.Type<number> = satisfying(
 export class Config {
   private readonly fields: Map<string, unknown>;
   private readonly asked = new Set<string>();
+  /** The configs of the parts of a model that has several, such as an encoder and a decoder. */
+  readonly sections = new Map<string, Config>();
 
   /** `path` is where these fields stand in the file, with a final dot. */
   constructor(
     readonly file: string,
     fields: Fields,
-    private readonly conventions: Conventions = {},
+    readonly conventions: Conventions = {},
     private readonly path = "",
   ) {
     this.fields = new Map(Object.entries(fields));
@@ -64,6 +69,27 @@ export class Config {
     return this.optional(key, t.record(t.string, t.unknown)) ?? {};
   }
 
+  /** The config under a key. Its own keys are reviewed with this one's. */
+  section(key: string, conventions: Conventions): Config {
+    if (!this.sections.has(key)) {
+      this.sections.set(key, new Config(this.file, this.fieldsOf(key), conventions, `${this.nameOf(key)}.`));
+    }
+    return this.sections.get(key)!;
+  }
+
+  /** A list of 1 to `most` sizes. */
+  sizes(key: string, most: number, codec: t.Type<number> = Size): number[] {
+    const sizes = this.get(key, t.array(codec));
+    return sizes.length >= 1 && sizes.length <= most ? sizes : this.refuse(key, `must have from 1 to ${most} entries.`);
+  }
+
+  /** Refuses any other value for a setting of which only these are read. */
+  demand(key: string, ...allowed: readonly unknown[]): void {
+    const value = this.optional(key, t.unknown);
+    if (value === undefined || allowed.includes(value)) return;
+    this.refuse(key, `is ${JSON.stringify(value)}, which is not supported. Export the model to ONNX.`);
+  }
+
   /** Replaces a value, as a loader does that resizes the model. */
   override(key: string, value: unknown): void {
     this.fields.set(this.lookUp(key).spelling, value);
@@ -79,8 +105,8 @@ export class Config {
   }
 
   /** `complaint` follows the key's name. */
-  refuse(key: string, complaint: string): never {
-    return refuse("unsupported", `${quoted(this.file)}: ${this.nameOf(key)} ${complaint}`, this.nameOf(key));
+  refuse(key: string, complaint: Phrase): never {
+    return refuse("unsupported", phrase`${quoted(this.file)}: ${this.nameOf(key)} ${complaint}`, this.nameOf(key));
   }
 
   private decoded<A>(key: string, codec: t.Type<A>, value: unknown): A {

@@ -20,6 +20,8 @@ export interface Weights {
   stack(names: readonly string[], shape: Shape): Tensor;
   /** Whether there are files, and they don't hold this tensor. */
   lacks(name: string): boolean;
+  /** Whether a file holds this tensor with a value other than 0. */
+  holdsNonZero(name: string): boolean;
   lowRank?(module: string, kind: "linear" | "embedding", inputs: number, outputs: number): LowRank | undefined;
   /** The number of labels of a classifier that the config doesn't describe. */
   labels?(module: string): number | undefined;

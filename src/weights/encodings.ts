@@ -142,3 +142,10 @@ export function storedData(...spans: Span[]): TensorData {
     },
   };
 }
+
+/** For two spans of one length. It stops at the first chunk that differs. */
+export function haveSameBytes(a: Span, b: Span): boolean {
+  const others = chunksOf([b]);
+  for (const { bytes } of chunksOf([a])) if (Buffer.compare(bytes, others.next().value.bytes) !== 0) return false;
+  return true;
+}

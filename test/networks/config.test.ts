@@ -136,7 +136,13 @@ describe("config keys", () => {
 
   it("passes harmless keys in silence", () => {
     const harmless = { _name_or_path: "x", max_length: 20, unsloth_version: "1", attn_pdrop: 0.1, mask_token_id: 4 };
-    const off = { rope_interleaved: false, sliding_window: null, pruned_heads: {}, partial_rotary_factor: 1 };
+    const off = {
+      output_attentions: false,
+      rope_interleaved: false,
+      sliding_window: null,
+      pruned_heads: {},
+      partial_rotary_factor: 1,
+    };
     expect(notesOf(load(copyOf("llama", { ...harmless, ...off }), { dims: { sequence: 4 } }))).toBe("");
   });
 
@@ -208,7 +214,7 @@ describe("the inputs", () => {
 describeShared("released configs", () => {
   it("have transformers' parameter counts, or are refused as other families", () => {
     const rows = readFileSync(shared("corpus/hf-configs/parameters.tsv"), "utf8").trim().split("\n").slice(1);
-    const others = ["deepseek-v3", "gemma-3-27b", "gpt-oss-20b", "nemotron-h-56b", "t5-small", "whisper-tiny"];
+    const others = ["deepseek-v3", "gemma-3-27b", "gpt-oss-20b", "nemotron-h-56b"];
     for (const [name, , parameters] of rows.map((line) => line.split("\t"))) {
       const path = shared("corpus/hf-configs", name, "config.json");
       if (others.includes(name)) expectRefusal(path, "unsupported", /model_type/);

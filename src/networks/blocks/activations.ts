@@ -35,9 +35,12 @@ const ACTIVATIONS = new Map<string, Block>([
   ["linear", (_, x): Tensor => x],
 ]);
 
-/** The activation that a key of the config names. */
-export function activation(config: Config, key = "hidden_act"): Block {
-  const name = config.get(key, t.string);
+/** `key` is the one to blame for a name that isn't known. */
+export function activationNamed(config: Config, key: string, name: string): Block {
   const hint = suggestion(name, [...ACTIVATIONS.keys()]);
   return ACTIVATIONS.get(name) ?? config.refuse(key, `is ${quoted(name)}, which is not a supported activation.${hint}`);
 }
+
+/** The activation that a key of the config names. */
+export const activation = (config: Config, key = "hidden_act"): Block =>
+  activationNamed(config, key, config.get(key, t.string));

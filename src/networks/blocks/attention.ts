@@ -18,18 +18,30 @@ export type Projection = (module: Module, x: Tensor, heads: Heads) => Tensor[];
 const countsOf = ({ queries, keys }: Heads): number[] => [queries, keys, keys];
 
 /** As many keys as queries, which share the hidden size out among them. */
-export function evenHeads(config: Config): Heads {
-  const [hidden, heads] = [config.size("hidden_size"), config.size("num_attention_heads")];
-  if (hidden % heads !== 0) config.refuse("num_attention_heads", `is ${heads}, which doesn't divide ${hidden}.`);
+export function evenHeads(config: Config, key = "num_attention_heads", hidden = config.size("hidden_size")): Heads {
+  const heads = config.size(key);
+  if (hidden % heads !== 0) config.refuse(key, `is ${heads}, which doesn't divide ${hidden}.`);
   return { queries: heads, keys: heads, width: hidden / heads };
 }
 
+export interface Sources extends LinearOptions {
+  /** By default, as `bias`. */
+  keyBias?: boolean;
+  /** For cross-attention: where keys and values come from. */
+  memory?: Tensor;
+  /** Added to what queries and keys are made from, and not to the values' source. */
+  places?: readonly [queries: Tensor, keys: Tensor];
+}
+
+/** One layer each for queries, keys and values. */
 export const separate =
-  (paths: readonly [string, string, string], options?: LinearOptions): Projection =>
+  (paths: readonly [string, string, string], { keyBias, memory, places, ...options }: Sources = {}): Projection =>
   (module, x, heads) =>
-    countsOf(heads).map((count, index) =>
-      splitHeads(module.at(paths[index]!).linear(x, count * heads.width, options), count),
-    );
+    countsOf(heads).map((count, index) => {
+      const source = (index === 0 ? x : (memory ?? x)).add(places?.[index] ?? 0);
+      const bias = (index === 1 ? keyBias : undefined) ?? options.bias;
+      return splitHeads(module.at(paths[index]!).linear(source, count * heads.width, { ...options, bias }), count);
+    });
 
 function projectAll(module: Module, x: Tensor, { queries, keys, width }: Heads, options?: LinearOptions): Tensor {
   return module.linear(x, (queries + 2 * keys) * width, options);
@@ -51,7 +63,7 @@ export const fusedByHead =
     return split(all, -1, [heads.width, heads.width, heads.width]);
   };
 
-export interface SelfAttention extends AttentionOptions {
+export interface MultiHead extends AttentionOptions {
   heads: Heads;
   project: Projection;
   /** Applied to each head's queries and keys, before the rotation. */
@@ -60,7 +72,7 @@ export interface SelfAttention extends AttentionOptions {
   output: Block;
 }
 
-export function selfAttention(path: string, table: SelfAttention): Block {
+export function multiHead(path: string, table: MultiHead): Block {
   const { heads, project, norms, rotation, output, ...options } = table;
   const attend: Block = (module, x) => {
     const projected = project(module, x, heads);

@@ -21,13 +21,25 @@ export const mlp = (path: string, [up, down]: readonly [string, string], table: 
 
 const halves = (both: Tensor): Tensor[] => split(both, -1, [both.dim(-1) / 2, both.dim(-1) / 2]);
 
-/** down(activation(gate x) · up x). Phi-3 has the gate and up projections in one layer. */
-export const gatedMlp = (table: FeedForward & { isFused?: boolean }): Block =>
-  definition("mlp", "mlp", (module, x) => {
-    const [gate, up] = table.isFused
-      ? halves(module.at("gate_up_proj").linear(x, 2 * table.width, table))
-      : ["gate_proj", "up_proj"].map((path) => module.at(path).linear(x, table.width, table));
-    return module.at("down_proj").linear(table.activate(module, gate!).mul(up!), x.dim(-1), table);
+export interface GatedFeedForward extends FeedForward {
+  /** By default Llama's. */
+  path?: string;
+  /** The gate, up and down projections; or one layer that holds the first two, and the down projection. */
+  layers?: readonly [string, string, string] | readonly [string, string];
+}
+
+/** down(activation(gate x) · up x). */
+export const gatedMlp = ({
+  path = "mlp",
+  layers = ["gate_proj", "up_proj", "down_proj"],
+  ...table
+}: GatedFeedForward): Block =>
+  definition("mlp", path, (module, x) => {
+    const [gate, up] =
+      layers.length === 2
+        ? halves(module.at(layers[0]).linear(x, 2 * table.width, table))
+        : layers.slice(0, 2).map((layer) => module.at(layer).linear(x, table.width, table));
+    return module.at(layers.at(-1)!).linear(table.activate(module, gate!).mul(up!), x.dim(-1), table);
   });
 
 const MOST_EXPERTS = 4096;

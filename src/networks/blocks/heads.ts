@@ -1,10 +1,10 @@
 /** The heads that families share. Their paths are from the root of the model. */
 import { oneOf, SafeInteger } from "../../base/codecs.js";
 import { unequal } from "../../layers/arithmetic.js";
-import { pick } from "../../layers/shaping.js";
+import { pick, squeeze } from "../../layers/shaping.js";
 import type { Declared, Output } from "../../model/importer.js";
 import type { Tensor } from "../../program/tensor.js";
-import { Size } from "../config.js";
+import { type Config, Size } from "../config.js";
 import type { Head, Network } from "../family.js";
 import { type Block, dense, sequence } from "./core.js";
 import type { LinearOptions } from "./module.js";
@@ -14,7 +14,23 @@ export const scores = (name: string, tensor: Tensor): Output => ({ name, tensor,
 
 export const firstToken: Block = (_, x) => pick(x, 1, 0);
 
+/** The mean over positions. */
+export const meanToken: Block = (_, x) => squeeze(x.mean(1), 1);
+
 export const bare: Head = (_, { hidden }) => ({ outputs: [features("last_hidden_state", hidden)] });
+
+/** The body's last hidden state, and what a pooler that has no tensors makes of it. */
+export const summarised =
+  (pool: Block): Head =>
+  ({ body }, { hidden }) => ({
+    outputs: [features("last_hidden_state", hidden), features("pooler_output", pool(body, hidden))],
+  });
+
+/** A head that starts with more blocks. */
+export const after =
+  (blocks: (model: Network) => Block, head: Head): Head =>
+  (model, encoded) =>
+    head(model, { ...encoded, hidden: blocks(model)(model.root, encoded.hidden) });
 
 /** A checkpoint may have been saved without its pooler. */
 export const pooled =
@@ -36,10 +52,17 @@ export const languageModel =
 export const toVocabulary = ({ config, family }: Network, options?: LinearOptions): Block =>
   dense(family.vocabulary!.output, config.size("vocab_size"), options);
 
+export function labelCountOf(config: Config, usual = 2): number {
+  return config.optional("num_labels", Size) ?? (Object.keys(config.fieldsOf("id2label")).length || usual);
+}
+
 /** The layer that gives one score a label. */
-export function toLabels({ config, root }: Network, path: string, options?: LinearOptions): Block {
-  const named = Object.keys(config.fieldsOf("id2label")).length;
-  return dense(path, root.weights.labels?.(path) ?? config.optional("num_labels", Size) ?? (named || 2), options);
+export function toLabels(
+  { config, root }: Network,
+  path: string,
+  options: LinearOptions & { usualLabels?: number } = {},
+): Block {
+  return dense(path, root.weights.labels?.(path) ?? labelCountOf(config, options.usualLabels), options);
 }
 
 const PROBLEMS = {
@@ -80,7 +103,11 @@ export const tagger =
   };
 
 /** Where the answer starts and ends, each as a score a token. */
-export const answers: Head = ({ root }, { hidden }) => {
-  const both = root.at("qa_outputs").linear(hidden, 2);
-  return { outputs: [scores("start_logits", pick(both, -1, 0)), scores("end_logits", pick(both, -1, 1))] };
-};
+export const answersAt =
+  (path: string): Head =>
+  ({ root }, { hidden }) => {
+    const both = root.at(path).linear(hidden, 2);
+    return { outputs: [scores("start_logits", pick(both, -1, 0)), scores("end_logits", pick(both, -1, 1))] };
+  };
+
+export const answers: Head = answersAt("qa_outputs");

@@ -26,6 +26,12 @@ export interface RopeTable {
   kinds?: Readonly<Record<string, string>>;
 }
 
+/** Parameters for each type of layer. */
+export const ByLayerType: t.Type<Readonly<Record<string, Fields | null>>> = t.record(
+  t.string,
+  t.union([t.record(t.string, t.unknown), t.null]),
+);
+
 interface Setting {
   rope: Config;
   theta: number;

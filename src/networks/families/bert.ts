@@ -1,18 +1,19 @@
 /** BERT, and RoBERTa, which numbers positions differently and has heads of its own. */
+
 import { Natural } from "../../base/codecs.js";
-import { unequal } from "../../layers/arithmetic.js";
 import type { Tensor } from "../../program/tensor.js";
 import { activation, gate } from "../blocks/activations.js";
-import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
+import { evenHeads, multiHead, separate } from "../blocks/attention.js";
 import { type Block, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { positionsAfter } from "../blocks/embeddings.js";
 import { mlp } from "../blocks/feed-forward.js";
 import * as heads from "../blocks/heads.js";
 import { lookingBack } from "../blocks/masks.js";
 import { type Config, Positive } from "../config.js";
 import type { Encoded, Family, Head, Network } from "../family.js";
 
-const norm = (config: Config, path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
-const square = (config: Config, path: string): Block => dense(path, config.size("hidden_size"));
+export const norm = (config: Config, path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
+export const square = (config: Config, path: string): Block => dense(path, config.size("hidden_size"));
 
 /** `reserved` rows of the table of positions come before the first token's. */
 function encode({ config, inputs, body }: Network, reserved: number, positionsOf: (ids: Tensor) => Tensor): Encoded {
@@ -34,7 +35,7 @@ function encode({ config, inputs, body }: Network, reserved: number, positionsOf
   const feedForward = { width: config.size("intermediate_size"), activate: activation(config) };
   const layer = sequence(
     residual(
-      selfAttention("attention", { heads: evenHeads(config), project, mask, output: square(config, "output.dense") }),
+      multiHead("attention", { heads: evenHeads(config), project, mask, output: square(config, "output.dense") }),
     ),
     norm(config, "attention.output.LayerNorm"),
     residual(mlp("", ["intermediate.dense", "output.dense"], feedForward)),
@@ -48,12 +49,12 @@ function encode({ config, inputs, body }: Network, reserved: number, positionsOf
 }
 
 /** The pooler's tensors are under the body's prefix, even when a head at the root applies it. */
-const pooler =
+export const pooler =
   ({ config, body }: Network): Block =>
   (_, x) =>
     sequence(heads.firstToken, square(config, "pooler.dense"), gate("tanh"))(body, x);
 
-const bertWords = (model: Network): Block =>
+export const bertWords = (model: Network): Block =>
   sequence(
     square(model.config, "cls.predictions.transform.dense"),
     activation(model.config),
@@ -119,13 +120,9 @@ export const roberta: Family = {
   prefix: "roberta",
   defaults: { ...bert.defaults, vocab_size: 50265, pad_token_id: 1 },
   vocabulary: { embedding: "embeddings.word_embeddings", output: "lm_head.decoder", bias: "lm_head.bias" },
-  // Padding has the position pad_token_id, and the other tokens are numbered on from there.
   encode(model) {
     const padding = model.config.get("pad_token_id", Natural);
-    return encode(model, padding + 1, (ids) => {
-      const isText = unequal(ids, padding);
-      return isText.cumsum(1).mul(isText).add(padding);
-    });
+    return encode(model, padding + 1, (ids) => positionsAfter(padding, ids));
   },
   heads: {
     bare: heads.pooled(pooler),

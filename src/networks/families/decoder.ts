@@ -5,10 +5,10 @@ import { softCap } from "../../layers/attention.js";
 import { indices } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { activation } from "../blocks/activations.js";
-import { fused, type Heads, type SelfAttention, selfAttention, separate } from "../blocks/attention.js";
+import { fused, type Heads, type MultiHead, multiHead, separate } from "../blocks/attention.js";
 import { type Block, dense, layerCountOf, layers, residual, rmsNorm, sequence } from "../blocks/core.js";
 import { embedTokens } from "../blocks/embeddings.js";
-import { gatedMlp } from "../blocks/feed-forward.js";
+import { type GatedFeedForward, gatedMlp } from "../blocks/feed-forward.js";
 import * as heads from "../blocks/heads.js";
 import { lookingBack, nearby } from "../blocks/masks.js";
 import { type RopeTable, rotationOf } from "../blocks/rope.js";
@@ -44,7 +44,7 @@ export interface Departures {
 
 export const plainFeedForward = (
   config: Config,
-  more: { bias?: boolean; isFused?: boolean } = {},
+  more: Pick<GatedFeedForward, "bias" | "layers"> = {},
   key?: string,
 ): Block =>
   gatedMlp({ width: config.size("intermediate_size"), activate: activation(config, key), bias: false, ...more });
@@ -63,7 +63,7 @@ function groupedHeads(config: Config): Heads {
 const LayerTypes = t.array(oneOf("full_attention", "sliding_attention"));
 
 /** Whether each layer slides. Where transformers ignores `layer_types`, the key must agree with what it does instead. */
-function slidingLayers(config: Config, { window, at }: Sliding): boolean[] {
+export function slidingLayers(config: Config, { window, at }: Sliding): boolean[] {
   const usual = indices(layerCountOf(config)).map((layer) => window !== undefined && (at?.(layer) ?? true));
   const types = config.optional("layer_types", t.UnknownArray);
   if (!types) return usual;
@@ -75,7 +75,7 @@ function slidingLayers(config: Config, { window, at }: Sliding): boolean[] {
   return config.refuse("layer_types", "doesn't agree with sliding_window, as this family reads it.");
 }
 
-type Positional = Pick<SelfAttention, "mask" | "rotation">;
+type Positional = Pick<MultiHead, "mask" | "rotation">;
 
 /** What a layer knows of positions: with full attention, and with a sliding window. */
 function positional(
@@ -98,7 +98,7 @@ function encode(model: Network, table: Departures): Encoded {
   const { input, hidden } = embedTokens(model);
   const norm = (path: string): Block => rmsNorm(path, config.get("rms_norm_eps", Positive), isGemma ? 1 : 0);
   const inputBias = { bias: bias?.input ?? false };
-  const attention: SelfAttention = {
+  const attention: MultiHead = {
     heads: groupedHeads(config),
     project: isFused ? fused("qkv_proj", inputBias) : separate(["q_proj", "k_proj", "v_proj"], inputBias),
     norms: table.normsHeads ? [norm("q_norm"), norm("k_norm")] : undefined,
@@ -109,7 +109,7 @@ function encode(model: Network, table: Departures): Encoded {
   const [full, local] = positional(model, input, attention.heads.width, table);
   const slides = slidingLayers(config, table.sliding ?? {});
   const stack = layers(config, "layers", (layer) => {
-    const attend = selfAttention("self_attn", { ...attention, ...(slides[layer] ? local : full) });
+    const attend = multiHead("self_attn", { ...attention, ...(slides[layer] ? local : full) });
     const [before, between] = [norm("input_layernorm"), norm("post_attention_layernorm")];
     if (!isGemma) return sequence(residual(before, attend), residual(between, feedForward(layer)));
     return sequence(

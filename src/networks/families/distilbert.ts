@@ -1,5 +1,5 @@
 import { activation, gate } from "../blocks/activations.js";
-import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
+import { evenHeads, multiHead, separate } from "../blocks/attention.js";
 import { dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
 import { embedTokens } from "../blocks/embeddings.js";
 import { mlp } from "../blocks/feed-forward.js";
@@ -27,7 +27,7 @@ export const distilbert: Family = {
   encode(model) {
     const { config, inputs, body } = model;
     const { input, hidden } = embedTokens(model, "embeddings.position_embeddings");
-    const attention = selfAttention("attention", {
+    const attention = multiHead("attention", {
       heads: evenHeads(config),
       project: separate(["q_lin", "k_lin", "v_lin"]),
       mask: inputs.mask(input),

@@ -2,7 +2,7 @@
 
 import { divide } from "../../layers/arithmetic.js";
 import { activation } from "../blocks/activations.js";
-import { evenHeads, fused, fusedByHead, selfAttention } from "../blocks/attention.js";
+import { evenHeads, fused, fusedByHead, multiHead } from "../blocks/attention.js";
 import { type Block, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
 import { embedTokens } from "../blocks/embeddings.js";
 import { mlp } from "../blocks/feed-forward.js";
@@ -63,7 +63,7 @@ export const gpt2: Family = {
     const stack = layers(config, "h", (index) => {
       const own = divide(scale, config.flag("scale_attn_by_inverse_layer_idx") ? index + 1 : 1);
       return sequence(
-        residual(norm("ln_1"), selfAttention("attn", { ...attention, scale: own })),
+        residual(norm("ln_1"), multiHead("attn", { ...attention, scale: own })),
         residual(norm("ln_2"), feedForward),
       );
     });
@@ -108,7 +108,7 @@ export const gptNeox: Family = {
     const { input, hidden } = embedTokens(model);
     const [shape, bias] = [evenHeads(config), config.flag("attention_bias")];
     const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
-    const attention = selfAttention("attention", {
+    const attention = multiHead("attention", {
       heads: shape,
       project: fusedByHead("query_key_value", { bias }),
       rotation: rotationOf(input, config, { width: shape.width, ...neoxRope(config) }),

@@ -1,9 +1,11 @@
 /** Llama and its kin, each as its defaults and its departures from the shared decoder. */
+
 import * as t from "io-ts";
 import { Natural } from "../../base/codecs.js";
 import { activation } from "../blocks/activations.js";
 import type { Block } from "../blocks/core.js";
 import { mixture } from "../blocks/feed-forward.js";
+import { ByLayerType } from "../blocks/rope.js";
 import { type Config, type Fields, Positive, Size } from "../config.js";
 import type { Family } from "../family.js";
 import { type Departures, decoder, plainFeedForward, type Sliding } from "./decoder.js";
@@ -69,7 +71,7 @@ export const phi3: Family = decoder(
     isFused: true,
     sliding: { window: windowOf(config) },
     rope: { share: config.get("partial_rotary_factor", Positive), kinds: { su: "longrope", yarn: "longrope" } },
-    feedForward: () => plainFeedForward(config, { isFused: true }),
+    feedForward: () => plainFeedForward(config, { layers: ["gate_up_proj", "down_proj"] }),
   }),
 );
 
@@ -174,8 +176,6 @@ export const gemma2: Family = decoder(
   },
   (config) => ({ ...gemma(config, 2), scoreCap: config.optional("attn_logit_softcapping", Positive) }),
 );
-
-const ByLayerType = t.record(t.string, t.union([t.record(t.string, t.unknown), t.null]));
 
 /** Version 5 nests `rope_parameters` by the type of layer. Version 4's `rope_scaling` is for full attention alone. */
 function gemma3Ropes(config: Config): Pick<Departures, "rope" | "slidingRope"> {

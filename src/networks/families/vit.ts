@@ -1,35 +1,11 @@
-import * as t from "io-ts";
-import { linear } from "../../layers/linear.js";
-import type { Tensor } from "../../program/tensor.js";
 import { activation } from "../blocks/activations.js";
-import { evenHeads, selfAttention, separate } from "../blocks/attention.js";
-import { type Block, definition, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
+import { evenHeads, multiHead, separate } from "../blocks/attention.js";
+import { type Block, dense, layerNorm, layers, residual, sequence } from "../blocks/core.js";
 import { mlp } from "../blocks/feed-forward.js";
 import * as heads from "../blocks/heads.js";
-import { type Config, Positive, Size } from "../config.js";
+import { pairOf, patchEmbeddings } from "../blocks/patches.js";
+import { Positive, Size } from "../config.js";
 import type { Family } from "../family.js";
-
-type Pair = [height: number, width: number];
-
-function pairOf(config: Config, key: string): Pair {
-  const value = config.get(key, t.union([Size, t.tuple([Size, Size])]));
-  return typeof value === "number" ? [value, value] : value;
-}
-
-/** [1, channels, height, width] to [1, patches, channels·height·width]. Pixels past the last whole patch are dropped. */
-function patchesOf(pixels: Tensor, [height, width]: Pair): Tensor {
-  const grid = pixels.windows(2, height, height).windows(3, width, width);
-  return grid.transpose([0, 2, 3, 1, 4, 5]).reshape([1, grid.dim(2) * grid.dim(3), -1]);
-}
-
-const embeddings = (patch: Pair, width: number): Block =>
-  definition("embeddings", "embeddings", (module, pixels) => {
-    const projection = module.at("patch_embeddings.projection");
-    const kernel = projection.tensor("weight", [width, pixels.dim(1), ...patch]).reshape([width, -1]);
-    const patches = linear(patchesOf(pixels, patch), kernel, projection.tensor("bias", [width]));
-    const tokens = pixels.builder.concatenate([module.tensor("cls_token", [1, 1, width]), patches], 1);
-    return tokens.add(module.tensor("position_embeddings", tokens.shape));
-  });
 
 export const vit: Family = {
   classes: /^ViT/,
@@ -59,9 +35,9 @@ export const vit: Family = {
   encode({ config, inputs, body }) {
     const [image, patch] = [pairOf(config, "image_size"), pairOf(config, "patch_size")];
     if (patch[0] > image[0] || patch[1] > image[1]) config.refuse("patch_size", "is larger than image_size.");
-    const pixels = inputs.pixels([1, config.size("num_channels"), ...image]);
+    const pixels = inputs.signal("pixel_values", [1, config.size("num_channels"), ...image]);
     const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
-    const attention = selfAttention("attention", {
+    const attention = multiHead("attention", {
       heads: evenHeads(config),
       project: separate(["attention.query", "attention.key", "attention.value"], { bias: config.flag("qkv_bias") }),
       output: dense("output.dense", config.size("hidden_size")),
@@ -72,7 +48,7 @@ export const vit: Family = {
       residual(norm("layernorm_after"), mlp("", ["intermediate.dense", "output.dense"], feedForward)),
     );
     const stack = layers(config, "encoder.layer", () => layer);
-    const whole = sequence(embeddings(patch, config.size("hidden_size")), stack, norm("layernorm"));
+    const whole = sequence(patchEmbeddings(patch, config.size("hidden_size")), stack, norm("layernorm"));
     return { input: pixels, hidden: whole(body, pixels) };
   },
   heads: {

@@ -92,7 +92,8 @@ describe("a LoRA adapter", () => {
     [{ trainable_token_indices: [10] }, /a row that its layer lacks/],
     [{ modules_to_save: [".*"] }, /not a module's name/],
     [{ target_modules: "\\A.*q_proj" }, /can't be matched/],
-    [{ task_type: "SEQ_2_SEQ_LM" }, /SEQ_2_SEQ_LM/],
+    [{ task_type: "SEQ_2_SEQ_LM" }, /no head for the adapter's task_type/],
+    [{ task_type: "OTHER" }, /"OTHER"/],
     [{ target_modules: "(" }, /can't be matched/],
     [{ target_modules: "((.*)*)*!" }, /can't be matched/],
   ])("is refused with %j", (changes, message) => {

@@ -17,7 +17,6 @@ import {
   problemsOf,
   readJson,
   sharded,
-  withRole,
   zeros,
 } from "./support.js";
 
@@ -37,15 +36,20 @@ function renamed({ name, pattern, to }, file) {
 }
 
 describe("against transformers' missing and unexpected keys", () => {
-  it.each(rows.filter(({ missing }) => missing > 0))("$name is refused with $pattern as $to", (row) => {
-    expect(problemsOf(renamed(row))[0].code).toBe("unsupported");
-  });
+  it.each(rows.filter(({ missing, unexpected }) => missing > 0 || unexpected > 0))(
+    "$name is refused with $pattern as $to",
+    (row) => {
+      expect(problemsOf(renamed(row))[0].code).toBe("unsupported");
+    },
+  );
 
-  it.each(rows.filter(({ missing }) => missing === 0))("$name is read with $pattern as $to", (row) => {
-    const [folder, { inputs, outputs }] = [renamed(row), caseNamed(row.name)];
-    expect(withRole(load(folder), "unused").length).toBeGreaterThanOrEqual(row.unexpected);
-    if (row.to !== null) expectOutputs(runModel(folder, inputs), outputs);
-  });
+  it.each(rows.filter(({ missing, unexpected }) => missing === 0 && unexpected === 0))(
+    "$name is read with $pattern as $to",
+    (row) => {
+      const [folder, { inputs, outputs }] = [renamed(row), caseNamed(row.name)];
+      expectOutputs(runModel(folder, inputs), outputs);
+    },
+  );
 });
 
 describe("against what PEFT loads", () => {

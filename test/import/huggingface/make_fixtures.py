@@ -15,7 +15,7 @@ import torch
 import transformers
 
 FIXTURES = Path(__file__).parent / "fixtures"
-OUTPUTS = "logits start_logits end_logits prediction_logits seq_relationship_logits last_hidden_state pooler_output".split()
+OUTPUTS = "logits start_logits end_logits prediction_logits seq_relationship_logits last_hidden_state pooler_output pred_boxes".split()
 
 SIZES = dict(hidden_size=8, num_hidden_layers=1, num_attention_heads=2)
 TEXT = dict(SIZES, vocab_size=10, max_position_embeddings=16, pad_token_id=1, bos_token_id=2, eos_token_id=3)
@@ -42,9 +42,25 @@ def scramble(name, parameters):
         parameter.data.normal_(0, 0.6)
 
 
+def scramble_statistics(model):
+    """Convolutions and gains are scaled too, so that a deep stack stays within float32's digits."""
+    for name, tensor in model.state_dict().items():
+        if name.endswith(("running_var", "normalization.weight")):
+            tensor.uniform_(0.5, 1.5)
+        elif name.endswith(("running_mean", "normalization.bias")):
+            tensor.normal_(0.1, 0.3)
+        elif name.endswith("convolution.weight"):
+            tensor.mul_(2 / tensor[0].numel() ** 0.5)
+
+
 def load(class_name, folder, **more):
     eager = dict(attn_implementation="eager", experts_implementation="eager")
-    return getattr(transformers, class_name).from_pretrained(folder, **eager, **more)
+    model = getattr(transformers, class_name).from_pretrained(folder, **eager, **more)
+    for module in model.modules():
+        # transformers 5.27 leaves this table on the meta device. Without one, the module computes it again.
+        if type(module).__name__ == "TrOCRSinusoidalPositionalEmbedding":
+            module.weights = None
+    return model
 
 
 def plain(tensor):
@@ -60,6 +76,13 @@ def record(name, model, inputs, parameters, **fields):
     cases.append(dict(name=name, **fields, parameters=parameters, inputs=feeds, outputs=outputs))
 
 
+def count_of(model):
+    """Its parameters, and the stored buffers that may have been learned, such as batch norm's statistics."""
+    stored = model.state_dict()
+    buffers = [buffer for name, buffer in model.named_buffers() if name in stored and buffer.is_floating_point()]
+    return model.num_parameters() + sum(buffer.numel() for buffer in buffers if buffer.any())
+
+
 def variant(name, folder, inputs=IDS, without=(), **changes):
     config = json.loads((FIXTURES / folder / "config.json").read_text())
     config = {key: value for key, value in config.items() if key not in without} | changes
@@ -67,13 +90,14 @@ def variant(name, folder, inputs=IDS, without=(), **changes):
         shutil.copytree(FIXTURES / folder, copy, dirs_exist_ok=True)
         (Path(copy) / "config.json").write_text(json.dumps(config))
         model = load(config["architectures"][0], copy)
-        record(name, model, inputs, model.num_parameters(), folder=folder, without=list(without), changes=changes)
+        record(name, model, inputs, count_of(model), folder=folder, without=list(without), changes=changes)
 
 
 def fixture(name, class_name, sizes, inputs=IDS, saving={}, **settings):
     kind = getattr(transformers, class_name)
     model = kind(kind.config_class(**sizes | settings))
     scramble(name, model.parameters())
+    scramble_statistics(model)
     model.save_pretrained(FIXTURES / name, **saving)
     (FIXTURES / name / "generation_config.json").unlink(missing_ok=True)
     variant(name, name, inputs)

@@ -80,7 +80,8 @@ def model_rows(case):
             _, info = class_of(case["folder"]).from_pretrained(copy, output_loading_info=True)
         except RuntimeError:  # It stacks experts as it loads, and raises if one is missing.
             continue
-        yield row | {key: len(info[f"{key}_keys"]) for key in ("missing", "unexpected")}
+        missing = [key for key in info["missing_keys"] if not key.endswith("num_batches_tracked")]
+        yield row | dict(missing=len(missing), unexpected=len(info["unexpected_keys"]))
 
 
 def adapter_rows(case):

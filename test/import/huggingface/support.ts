@@ -11,8 +11,8 @@ import { notesIn, problemsIn } from "../../support/worded.js";
 export const fixture = (...parts) => join(root, "test/import/huggingface/fixtures", ...parts);
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
-/** What transformers and PEFT computed; see make_fixtures.py. */
-export const cases = readJson(fixture("cases.json"));
+/** What transformers and PEFT computed; see make_fixtures.py and make_families.py. */
+export const cases = ["cases.json", "family-cases.json"].flatMap((file) => readJson(fixture(file)));
 export const caseNamed = (name) => cases.find((candidate) => candidate.name === name);
 
 export function emptyFolder() {

@@ -11,7 +11,7 @@ import type { Entry } from "../../../model/importer.js";
 import { option } from "../../../options/table.js";
 import { isSafetensors } from "../../../weights/safetensors.js";
 import { readFields } from "./fields.js";
-import { type Modules, readModules } from "./modules.js";
+import { MODULES, type Modules, readModules } from "./modules.js";
 import { findWeights, readIndex, readNamed, readWeights, type WeightFiles } from "./weight-files.js";
 
 const CONFIG = "config.json";
@@ -32,7 +32,7 @@ export interface Release {
   modules?: Modules;
 }
 
-type Kind = "folder" | "safetensors" | "index" | "adapter config" | "config";
+type Kind = "folder" | "safetensors" | "index" | "adapter config" | "config" | "modules";
 
 /** What was named, or undefined if it is not of this format. */
 export function kindOf(entry: Entry): Kind | undefined {
@@ -40,10 +40,11 @@ export function kindOf(entry: Entry): Kind | undefined {
   if (!entry.file) return entry.folder!.list().some(isOurs) ? "folder" : undefined;
   if (isSafetensors(entry.head)) return "safetensors";
   const json = entry.json();
+  if (Array.isArray(json) && entry.file.name === MODULES) return "modules";
   if (!isRecord(json) || "tamecert" in json) return undefined;
   if ("weight_map" in json) return "index";
   if ("peft_type" in json) return "adapter config";
-  return "model_type" in json || "architectures" in json ? "config" : undefined;
+  return ["model_type", "architectures", "pretrained_cfg"].some((key) => key in json) ? "config" : undefined;
 }
 
 function configIn(folder: Folder): Source {
@@ -106,8 +107,9 @@ function releaseOf(entry: Entry, base: string | undefined): Release {
     refuse("usage", "Hugging Face weights need the files beside them. Give the folder's path in place of bytes.");
   }
   if (kind === "adapter config") return adapterRelease(folder, file!, base);
-  const named = file && (kind === "index" ? readIndex(folder, file) : readNamed(folder, file));
-  const isAdapter = named?.tensors.some(({ name }) => name.includes(".lora_")) ?? true;
+  const read = kind === "index" ? readIndex : readNamed;
+  const named = file && kind !== "modules" ? read(folder, file) : undefined;
+  const isAdapter = named?.tensors.some(({ name }) => name.includes(".lora_")) ?? kind !== "modules";
   if (isAdapter && folder.list().includes(ADAPTER_CONFIG)) {
     return adapterRelease(folder, folder.open(ADAPTER_CONFIG), base, named);
   }

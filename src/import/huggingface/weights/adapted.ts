@@ -67,6 +67,10 @@ export class AdaptedWeights implements Weights {
     return this.parts.base.lacks(name) && this.parts.adapter.lacks(name);
   }
 
+  holdsNonZero(name: string): boolean {
+    return this.parts.base.holdsNonZero(name) || !this.parts.adapter.lacks(name);
+  }
+
   labels(module: string): number | undefined {
     return this.parts.adapter.find(`${module}.weight`)?.shape[0] || undefined;
   }

@@ -12,6 +12,7 @@ import { readFields } from "../files/fields.js";
 
 const TASKS = new Map<string, HeadKind>([
   ["CAUSAL_LM", "causalLm"],
+  ["SEQ_2_SEQ_LM", "seq2seqLm"],
   ["SEQ_CLS", "classifier"],
   ["TOKEN_CLS", "tagger"],
   ["QUESTION_ANS", "answers"],

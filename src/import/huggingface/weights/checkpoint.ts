@@ -5,7 +5,7 @@ import type { Draft } from "../../../model/draft.js";
 import type { Stored } from "../../../model/ledger.js";
 import { type ElementType, isReal } from "../../../program/element-type.js";
 import { type Shape, sameShape, showShape } from "../../../program/shape.js";
-import { storedData } from "../../../weights/encodings.js";
+import { haveSameBytes, storedData } from "../../../weights/encodings.js";
 import type { FileTensor } from "../../../weights/safetensors.js";
 import type { Naming } from "./names.js";
 
@@ -25,10 +25,8 @@ export interface Contents {
   whyUnused(key: string): string | undefined;
 }
 
-export function areEqual(a: FileTensor, b: FileTensor): boolean {
-  const isAlike = a.encoding === b.encoding && sameShape(a.shape, b.shape);
-  return isAlike && storedData(a).digest() === storedData(b).digest();
-}
+export const areEqual = (a: FileTensor, b: FileTensor): boolean =>
+  a.encoding === b.encoding && sameShape(a.shape, b.shape) && haveSameBytes(a, b);
 
 /** One set of stored tensors. The network takes each by name and shape, and `close` accounts for the rest. */
 export class Checkpoint {
@@ -36,8 +34,8 @@ export class Checkpoint {
   private readonly taken = new Map<string, Stored>();
   private readonly placed = new Set<FileTensor>();
   private readonly spare = new Map<FileTensor, string>();
-  /** Pairs of names for one tensor; the first is the one that holds it. */
-  private readonly ties: [string, string][] = [];
+  /** Lists of names for one tensor; the first is the one that holds it. */
+  private readonly ties: string[][] = [];
   private readonly problems: Objection[] = [];
 
   constructor(
@@ -55,25 +53,48 @@ export class Checkpoint {
     }
   }
 
+  get hasFiles(): boolean {
+    return this.contents.tensors !== undefined;
+  }
+
   find(name: string): FileTensor | undefined {
     return this.tensors.get(this.contents.naming.ofWanted(name));
   }
 
-  lacks(name: string): boolean {
-    return this.contents.tensors !== undefined && !this.find(name);
+  holdsNonZero(name: string): boolean {
+    const tensor = this.find(name);
+    return (
+      tensor !== undefined &&
+      storedData(tensor)
+        .extremes()
+        .some((value) => value !== 0)
+    );
   }
 
-  /** Makes two names one tensor, as transformers does: unless both are stored, and differ. */
-  tie(source: string, target: string): void {
-    const [original, copy] = [this.find(source), this.find(target)];
-    if (original && copy && !areEqual(original, copy)) {
-      this.draft.notes.add(
-        `The config ties ${quoted(copy.name)} to ${quoted(original.name)}, but their stored values differ, so it is counted apart.`,
-      );
-      return;
-    }
-    if (original) this.setAside(target, `it is a copy of ${quoted(original.name)}, to which it is tied`);
-    this.ties.push(copy && !original ? [target, source] : [source, target]);
+  lacks(name: string): boolean {
+    return this.hasFiles && !this.find(name);
+  }
+
+  /**
+   * Makes some names one tensor, as transformers does. The first that is stored holds it, and any that is stored with
+   * other values stays apart. `isExpected` is false where the config doesn't ask for the tie.
+   */
+  tie(names: readonly string[], isExpected = true): void {
+    const holder = names.find((name) => this.find(name)) ?? names[0]!;
+    const original = this.find(holder);
+    const tied = names.filter((name) => {
+      const copy = this.find(name);
+      if (name === holder || !copy) return name !== holder;
+      const isCopy = areEqual(original!, copy);
+      if (isCopy) this.setAside(name, `it is a copy of ${quoted(original!.name)}, to which it is tied`);
+      else if (isExpected) {
+        this.draft.notes.add(
+          `The config ties ${quoted(copy.name)} to ${quoted(original!.name)}, but their stored values differ, so it is counted apart.`,
+        );
+      }
+      return isCopy;
+    });
+    if (tied.length > 0) this.ties.push([holder, ...tied]);
   }
 
   /** All the names of a tensor, that of its holder first. */

@@ -2,6 +2,7 @@ import { quoted } from "../../../base/wording.js";
 import type { Draft } from "../../../model/draft.js";
 import type { Config } from "../../../networks/config.js";
 import type { Family, HeadKind } from "../../../networks/family.js";
+import { bodyPathOf } from "../../../networks/family.js";
 import type { Weights } from "../../../networks/weights.js";
 import type { FileTensor } from "../../../weights/safetensors.js";
 import type { Release } from "../files/release.js";
@@ -21,18 +22,21 @@ export interface WeightsRequest {
   adapter?: AdapterConfig;
 }
 
-const PREDICTS_WORDS: readonly HeadKind[] = ["causalLm", "maskedLm", "pretraining"];
+const PREDICTS_WORDS: readonly HeadKind[] = ["causalLm", "maskedLm", "seq2seqLm", "pretraining"];
 
-/** Ties the output layer as the config says, and gives the names of its weight and the embedding's. */
-function tieVocabulary(checkpoint: Checkpoint, { family, config, kind }: WeightsRequest): string[] {
+/** Makes the ties that the config asks for, and gives the names of the embedding's weight and the output layer's. */
+function tieVocabulary(checkpoint: Checkpoint, request: WeightsRequest): string[] {
+  const { family, config, kind } = request;
+  const body = bodyPathOf(family, kind).replace(/.$/, "$&.");
+  const isTied = config.flag("tie_word_embeddings");
+  for (const names of family.ties?.(request, body, checkpoint.hasFiles) ?? []) checkpoint.tie(names, isTied);
   if (!family.vocabulary) return [];
   const { embedding, output, bias } = family.vocabulary;
-  const words = `${kind === "bare" ? "" : `${family.prefix}.`}${embedding}.weight`;
+  const words = `${body}${embedding}.weight`;
   if (!PREDICTS_WORDS.includes(kind)) return [words];
-  const isTied = config.flag("tie_word_embeddings");
-  if (isTied) checkpoint.tie(words, `${output}.weight`);
+  if (isTied && !family.ties) checkpoint.tie([words, `${output}.weight`]);
   // An untied output layer has a bias of its own, and the head's never stands in for it.
-  if (bias && (isTied || !checkpoint.lacks(`${output}.bias`))) checkpoint.tie(bias, `${output}.bias`);
+  if (bias && (isTied || !checkpoint.lacks(`${output}.bias`))) checkpoint.tie([bias, `${output}.bias`]);
   return [words, `${output}.weight`];
 }
 
@@ -55,7 +59,7 @@ export function openWeights(draft: Draft, request: WeightsRequest): Weights {
     type,
     naming: checkpointNaming(family, kind),
     check: (tensor) => demandUnrounded(tensor, type),
-    whyUnused: whyUnusedInModel,
+    whyUnused: (key) => whyUnusedInModel(key, family.unused?.(kind)),
   });
   const vocabulary = tieVocabulary(base, request);
   if (!adapter) return ownWeights(draft, base);

@@ -9,6 +9,7 @@ export function ownWeights(draft: Draft, checkpoint: Checkpoint): Weights {
     tensor: (name, shape) => draft.weight(checkpoint.take(name, shape), why),
     stack: (names, shape) => draft.weight(checkpoint.stack(names, shape), why),
     lacks: (name) => checkpoint.lacks(name),
+    holdsNonZero: (name) => checkpoint.holdsNonZero(name),
     close: () => checkpoint.close(),
   };
 }

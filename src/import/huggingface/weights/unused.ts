@@ -4,10 +4,13 @@ const BUFFERS: readonly (readonly [RegExp, string])[] = [
   [/^embeddings\.(position_ids|token_type_ids)$/, "it is a buffer of indices"],
   [/^(h\.\d+\.attn|layers\.\d+\.attention)\.(masked_)?bias$/, "it is a buffer for the causal mask"],
   [/^(layers\.\d+\.(self_attn|attention)\.)?rotary_emb\.inv_freq$/, "it is a buffer of rotary frequencies"],
+  [/\.num_batches_tracked$/, "it is a count of training steps"],
   [/^embeddings\.mask_token$/, "it is used only in masked-image training"],
 ];
 
 const HEAD_LAYERS = new Set([
+  "classification_head.dense",
+  "classification_head.out_proj",
   "classifier",
   "classifier.dense",
   "classifier.out_proj",
@@ -24,6 +27,8 @@ const HEAD_LAYERS = new Set([
   "multiple_choice_head.summary",
   "pooler.dense",
   "pre_classifier",
+  "proj_out",
+  "projector",
   "qa_outputs",
   "score",
   "v_head.summary",
@@ -32,10 +37,10 @@ const HEAD_LAYERS = new Set([
   "vocab_transform",
 ]);
 
-export function whyUnusedInModel(key: string): string | undefined {
+export function whyUnusedInModel(key: string, own: typeof BUFFERS = []): string | undefined {
   const layer = /^(.*)\.(weight|bias)$/.exec(key)?.[1];
   if (layer && HEAD_LAYERS.has(layer)) return "it belongs to a head that this class doesn't have";
-  return BUFFERS.find(([pattern]) => pattern.test(key))?.[1];
+  return [...own, ...BUFFERS].find(([pattern]) => pattern.test(key))?.[1];
 }
 
 /** An adapter was trained with all that it holds, so a head with no place is an error there. */
