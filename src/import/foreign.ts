@@ -5,8 +5,13 @@ import { quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 
 const TO_ONNX = "Export the model to ONNX.";
-const FROM_PICKLE =
-  "Pickles can run code, so they are never opened. Where you trust the file, load it and save it again as safetensors (save_pretrained in transformers), as ONNX (torch.onnx.export, skl2onnx), or with the booster's own save_model.";
+const FROM_PICKLE = [
+  "Pickles can run code, so they are never opened. Where you trust the file, load it into its model in Python, and write that out:",
+  'a transformers model with model.save_pretrained("FOLDER"), which adds the config.json that weights need;',
+  'a timm model with timm.models.save_for_hf(model, "FOLDER");',
+  'any other PyTorch module with torch.onnx.export(model.eval(), (example,), "model.onnx");',
+  "scikit-learn with skl2onnx; a booster with its own save_model. Then certify what was written.",
+].join(" ");
 
 /** Each pattern is tried on the file's first bytes, read as Latin-1. */
 const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "unsupported", Phrase])[] = [
@@ -32,11 +37,6 @@ const FOREIGN: readonly (readonly [(head: string) => boolean, "unreadable" | "un
     `is a Python pickle. ${FROM_PICKLE}`,
   ],
   [(head) => head.startsWith("\x1f\x8b\x08"), "unreadable", "is compressed with gzip. Unpack it first."],
-  [
-    (head) => head.startsWith("GGUF"),
-    "unsupported",
-    "is a GGUF file, whose packed weights are not read. Certify the Hugging Face folder that it was made from.",
-  ],
   [(head) => head.startsWith("\x89HDF"), "unsupported", `is an HDF5 file, such as Keras writes. ${TO_ONNX}`],
   [(head) => head.startsWith("TFL3", 4), "unsupported", `is a TensorFlow Lite model. ${TO_ONNX}`],
   [

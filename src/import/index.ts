@@ -14,7 +14,7 @@ import { importers } from "./formats.js";
 
 function refuseFolder(folder: Folder): never {
   const names = folder.list();
-  const file = names.find((name) => name.endsWith(".onnx")) ?? "FILE";
+  const file = names.find((name) => /\.(onnx|gguf)$/.test(name)) ?? "FILE";
   const wayOut = names.includes("snapshots")
     ? `In a Hugging Face cache, name one revision: ${quoted(join(folder.path, "snapshots", "REVISION"))}`
     : `For any other format, name the model's file, as in ${quoted(join(folder.path, file))}`;
@@ -29,7 +29,7 @@ function refuseUnknown(entry: Entry): never {
     refuse("usage", `${quoted(name)} is a certificate, not a model. To check it, use \`tamecert verify\`.`, name);
   }
   const formats =
-    "ONNX, Hugging Face folders with a config.json, XGBoost JSON or UBJSON, LightGBM text, and architecture files";
+    "ONNX, Hugging Face folders with a config.json, GGUF, XGBoost JSON or UBJSON, LightGBM text, and architecture files";
   return refuse("unreadable", `${quoted(name)} is not a model in a format that tamecert reads: ${formats}.`, name);
 }
 

@@ -23,6 +23,8 @@ export interface Weights {
   /** Whether a file holds this tensor with a value other than 0. */
   holdsNonZero(name: string): boolean;
   lowRank?(module: string, kind: "linear" | "embedding", inputs: number, outputs: number): LowRank | undefined;
+  /** Stored numbers that divide the rotary frequencies, one a pair, at this length. */
+  rotaryDivisors?(positions: number, pairs: number): Tensor | undefined;
   /** The number of labels of a classifier that the config doesn't describe. */
   labels?(module: string): number | undefined;
   /** Refuses unless every stored tensor is accounted for. */

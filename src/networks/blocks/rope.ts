@@ -1,11 +1,14 @@
 /** Rotary position embeddings. Their frequencies follow from the config alone, and are written out as float32 literals. */
+
 import * as t from "io-ts";
 import { FiniteNumber } from "../../base/codecs.js";
 import { listed, quoted } from "../../base/wording.js";
+import { divide } from "../../layers/arithmetic.js";
 import { indices } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
 import { Config, type Fields, Positive, Size } from "../config.js";
 import { isOff, refuseUnasked } from "../config-keys.js";
+import type { Weights } from "../weights.js";
 
 /** Each [positions, pairs]. */
 export interface Rotation {
@@ -22,6 +25,7 @@ export interface RopeTable {
   parameters?: Fields;
   /** Set if the parameters are for one type of layer. transformers then misses two settings. */
   isNested?: boolean;
+  divisors?: Weights["rotaryDivisors"];
   /** Old names of kinds of scaling. */
   kinds?: Readonly<Record<string, string>>;
 }
@@ -157,10 +161,9 @@ export function rotationOf(ids: Tensor, config: Config, table: RopeTable): Rotat
     config.refuse("rope_theta", "and the scaling give frequencies that are not finite.");
   }
   return builder.compose("rotary-table", "rotary_emb", () => {
-    const angles = builder
-      .iota(positions)
-      .reshape([positions, 1])
-      .mul(builder.constant(frequencies.map(Math.fround)));
+    const places = builder.iota(positions).reshape([positions, 1]);
+    const divisors = table.divisors?.(positions, frequencies.length);
+    const angles = places.mul(divide(builder.constant(frequencies.map(Math.fround)), divisors ?? 1));
     return { cos: angles.cos().mul(Math.fround(gain)), sin: angles.sin().mul(Math.fround(gain)) };
   });
 }

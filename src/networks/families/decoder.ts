@@ -79,14 +79,14 @@ type Positional = Pick<MultiHead, "mask" | "rotation">;
 
 /** What a layer knows of positions: with full attention, and with a sliding window. */
 function positional(
-  { config, inputs }: Network,
+  { config, inputs, root }: Network,
   ids: Tensor,
   width: number,
   table: Departures,
 ): [Positional, Positional] {
   const { looksAhead, sliding: { window } = {}, rope, slidingRope } = table;
   const mask = looksAhead ? inputs.mask(ids) : lookingBack(ids);
-  const full = { mask, rotation: rotationOf(ids, config, { width, ...rope }) };
+  const full = { mask, rotation: rotationOf(ids, config, { width, divisors: root.weights.rotaryDivisors, ...rope }) };
   if (window === undefined) return [full, full];
   const rotation = slidingRope ? rotationOf(ids, config, { width, ...slidingRope }) : full.rotation;
   return [full, { rotation, mask: looksAhead ? nearby(mask, Math.floor(window / 2)) : lookingBack(ids, window) }];

@@ -49,7 +49,11 @@ export function kindOf(entry: Entry): Kind | undefined {
 
 function configIn(folder: Folder): Source {
   if (folder.list().includes(CONFIG)) return folder.open(CONFIG);
-  const message = `${quoted(folder.path)} has no ${CONFIG}, and weights alone don't say what they compute. Put the model's ${CONFIG} there.`;
+  const message = [
+    `${quoted(folder.path)} has no ${CONFIG}, and weights alone don't say what they compute.`,
+    `For a transformers or timm model, put the ${CONFIG} of the model that it was trained from there; for a LoRA adapter, its ${ADAPTER_CONFIG}.`,
+    'For a module of your own, load the weights into it, call torch.onnx.export(model.eval(), (example,), "model.onnx"), and certify that file.',
+  ].join(" ");
   return refuse("unreadable", message, CONFIG);
 }
 

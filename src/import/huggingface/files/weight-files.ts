@@ -76,7 +76,8 @@ function refuseOtherWeights(names: readonly string[], stem: Stem): void {
   }
   const other = names.find((name) => /\.(h5|keras|msgpack|gguf|ot|npz|tflite|onnx)$|^onnx$/.test(name));
   if (other) {
-    const wayOut = other.endsWith("onnx") ? "Name the ONNX file itself" : "Convert them to safetensors";
+    const format = /(onnx|gguf)$/.exec(other)?.[0];
+    const wayOut = format ? `Name the ${format.toUpperCase()} file itself` : "Convert them to safetensors";
     const message = `The folder has no safetensors, and its weights are in ${quoted(other)}. ${wayOut}, or name config.json to certify the architecture alone.`;
     refuse("unsupported", message, other);
   }
