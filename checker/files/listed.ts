@@ -8,14 +8,14 @@ import type { ModelFiles } from "./compare.js";
 /** One file, which then stands for the first that is listed whatever its name; or a folder. */
 export type NamedFiles<File extends { size: number }> = Pick<ModelFiles<File>, "main" | "folder" | "hash">;
 
+/** By operating systems, Hadoop and Spark. Not every name with an underscore: a camera's have one too. */
 const LEFT_BY_TOOLS =
   /^(\..*|.*\.crc|_SUCCESS|_(common_)?metadata|_(started|committed)_.*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*)$/i;
 const DOCUMENT = /^((readme|licen[cs]e)(\.(md|txt|rst))?|dataset_infos?\.json)$/i;
 
 /** What tools and people leave in a folder of data, and no reader takes rows from. */
 export function holdsNoRows(name: string): boolean {
-  const parts = name.split("/");
-  return parts.some((part) => LEFT_BY_TOOLS.test(part)) || DOCUMENT.test(parts.at(-1)!);
+  return DOCUMENT.test(name) || name.split("/").some((part) => LEFT_BY_TOOLS.test(part));
 }
 
 /** Rows that the signer left out could be the bad ones. */

@@ -21,6 +21,8 @@ export interface Analysis {
   parameters: bigint;
   bits: bigint;
   fixedScalars: bigint;
+  /** How many coefficients the signer's own chains hold, if that is more than the limit on literals leaves room for. */
+  excessCoefficients: number;
   conditions: readonly Condition[];
   /** The model's inputs, without a regression label. */
   inputs: readonly { name: string; shape: Shape }[];

@@ -22,7 +22,9 @@ export class Inventory {
   private readonly assumed: Condition[] = [];
   private readonly names = new Set<string>();
   private readonly literals = new Set<string>();
+  private readonly chains = new Set<string>();
   private literalScalars = 0;
+  private coefficients = 0;
   private frozenScalars = 0n;
   private routings = 0;
 
@@ -30,6 +32,11 @@ export class Inventory {
 
   get fixedScalars(): bigint {
     return BigInt(this.literalScalars) + this.frozenScalars;
+  }
+
+  /** The coefficients of the signer's own chains, if with the literals they pass the limit on those. Otherwise 0. */
+  get excessCoefficients(): number {
+    return this.literalScalars + this.coefficients > MAX_LITERALS ? this.coefficients : 0;
   }
 
   get conditions(): readonly Condition[] {
@@ -47,6 +54,7 @@ export class Inventory {
   record(step: Step, facts: Facts, gate: Gate | undefined, at: () => string): void {
     if (step.op === "input" || step.op === "parameter") this.variable(step, facts);
     else if (step.op === "constant") this.literal(step);
+    else if (step.op === "chain" && !gate) this.chain(step);
     else if (step.op === "frozen") this.frozen(step);
     else if (step.op === "positive") this.positive(facts, gate, at);
     else if (step.op === "fixed-point") this.assume(step.op, at(), "the fixed point exists and is unique");
@@ -76,6 +84,17 @@ export class Inventory {
     this.literals.add(key);
     this.literalScalars += values.length;
     if (this.literalScalars > MAX_LITERALS) refuse(`more than ${MAX_LITERALS} scalars are written out as constants`);
+  }
+
+  private chain({ reals, links, result }: Step<"chain">): void {
+    const key = JSON.stringify([reals, links, result]);
+    if (this.chains.has(key)) return;
+    this.chains.add(key);
+    this.coefficients += reals.length + result.length;
+    for (const link of links) {
+      this.coefficients += link.a.length;
+      if (link.form !== "reciprocal") this.coefficients += 1 + (link.form === "linear" ? link.b : link.p).length;
+    }
   }
 
   private frozen({ name, shape, range }: Step<"frozen">): void {

@@ -28,6 +28,7 @@ export function analyse(proof: Proof): Analysis {
     parameters: inventory.parameters,
     bits: inventory.bits,
     fixedScalars: inventory.fixedScalars,
+    excessCoefficients: inventory.excessCoefficients,
     conditions: inventory.conditions,
     inputs: inventory.inputs.filter(({ facts }) => facts !== loss.label).map(({ name, shape }) => ({ name, shape })),
     loss: loss.name,

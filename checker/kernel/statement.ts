@@ -38,13 +38,23 @@ export function checkPredicate(predicate: Predicate): Analysis {
 
 const NO_PROGRAM: Condition = { kind: "evidence-only", at: "predicate", detail: "it has no derivation" };
 
+/** Trained values could hide there. Version 1 set no limit on them, so in that they are shown and need nobody's leave. */
+function chainConditions({ predicateType }: AnyStatement, { excessCoefficients }: Analysis): Condition[] {
+  const detail = `${excessCoefficients} coefficients are written in them and held fixed, which passes the limit on literals`;
+  const kind = predicateType === "urn:tamecert:certificate:v1" ? "literal" : "frozen";
+  return excessCoefficients > 0 ? [{ kind, at: "the chains", detail }] : [];
+}
+
 export function checkStatement(statement: AnyStatement): Replayed {
   const analysis = isProved(statement) ? checkPredicate(statement.predicate) : undefined;
   const evidence =
     statement.predicateType === "urn:tamecert:certificate:v2" ? checkEvidence(statement, analysis) : undefined;
   return {
     analysis,
-    conditions: [...(analysis?.conditions ?? [NO_PROGRAM]), ...(evidence?.conditions ?? [])],
+    conditions: [
+      ...(analysis ? [...analysis.conditions, ...chainConditions(statement, analysis)] : [NO_PROGRAM]),
+      ...(evidence?.conditions ?? []),
+    ],
     obligations: {
       subjects: { files: statement.subject, record: statement.predicate.import },
       ...evidence?.obligations,

@@ -8,9 +8,10 @@ export interface Entry {
   size: bigint;
 }
 
+/** Of two headers, which differ, as names do. */
 function compareBytes(a: Uint8Array, b: Uint8Array): number {
   const at = a.findIndex((byte, index) => byte !== b[index]);
-  return at < 0 ? 0 : a[at]! - b[at]!;
+  return a[at]! - b[at]!;
 }
 
 /** The main file with an empty name, then the others by their names' bytes. */
