@@ -19,10 +19,13 @@ try() {
   node_modules/.bin/tamecert keygen release > /dev/null
   node_modules/.bin/tamecert certify digits.onnx --key release.key --json > /dev/null
   node_modules/.bin/tamecert-check digits.onnx.tamecert.json --key release.pub --model digits.onnx > /dev/null
+  node_modules/.bin/tamecert evaluate "$scratch/clone/demo/model.onnx" --data "$scratch/clone/demo/test.csv" --by region |
+    grep "wrong on at most"
+  test -f node_modules/tamecert/python/score.py
   TAMECERT_KEY=$(cat release.key) node pipeline.mjs release.pub digits.onnx
   cp "$root/test/library/consumer.ts" .
   "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 consumer.ts
-  echo "installed from $1: both commands, both imports and their types work"
+  echo "installed from $1: both commands, both imports and their types work, and a model is evaluated"
 }
 
 try tarball "$tarball"

@@ -1,14 +1,12 @@
 /** The files of a folder that hold examples. */
+
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { holdsNoRows } from "../../checker/files/index.js";
 import { Folder, fileSource, isFolderAt, reading, type Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { type Note, unreadable } from "./part.js";
 
-/** What operating systems, Hadoop and Spark leave behind. Not every name with an underscore: a camera's have one too. */
-const LITTER =
-  /^(\..*|.*\.crc|_SUCCESS|_(common_)?metadata|_(started|committed)_.*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*)$/i;
-const DOCUMENT = /^((readme|licen[cs]e)(\.(md|txt|rst))?|dataset_infos?\.json)$/i;
 const UNSAFE = new Map([
   ["_temporary", "the job that writes here has not finished. Let it finish, or run it again."],
   ["_delta_log", "a Delta table keeps deleted rows in its files. Export it as plain Parquet."],
@@ -23,11 +21,12 @@ export function filesIn(root: string, note: Note): Source[] {
     if (visited.has(real)) unreadable(quoted(folder), "a symbolic link leads to this folder twice. Remove the link.");
     visited.add(real);
     for (const entry of new Folder(folder).list()) {
-      if (LITTER.test(entry)) continue;
+      // As a folder, a name such as "license" may be a class.
+      if (holdsNoRows(`${entry}/`)) continue;
       const [path, name] = [join(folder, entry), prefix + entry];
       if (UNSAFE.has(entry)) unreadable(quoted(path), UNSAFE.get(entry)!);
       if (isFolderAt(path)) visit(path, `${name}/`);
-      else if (DOCUMENT.test(name)) note(`${quoted(name)} was passed over.`);
+      else if (holdsNoRows(name)) note(`${quoted(name)} was passed over.`);
       else files.push(fileSource(path, name));
     }
   };

@@ -7,20 +7,45 @@ import { Floats } from "./floats.js";
 /** Two 32-bit lanes for each row. */
 type Lanes = readonly [Int32Array, Int32Array];
 
-function mixWords([first, second]: Lanes, words: Int32Array, width: number): void {
-  for (let row = 0, at = 0; row < first.length; row++) {
-    let [a, b] = [first[row]!, second[row]!];
-    for (const end = at + width; at < end; at++) {
-      a = Math.imul(a ^ words[at]!, 0x9e3779b1);
-      a ^= a >>> 15;
-      b = Math.imul(b + words[at]! + 1, 0x85ebca6b) ^ (b >>> 13) ^ (a >>> 7);
-    }
-    [first[row], second[row]] = [a, b];
+function mixRow(lanes: Lanes, row: number, words: Int32Array, start: number, width: number): void {
+  let a = lanes[0][row]!;
+  let b = lanes[1][row]!;
+  for (let at = start; at < start + width; at++) {
+    a = Math.imul(a ^ words[at]!, 0x9e3779b1);
+    a ^= a >>> 15;
+    b = Math.imul(b + words[at]! + 1, 0x85ebca6b) ^ (b >>> 13) ^ (a >>> 7);
   }
+  lanes[0][row] = a;
+  lanes[1][row] = b;
 }
 
+function mixWords(lanes: Lanes, words: Int32Array): void {
+  const rows = lanes[0].length;
+  const width = words.length / rows;
+  for (let row = 0; row < rows; row++) mixRow(lanes, row, words, row * width, width);
+}
+
+/** From this many values on, a row that holds only bytes is hashed four at a time, whatever type it came in. */
+const PACKED_FROM = 64;
+
 /** In single precision, which is what most models see, and what survives being saved as text. */
-const wordsOfNumbers = (values: NumberArray): Int32Array => new Int32Array(new Float32Array(values).buffer);
+function mixNumbers(lanes: Lanes, values: NumberArray): void {
+  const rows = lanes[0].length;
+  const width = values.length / rows;
+  if (width < PACKED_FROM) {
+    mixWords(lanes, new Int32Array(new Float32Array(values).buffer));
+    return;
+  }
+  const [singles, bytes] = [new Float32Array(width), new Uint8Array(4 * Math.ceil(width / 4))];
+  const [wide, packed] = [new Int32Array(singles.buffer), new Int32Array(bytes.buffer)];
+  for (let row = 0; row < rows; row++) {
+    const own = values.subarray(row * width, (row + 1) * width);
+    const isBytes = own instanceof Uint8Array || own.every((value) => value === (value & 255));
+    (isBytes ? bytes : singles).set(own);
+    const words = isBytes ? packed : wide;
+    mixRow(lanes, row, words, 0, words.length);
+  }
+}
 
 function wordsOfStrings(values: readonly string[]): Int32Array {
   const words = new Int32Array(2 * values.length);
@@ -46,13 +71,8 @@ export class Fingerprints {
   add(inputs: readonly Input[], labels: NumberArray, rows: number): void {
     const lanes: Lanes = [new Int32Array(rows).fill(1), new Int32Array(rows)];
     for (const { kind, values } of [...inputs, { kind: "numbers", values: labels } as const]) {
-      const words =
-        kind === "numbers"
-          ? wordsOfNumbers(values)
-          : kind === "strings"
-            ? wordsOfStrings(values)
-            : wordsOfFiles(values);
-      mixWords(lanes, words, words.length / rows);
+      if (kind === "numbers") mixNumbers(lanes, values);
+      else mixWords(lanes, kind === "strings" ? wordsOfStrings(values) : wordsOfFiles(values));
     }
     const hashes = new Float64Array(rows);
     for (let row = 0; row < rows; row++) hashes[row] = (lanes[0][row]! >>> 0) * 2 ** 21 + (lanes[1][row]! >>> 11);

@@ -1,5 +1,18 @@
 // Compiled against the installed package by scripts/check-install.sh. Each expected error shows that a type is real.
-import { type Architecture, build, certify, derive, importModel, type Signer, sign } from "tamecert";
+import {
+  type Architecture,
+  audit,
+  build,
+  type CertifyOptions,
+  certify,
+  derive,
+  evaluate,
+  importModel,
+  type Signer,
+  sign,
+  type Verdict,
+  type VerifyOptions,
+} from "tamecert";
 import { verify } from "tamecert/checker";
 
 const architecture: Architecture = {
@@ -22,4 +35,37 @@ export async function release(signer: Signer, publicKey: string): Promise<string
   const signed = await sign(certified.certificate, { signer, publicKey });
   const verdict = signed.ok ? await verify(signed.certificate, { keys: [publicKey] }) : signed;
   return verdict.ok ? verdict.samples.real : null;
+}
+
+// As release 1 typed them: options in a variable, and claims that are always there.
+export async function asBefore(options: CertifyOptions, policy: VerifyOptions): Promise<string> {
+  const certified = await certify("model.onnx", options);
+  if (!certified.ok) return "";
+  const verdicts: Verdict[] = [
+    await verify(certified.certificate, policy),
+    await verify(certified.text, { noSignature: true, allow: ["all"] }),
+  ];
+  return (
+    certified.certificate.statement.predicate.claims.samples.stored +
+    certified.summary.structure.length +
+    verdicts.length
+  );
+}
+
+export async function guarantee(): Promise<number | undefined> {
+  const measured = await evaluate("model.onnx", { data: "test.csv", by: ["sex"] });
+  const alone = await certify("model.onnx", { test: "test.csv", evidenceOnly: true, unsigned: true });
+  if (!measured.ok || !alone.ok) return undefined;
+  // @ts-expect-error
+  alone.summary.samples.stored;
+  const audited = await audit(alone.certificate, {
+    noSignature: true,
+    model: "model.onnx",
+    test: "test.csv",
+    allow: ["evidence-only"],
+    maxLoss: 0.2,
+  });
+  // @ts-expect-error
+  if (audited.ok) audited.dimension.bound;
+  return audited.ok ? audited.test?.bound : measured.parts[0].bound;
 }

@@ -24,6 +24,12 @@ interface Job {
   runtime: string | undefined;
 }
 
+/** As `Promise.all`, but the failure is always the first row's. */
+async function inOrder<T>(pending: readonly (T | Promise<T>)[]): Promise<T[]> {
+  await Promise.allSettled(pending);
+  return Promise.all(pending);
+}
+
 function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: Feeder): Omit<Session, "files"> {
   const batching = new Batching(runsAlone ? 1 : feeder.mostRows);
   let started: Promise<{ engine: Engine; model: Ort.InferenceSession }> | undefined;
@@ -59,7 +65,7 @@ function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: 
     start: async () => (await start()).engine.runtime,
     async score(given, rows) {
       const pending = indices(rows).map((row) => feeder.valuesOf(given, row));
-      const prepared = pending[0] instanceof Promise ? await Promise.all(pending) : (pending as RowValue[][]);
+      const prepared = pending[0] instanceof Promise ? await inOrder(pending) : (pending as RowValue[][]);
       const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
       return batching.score(rows, runner(prepared), groups);
     },

@@ -50,9 +50,11 @@ export function judgedOutput(graph: Graph, wanted: string | undefined, textOf: (
     const message = `The model has no output ${quoted(wanted)}. It has ${listed(names.map(quoted))}.${suggestion(wanted, names)}`;
     refuse("usage", message, option("output"));
   }
-  const scored = graph.outputs.filter(
-    ({ name, code = 0 }) =>
-      isFloat(dataTypeOf(code) ?? "bool") || chainTo(name, graph).some(({ op }) => op === "ZipMap"),
+  // A ZipMap has no tensor type, and nor has an output whose type is left to the runtime.
+  const scored = graph.outputs.filter(({ name, code }) =>
+    code === undefined
+      ? !chainTo(name, graph).some(({ op }) => op.startsWith("Arg"))
+      : isFloat(dataTypeOf(code) ?? "bool"),
   );
   const usable = scored.filter(({ name }) => wanted === undefined || name === wanted);
   const chosen = usable.find(({ name }) => chainTo(name, graph).some(isClassifier)) ?? usable[0];

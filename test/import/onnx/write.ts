@@ -88,6 +88,9 @@ type Attribute =
   | { floats: number[] }
   | { reference: string };
 
+/** By the field that holds the value. onnxruntime demands the type, though the importer doesn't. */
+const ATTRIBUTE_TYPES = { 2: 1, 3: 2, 4: 3, 5: 4, 6: 5, 7: 6, 8: 7, 9: 8 };
+
 function attributeFields(value: Attribute): Field[] {
   if (typeof value === "number") return Number.isInteger(value) ? [[3, value]] : [[2, { float: value }]];
   if (typeof value === "string") return [[4, value]];
@@ -108,7 +111,10 @@ function node(spec: NodeSpec): Uint8Array {
   const [text, attributes] = typeof spec === "string" ? [spec, {}] : spec;
   const [, left, domain, op, right] = /^(.*) = (?:(.*):)?(\w+)\((.*)\)$/.exec(text)!;
   const [outputs, inputs] = [left!.split(/, ?/), right ? right.split(/, ?/) : []];
-  const written = each(5, Object.entries(attributes), ([name, value]) => message([1, name], ...attributeFields(value)));
+  const written = each(5, Object.entries(attributes), ([name, value]) => {
+    const fields = attributeFields(value);
+    return message([1, name], ...fields, [20, ATTRIBUTE_TYPES[fields[0]?.[0]]]);
+  });
   return message(...each(1, inputs), ...each(2, outputs), [3, `${outputs[0]}_node`], [4, op], ...written, [7, domain]);
 }
 
