@@ -13,9 +13,12 @@ export interface LowRank {
   magnitude?: Tensor;
 }
 
+export type MatrixLayout = "outputs-first" | "inputs-first";
+
 /** Where a network gets its tensors, by their names in transformers. */
 export interface Weights {
-  tensor(name: string, shape: Shape): Tensor;
+  /** `layout` is given for a linear layer's weight, which alone may be stored quantised. */
+  tensor(name: string, shape: Shape, layout?: MatrixLayout): Tensor;
   /** Tensors of one shape, stacked along a new first axis. */
   stack(names: readonly string[], shape: Shape): Tensor;
   /** Whether there are files, and they don't hold this tensor. */

@@ -92,7 +92,7 @@ describe("config keys", () => {
     ["gemma3", { layer_types: ["full_attention"] }, /has 1 layers, not 3/],
     ["llama", { model_type: "mamba" }, /"mamba" is not supported.*llama.*ONNX/],
     ["llama", { model_type: "own", auto_map: { AutoModel: "own.Model" } }, /remote code/],
-    ["llama", { quantization_config: { quant_method: "awq" } }, /quantised by "awq"/],
+    ["llama", { quantization_config: { quant_method: "hqq" } }, /quantised by "hqq"/],
     ["llama", { transformers_weights: ".git/other.safetensors" }, /transformers_weights/],
     ["llama", { configuration_files: ["config.4.json"] }, /configuration_files/],
     ["llama", { attribute_map: { num_hidden_layers: "_n" }, _n: 1 }, /attribute_map/],

@@ -30,14 +30,7 @@ import { loadingType } from "./weights/precision.js";
 function readConfig(source: Source): { family: Family; config: Config } {
   const fields = withType(readFields(source));
   const family = familyOf(new Config(source.name, fields));
-  const config = new Config(source.name, fields, family);
-  const quantisation = config.fieldsOf("quantization_config");
-  if (!isOff(quantisation)) {
-    const method = typeof quantisation.quant_method === "string" ? ` by ${quoted(quantisation.quant_method)}` : "";
-    const complaint = `says that the weights are quantised${method}, and packed weights are not read. Certify the unquantised model.`;
-    config.refuse("quantization_config", complaint);
-  }
-  return { family, config };
+  return { family, config: new Config(source.name, fields, family) };
 }
 
 /** An adapter's task or class comes before its base's own. */

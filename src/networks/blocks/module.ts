@@ -3,7 +3,7 @@ import { linear } from "../../layers/linear.js";
 import { transposed } from "../../layers/shaping.js";
 import type { Shape } from "../../program/shape.js";
 import type { Tensor } from "../../program/tensor.js";
-import type { LowRank, Weights } from "../weights.js";
+import type { LowRank, MatrixLayout, Weights } from "../weights.js";
 
 export interface LinearOptions {
   bias?: boolean;
@@ -32,8 +32,8 @@ export class Module {
     return new Module(this.weights, this.nameOf(child));
   }
 
-  tensor(name: string, shape: Shape): Tensor {
-    return this.weights.tensor(this.nameOf(name), shape);
+  tensor(name: string, shape: Shape, layout?: MatrixLayout): Tensor {
+    return this.weights.tensor(this.nameOf(name), shape, layout);
   }
 
   lacks(name: string): boolean {
@@ -44,8 +44,8 @@ export class Module {
     return x.builder.labelled(this.path, () => {
       const inputs = x.dim(-1);
       const weight = isTransposed
-        ? transposed(this.tensor("weight", [inputs, outputs]))
-        : this.tensor("weight", [outputs, inputs]);
+        ? transposed(this.tensor("weight", [inputs, outputs], "inputs-first"))
+        : this.tensor("weight", [outputs, inputs], "outputs-first");
       const offset = bias ? this.tensor("bias", [outputs]) : undefined;
       const update = this.weights.lowRank?.(this.path, "linear", inputs, outputs);
       if (!update) return linear(x, weight, offset);

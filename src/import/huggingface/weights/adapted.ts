@@ -2,7 +2,7 @@ import { refuse } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
 import { equal, not } from "../../../layers/arithmetic.js";
 import type { Draft } from "../../../model/draft.js";
-import type { LowRank, Weights } from "../../../networks/weights.js";
+import type { LowRank, MatrixLayout, Weights } from "../../../networks/weights.js";
 import type { Shape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { FileTensor } from "../../../weights/safetensors.js";
@@ -14,8 +14,6 @@ const FACTORS = {
   linear: ["lora_A.weight", "lora_B.weight"],
   embedding: ["lora_embedding_A", "lora_embedding_B"],
 } as const;
-
-const IN_BASE = "it belongs to the adapter's base";
 
 const moduleOf = (name: string): string => name.replace(/\.[^.]*$/, "");
 
@@ -29,6 +27,8 @@ export interface Adaptation {
   config: AdapterConfig;
   adapter: Checkpoint;
   base: Checkpoint;
+  /** The base's tensors, as frozen leaves. */
+  frozen: Weights;
   /** The weights of the word embedding and of the output layer. */
   vocabulary: readonly string[];
   /** Whether the base's config ties those two. */
@@ -44,9 +44,9 @@ export class AdaptedWeights implements Weights {
     private readonly parts: Adaptation,
   ) {}
 
-  tensor(name: string, shape: Shape): Tensor {
+  tensor(name: string, shape: Shape, layout?: MatrixLayout): Tensor {
     if (shape.length > 2) this.demandUntargeted(name.replace(/\.weight$/, ""));
-    const whole = this.whole(name, shape);
+    const whole = this.whole(name, shape, layout);
     const tokens = this.tokensOf(name);
     if (!tokens) return whole;
     const { module, rows } = tokens;
@@ -60,7 +60,7 @@ export class AdaptedWeights implements Weights {
 
   stack(names: readonly string[], shape: Shape): Tensor {
     this.demandUntargeted(moduleOf(names[0]!));
-    return this.draft.frozen(this.parts.base.stack(names, shape), IN_BASE);
+    return this.parts.frozen.stack(names, shape);
   }
 
   lacks(name: string): boolean {
@@ -100,10 +100,10 @@ export class AdaptedWeights implements Weights {
     this.parts.adapter.close();
   }
 
-  private whole(name: string, shape: Shape): Tensor {
+  private whole(name: string, shape: Shape, layout?: MatrixLayout): Tensor {
     const { base } = this.parts;
     const replacement = this.isSaved(name) ? { name, wrapper: "" } : this.overwriting(name);
-    if (replacement === undefined) return this.draft.frozen(base.take(name, shape), IN_BASE);
+    if (replacement === undefined) return this.parts.frozen.tensor(name, shape, layout);
     base.setAside(base.namesOf(name)[0]!, "the adapter replaces it");
     return this.trained(replacement.name, shape, replacement.wrapper);
   }

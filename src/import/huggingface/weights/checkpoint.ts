@@ -102,6 +102,13 @@ export class Checkpoint {
     return this.ties.find((names) => names.includes(name)) ?? [name];
   }
 
+  /** For a caller that checks the tensor, and enters it in the ledger, itself. */
+  claim(name: string): FileTensor | undefined {
+    const tensor = this.find(name);
+    if (tensor) this.placed.add(tensor);
+    return tensor;
+  }
+
   /** Lists a tensor as unused, if it is stored and nothing takes it. */
   setAside(name: string, why: string): void {
     const tensor = this.find(name);
@@ -156,14 +163,18 @@ export class Checkpoint {
     if (!tensor) return undefined;
     this.placed.add(tensor);
     const { type } = tensor.encoding;
-    if (isReal(type) && sameShape(tensor.shape, shape)) {
-      this.contents.check?.(tensor);
-      return tensor;
+    if (!isReal(type)) {
+      const message = `Tensor ${quoted(tensor.name)} holds ${type} values, which are quantised by an unknown scheme. Certify the unquantised model.`;
+      refuse("unsupported", message, tensor.name);
     }
-    const fault = isReal(type)
-      ? `has the shape ${showShape(tensor.shape)}, and the config calls for ${showShape(shape)}.`
-      : `holds ${type} values, which are quantised by an unknown scheme. Certify the unquantised model.`;
-    return void this.complain(tensor.name, fault);
+    if (!sameShape(tensor.shape, shape)) {
+      return void this.complain(
+        tensor.name,
+        `has the shape ${showShape(tensor.shape)}, and the config calls for ${showShape(shape)}.`,
+      );
+    }
+    this.contents.check?.(tensor);
+    return tensor;
   }
 
   private complain(name: string, fault: string): void {

@@ -6,11 +6,13 @@ import { bodyPathOf } from "../../../networks/family.js";
 import type { Weights } from "../../../networks/weights.js";
 import type { FileTensor } from "../../../weights/safetensors.js";
 import type { Release } from "../files/release.js";
+import { QuantisedLayers } from "../quantised/layers.js";
+import { schemeOf } from "../quantised/settings.js";
 import { AdaptedWeights } from "./adapted.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { Checkpoint } from "./checkpoint.js";
 import { adapterNaming, checkpointNaming, loadedName } from "./names.js";
-import { ownWeights } from "./own.js";
+import { ownWeights, weightsIn } from "./own.js";
 import { demandUnrounded, loadingType } from "./precision.js";
 import { whyUnusedInAdapter, whyUnusedInModel } from "./unused.js";
 
@@ -52,17 +54,21 @@ function resizeVocabulary(draft: Draft, config: Config, embedding: FileTensor | 
 
 export function openWeights(draft: Draft, request: WeightsRequest): Weights {
   const { release, family, config, kind, adapter } = request;
+  const scheme = schemeOf(release.model, config);
   const type = loadingType(config, release.model.weights);
   const base = new Checkpoint(draft, {
     what: adapter ? "the base model" : "the model",
     tensors: release.model.weights?.tensors,
     type,
     naming: checkpointNaming(family, kind),
-    check: (tensor) => demandUnrounded(tensor, type),
+    // A quantised model's type is its kernels' choice, whatever the config says.
+    check: scheme ? undefined : (tensor) => demandUnrounded(tensor, type),
     whyUnused: (key) => whyUnusedInModel(key, family.unused?.(kind)),
   });
   const vocabulary = tieVocabulary(base, request);
-  if (!adapter) return ownWeights(draft, base);
+  const nameOf = (name: string): string => loadedName(family, kind, name);
+  const quantised = scheme && new QuantisedLayers(draft, base, scheme, nameOf);
+  if (!adapter) return ownWeights(draft, base, quantised);
   const own = new Checkpoint(draft, {
     what: "the adapter",
     tensors: release.adapter!.weights.tensors,
@@ -75,8 +81,9 @@ export function openWeights(draft: Draft, request: WeightsRequest): Weights {
     config: adapter,
     adapter: own,
     base,
+    frozen: weightsIn(base, (stored) => draft.frozen(stored, "it belongs to the adapter's base"), quantised),
     vocabulary,
     isTied: config.flag("tie_word_embeddings"),
-    loadedName: (name) => loadedName(family, kind, name),
+    loadedName: nameOf,
   });
 }
