@@ -29,7 +29,7 @@ export function readRelease({ file, folder }: Entry): OnnxRelease {
 
 const nodesIn = (graph: Graph): GraphNode[] =>
   graph.nodes.flatMap((node) => [node, ...node.subgraphs.flatMap(nodesIn)]);
-const allNodes = ({ graph, functions }: OnnxModel): GraphNode[] =>
+export const allNodes = ({ graph, functions }: OnnxModel): GraphNode[] =>
   [graph, ...[...functions.values()].map(({ body }) => body)].flatMap(nodesIn);
 
 const RANDOM = /^(Random(Normal|Uniform)(Like)?|Bernoulli|Multinomial|Sampling|Bi(as|tmask|tmaskBias)Dropout)$/;

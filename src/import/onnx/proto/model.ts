@@ -1,7 +1,7 @@
 /** The fields of onnx.proto that decide what a model computes. The numbers are that schema's. */
 import type { Source } from "../../../base/source.js";
 import { readSparseTensor, readTensor, type StoredTensor, type Surroundings } from "./tensor.js";
-import { Reader } from "./wire.js";
+import { type Extent, Reader } from "./wire.js";
 
 /** IR 1 gives an attribute no type, so it is known by which field is set. */
 export interface Attribute {
@@ -16,6 +16,8 @@ export interface Attribute {
   ints: number[];
   floats: number[];
   strings: string[];
+  /** From the first of `floats` to the last. Unless they are packed, a tag stands between each two. */
+  floatsAt?: Extent;
 }
 
 export interface GraphNode {
@@ -149,7 +151,13 @@ class ModelReader {
       4: () => (found.string = reader.string()),
       5: () => (found.tensor = readTensor(reader, around)),
       6: () => (found.graph = this.graph()),
-      7: () => reader.floats(found.floats),
+      7: () => {
+        reader.floats(found.floats);
+        found.floatsAt = {
+          start: found.floatsAt?.start ?? reader.offset - 4 * found.floats.length,
+          end: reader.offset,
+        };
+      },
       8: () => reader.ints(found.ints),
       9: () => found.strings.push(reader.string()),
       20: () => (type = reader.int()),

@@ -16,6 +16,12 @@ export interface StoredTensor {
   data: TensorData;
   /** Its first few values, without reading the rest. */
   head(count: number): Float64Array;
+  /** Where its numbers are, if they have one width and stand together in a file. */
+  span?: Span;
+  /** Where they are in the main file, if they are varints. */
+  varints?: readonly Extent[];
+  /** A sparse tensor's values and indices. */
+  parts?: readonly StoredTensor[];
 }
 
 /** What a tensor may refer to outside itself. */
@@ -76,7 +82,7 @@ function checkShape(reader: Reader, name: string, shape: Shape): void {
   reader.damaged(`tensor ${quoted(name)} has the shape ${showShape(shape.slice(0, MOST_RANK))}`);
 }
 
-type Contents = Pick<StoredTensor, "data" | "head">;
+type Contents = Pick<StoredTensor, "data" | "head" | "span" | "varints">;
 
 /** `start` holds the span's first bytes, so that a look at a tensor, or all of a small one, needs no second read. */
 function fromSpan(span: Span, start: Uint8Array = new Uint8Array()): Contents {
@@ -87,7 +93,7 @@ function fromSpan(span: Span, start: Uint8Array = new Uint8Array()): Contents {
     const view = new DataView(start.buffer, start.byteOffset, start.length);
     return new Float64Array(count).map((_, index) => span.encoding.read(view, index));
   };
-  return { data: { ...onDisk, values: () => head(span.count) }, head };
+  return { data: { ...onDisk, values: () => head(span.count) }, head, span };
 }
 
 export function fromValues(values: () => Float64Array): Contents {
@@ -129,7 +135,7 @@ function fromVarints(
     const view = new DataView((encoding.bits === 16 ? Uint16Array.from(codes) : Uint8Array.from(codes)).buffer);
     return allocate([size]).map((_, index) => encoding.read(view, index));
   };
-  return { data: dataOf(() => head(count)), head };
+  return { data: dataOf(() => head(count)), head, varints };
 }
 
 function contentsOf(reader: Reader, found: TensorFields, type: DataType, around: Surroundings): Contents {
@@ -152,7 +158,8 @@ function contentsOf(reader: Reader, found: TensorFields, type: DataType, around:
     return fromSpan({ source: reader.source, offset: start, count, encoding }, first);
   }
   const joined = Buffer.concat(extents.map((at) => reader.held(at) ?? reader.source.read(at.start, at.end - at.start)));
-  return fromSpan({ source: bytesSource(joined, reader.source.name), offset: 0, count, encoding });
+  const held = fromSpan({ source: bytesSource(joined, reader.source.name), offset: 0, count, encoding });
+  return { ...held, span: undefined };
 }
 
 function tensorOf(reader: Reader, found: TensorFields, around: Surroundings): StoredTensor {
@@ -194,7 +201,7 @@ export function readSparseTensor(reader: Reader, around: Surroundings): StoredTe
     }
     return result;
   };
-  return { name: values.name, dataType: values.dataType, shape, ...fromValues(dense) };
+  return { name: values.name, dataType: values.dataType, shape, parts, ...fromValues(dense) };
 }
 
 /** A file that is one TensorProto, as ONNX's test data is. */

@@ -36,6 +36,9 @@ export class Reader {
   get isDone(): boolean {
     return this.position >= this.end;
   }
+  get offset(): number {
+    return this.position;
+  }
   /** Whether the current field has a length, as a packed list does. */
   get isDelimited(): boolean {
     return this.wire === Wire.delimited;
