@@ -1,6 +1,6 @@
 /** What was dropped on the page. Chromium reads a dropped folder from file:// only by handle, and others only by entry. */
 import { Rejection } from "../base/rejection.js";
-import type { Picked } from "./files.js";
+import { looseFile, type Picked } from "./items.js";
 
 type Listing = AsyncGenerator<[name: string, file: File]>;
 type Handle = FileSystemFileHandle | FolderHandle;
@@ -31,15 +31,15 @@ async function* byEntry(folder: FileSystemDirectoryEntry, prefix: string): Listi
 }
 
 /** Call it for every item before awaiting any: a browser withdraws them once the drop event is over. */
-export async function readDropped(item: Item): Promise<File | Picked> {
+export async function readDropped(item: Item): Promise<Picked> {
   const entry = item.webkitGetAsEntry();
-  if (!entry?.isDirectory) return item.getAsFile()!;
+  if (!entry?.isDirectory) return looseFile(item.getAsFile()!);
   try {
     const handle = await item.getAsFileSystemHandle?.();
     const listing = handle ? byHandle(handle as FolderHandle, "") : byEntry(entry as FileSystemDirectoryEntry, "");
     const files = new Map<string, File>();
     for await (const [name, file] of listing) files.set(name, file);
-    return { folder: entry.name, files };
+    return { name: entry.name, isFolder: true, files };
   } catch {
     throw new Rejection("unreadable", `This browser can't read "${entry.name}" when dropped. Use "Pick a folder".`);
   }

@@ -5,7 +5,9 @@ export const asLabel: Spelling = ({ option, value }) => {
   const control = document.getElementById(option);
   const label = control?.matches('[type="file"], fieldset')
     ? control.closest("fieldset")?.querySelector("legend")
-    : control?.closest("label");
+    : control?.closest("label")?.querySelector("span");
   const name = `"${label?.textContent?.trim() ?? option}"`;
-  return Array.isArray(value) ? `${value.join(", ")} under ${name}` : name;
+  if (typeof value !== "string" && !Array.isArray(value)) return name;
+  const words = [value].flat().map((word) => `"${word}"`);
+  return `${option === "allow" ? "a tick at " : ""}${words.join(", ")} under ${name}`;
 };

@@ -1,55 +1,69 @@
-/** Lays out a verdict. Text enters the page only as text nodes, never as markup. */
-
+/** Lays out a verdict. */
 import { exitStatus, type Rejected } from "../base/failure.js";
 import { showBytes } from "../base/numbers.js";
 import type { Progress } from "../base/watch.js";
 import { checkedSection } from "../text/checked.js";
-import { describeFailure, failureHeadline, VALID } from "../text/describe.js";
+import { describeFailure, failureHeadline } from "../text/describe.js";
 import { leadOf } from "../text/lead.js";
 import type { Row, Section } from "../text/rows.js";
 import { summarySections } from "../text/sections.js";
 import type { AnySummary } from "../verdict/types.js";
+import { byId, element, prose } from "./elements.js";
 import { asLabel } from "./labels.js";
+import { type Sight, standingOf } from "./standing.js";
 
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+type State = "waiting" | "working" | "valid" | "rejected" | "error";
+
+/** The headline stays in sight, `reasons` stand above the form on a narrow screen, and `details` below it. */
+function show(state: State, headline: string, reasons: Node[] = [], details: Node[] = [], grade = ""): void {
+  Object.assign(byId("verdict").dataset, { state, grade });
+  byId("headline").replaceChildren(...prose(headline));
+  byId("reasons").replaceChildren(...reasons);
+  byId("details").replaceChildren(...details);
 }
 
-function show(state: "waiting" | "working" | "valid" | "rejected" | "error", headline: string, ...rest: Node[]): void {
-  const place = document.getElementById("verdict")!;
-  place.dataset.state = state;
-  place.replaceChildren(element("p", { className: "headline" }, headline), ...rest);
-}
+const paragraph = (text: string, className = ""): Node => element("p", { className }, ...prose(text));
 
 function row([label, text]: Row): Node {
-  const made = element("p", { className: "row" }, element("b", {}, label), element("span", {}, text));
+  const made = element(
+    "p",
+    { className: "row" },
+    element("b", {}, ...prose(label)),
+    element("span", {}, ...prose(text)),
+  );
   made.dataset.label = label;
   return made;
 }
 
-const section = ({ title, rows }: Section): Node => element("section", {}, element("h2", {}, title), ...rows.map(row));
+const section = ({ title, rows }: Section): Node =>
+  element("section", {}, element("h2", {}, ...prose(title)), ...rows.map(row));
 
 export const showWaiting = (what: string): void => show("waiting", what);
 export const showWorking = (): void => show("working", "Checking...");
 
 export function showProgress({ done, total }: Progress): void {
-  const headline = `Hashing the model: ${showBytes(BigInt(done))} of ${showBytes(BigInt(total))}`;
-  show("working", headline, element("progress", { max: total, value: done }));
+  const headline = `Hashing: ${showBytes(BigInt(done))} of ${showBytes(BigInt(total))}`;
+  show("working", headline, [element("progress", { max: total, value: done })]);
 }
 
-export function showVerdict(verdict: AnySummary | Rejected): void {
-  if (verdict.ok) {
-    const lead = leadOf(verdict, asLabel).paragraphs.map((text) => element("p", {}, text));
-    show("valid", VALID, ...lead, ...[checkedSection(verdict, asLabel), ...summarySections(verdict)].map(section));
-    return;
-  }
-  const lines = describeFailure(verdict, asLabel).split("\n");
-  const errors = element("ul", {}, ...lines.map((line) => element("li", {}, line)));
-  show(exitStatus(verdict) === 1 ? "rejected" : "error", failureHeadline(verdict), errors);
+export function showValid(summary: AnySummary, sight: Sight, notes: readonly string[]): void {
+  const { paragraphs, vacuous } = leadOf(summary, asLabel);
+  const { grade, headline, warnings, rows } = standingOf(summary, vacuous, sight);
+  const checked = checkedSection(summary, asLabel);
+  const when = `Checked at ${new Date().toLocaleTimeString()}. The page doesn't notice a file that changes later.`;
+  const trusted = `${summary.runtime ? "The count of errors" : "That the proof is about what the files compute"} is the signer's word, which only tamecert audit can test.`;
+  const reasons = [
+    ...paragraphs.map((text) => paragraph(text, "lead")),
+    ...warnings.map((text) => paragraph(text, "warning")),
+    ...[...notes, trusted, when].map((text) => paragraph(text, "hint")),
+  ];
+  const sections = [{ ...checked, rows: [...checked.rows, ...rows] }, ...summarySections(summary)];
+  show("valid", headline, reasons, sections.map(section), grade);
+}
+
+export function showFailure(failure: Rejected, notes: readonly string[] = []): void {
+  const lines = describeFailure(failure, asLabel).split("\n");
+  const errors = element("ul", {}, ...lines.map((line) => element("li", {}, ...prose(line))));
+  const reasons = [errors, ...notes.map((text) => paragraph(text, "hint"))];
+  show(exitStatus(failure) === 1 ? "rejected" : "error", failureHeadline(failure), reasons);
 }

@@ -3,6 +3,7 @@ import { plural, showCount } from "../base/numbers.js";
 import type { Spelling } from "../base/phrase.js";
 import { option } from "../options/table.js";
 import type { AnySummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
+import { asFlag } from "./flags.js";
 import { clipped } from "./rows.js";
 import { showAtMost, showConfidence, showShare, showShareBound } from "./shares.js";
 
@@ -84,7 +85,9 @@ const MOST_EXAMPLES = 1_000_000n;
 
 function capacityLead(summary: Summary, spelling: Spelling): { text: string; vacuous: boolean } {
   const { gap, epsilon, delta } = summary;
-  const help = `For a guarantee on how often it is wrong, certify it with a test set (${spelling(option("test"))}).`;
+  // The option is the signer's, so a page has no control for it.
+  const flag = spelling === asFlag ? ` (${asFlag(option("test"))})` : "";
+  const help = `For a guarantee on how often it is wrong, certify it with a test set${flag}.`;
   const within = (most: number): string =>
     `with ${showConfidence(delta)} confidence, the loss in training is within ${showAtMost(most)} of the loss on new cases`;
   if (gap) {

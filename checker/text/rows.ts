@@ -19,3 +19,7 @@ export function some<T>(items: readonly T[], show: (item: T) => string): string[
   if (items.length <= SHOWN + 1) return items.map(show);
   return [...items.slice(0, SHOWN).map(show), `and ${showCount(items.length - SHOWN)} more`];
 }
+
+/** "a, b and c". */
+export const inWords = (words: readonly string[]): string =>
+  words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} and ${words.at(-1)}`;
