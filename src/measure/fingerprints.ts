@@ -36,11 +36,15 @@ function mixNumbers(lanes: Lanes, values: NumberArray): void {
     mixWords(lanes, new Int32Array(new Float32Array(values).buffer));
     return;
   }
+  if (values instanceof Uint8Array && width % 4 === 0 && values.byteOffset % 4 === 0) {
+    mixWords(lanes, new Int32Array(values.buffer, values.byteOffset, values.length / 4));
+    return;
+  }
   const [singles, bytes] = [new Float32Array(width), new Uint8Array(4 * Math.ceil(width / 4))];
   const [wide, packed] = [new Int32Array(singles.buffer), new Int32Array(bytes.buffer)];
   for (let row = 0; row < rows; row++) {
     const own = values.subarray(row * width, (row + 1) * width);
-    const isBytes = own instanceof Uint8Array || own.every((value) => value === (value & 255));
+    const isBytes = own.every((value) => value === (value & 255));
     (isBytes ? bytes : singles).set(own);
     const words = isBytes ? packed : wide;
     mixRow(lanes, row, words, 0, words.length);

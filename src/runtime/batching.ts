@@ -18,7 +18,7 @@ export class Batching {
 
   constructor(private mostRows: number) {}
 
-  /** `groups` share out the rows from 0 to `rows`, and only rows of one group can be run together. */
+  /** `groups` share out the rows from 0 to `rows`, each in order, and only rows of one group can be run together. */
   async score(rows: number, run: RunRows, groups: readonly (readonly number[])[] = [indices(rows)]): Promise<Scores> {
     let all: Scores | undefined;
     for (const group of groups) {
@@ -32,7 +32,8 @@ export class Batching {
         const width = sizeOf(scores.shape);
         all ??= { shape: scores.shape, values: new Float64Array(rows * width) };
         demandOneShape(all, scores);
-        for (const [place, row] of some.entries()) all.values.set(rowOf(scores, place), row * width);
+        if (some.at(-1)! - some[0]! === some.length - 1) all.values.set(scores.values, some[0]! * width);
+        else for (const [place, row] of some.entries()) all.values.set(rowOf(scores, place), row * width);
         start += some.length;
       }
     }

@@ -2,7 +2,7 @@
 import { refuse } from "../../base/errors.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Images, Numbers } from "../../data/types.js";
-import type { Shape } from "../../program/shape.js";
+import { type Shape, sizeOf } from "../../program/shape.js";
 import { imageStepsOf, PREPROCESSOR } from "../preprocess/image-processor.js";
 import { decodePicture } from "../preprocess/picture.js";
 import type { ModelConfig, Settings } from "../preprocess/settings.js";
@@ -16,27 +16,30 @@ export interface Feeder extends Pick<Session, "dims" | "hasOneShape"> {
   /** How many rows to prepare at a time, and to run together. */
   mostRows: number;
   valuesOf(given: readonly Input[], row: number): RowValue[] | Promise<RowValue[]>;
+  /** Where rows need no preparing: several that follow one another, as one value for each input. */
+  stretchOf?(given: readonly Input[], first: number, rows: number): RowValue[];
 }
 
 /** A batch of about this many input values keeps a small model's work in the processor's cache. */
-const BATCH_VALUES = 2 ** 18;
+const BATCH_VALUES = 2 ** 16;
 
 export function slotFeeder(inputs: readonly GraphInput[], given: readonly Shape[]): Feeder {
   const shapes = inputs.map((input, index) => fitted(input, given[index]!));
-  const size = shapes.reduce((total, shape) => total + shape.reduce((a, b) => a * b, 1), 0);
-  const valuesOf = (columns: readonly Input[], row: number): RowValue[] =>
+  const size = shapes.reduce((total, shape) => total + sizeOf(shape), 0);
+  const stretchOf = (columns: readonly Input[], first: number, rows: number): RowValue[] =>
     (columns as readonly (Numbers | Strings)[]).map(({ kind, width, values }, index) => ({
       shape: shapes[index]!,
       values:
         kind === "strings"
-          ? values.slice(row * width, (row + 1) * width)
-          : values.subarray(row * width, (row + 1) * width),
+          ? values.slice(first * width, (first + rows) * width)
+          : values.subarray(first * width, (first + rows) * width),
     }));
   return {
     dims: dimsOf(inputs, shapes),
     hasOneShape: true,
     mostRows: Math.min(4096, Math.ceil(BATCH_VALUES / size)),
-    valuesOf,
+    valuesOf: (columns, row) => stretchOf(columns, row, 1),
+    stretchOf,
   };
 }
 

@@ -39,15 +39,17 @@ function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: 
   };
 
   const runner =
-    (prepared: readonly RowValue[][]): RunRows =>
+    (valuesFor: (rows: readonly number[]) => readonly RowValue[][]): RunRows =>
     async (rows) => {
       const { engine, model } = await start();
+      const prepared = valuesFor(rows);
       const feeds = inputs.map((input, index) => [
         input.name,
         tensorOf(
           engine,
           input,
-          rows.map((row) => prepared[row]![index]!),
+          prepared.map((values) => values[index]!),
+          rows.length,
         ),
       ]);
       const results = await model.run(Object.fromEntries(feeds), [fetched]).catch((error: unknown) => {
@@ -64,10 +66,20 @@ function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: 
     hasOneShape: feeder.hasOneShape,
     start: async () => (await start()).engine.runtime,
     async score(given, rows) {
+      const { stretchOf } = feeder;
+      if (stretchOf)
+        return batching.score(
+          rows,
+          runner((some) => [stretchOf(given, some[0]!, some.length)]),
+        );
       const pending = indices(rows).map((row) => feeder.valuesOf(given, row));
-      const prepared = pending[0] instanceof Promise ? await inOrder(pending) : (pending as RowValue[][]);
+      const prepared = await inOrder(pending);
       const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
-      return batching.score(rows, runner(prepared), groups);
+      return batching.score(
+        rows,
+        runner((some) => some.map((row) => prepared[row]!)),
+        groups,
+      );
     },
     async witness(given) {
       const values = await feeder.valuesOf(given, 0);
@@ -83,7 +95,7 @@ function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: 
           { shape: [...(batch === undefined ? [] : [1]), ...shape], data: Array.from<number | string>(data).map(cast) },
         ];
       };
-      return { feeds: Object.fromEntries(inputs.map(plain)), expected: (await runner([values])([0]))!.values };
+      return { feeds: Object.fromEntries(inputs.map(plain)), expected: (await runner(() => [values])([0]))!.values };
     },
     async close() {
       await started?.then(

@@ -47,9 +47,14 @@ function dataOf({ type }: GraphInput, rows: readonly RowValue[]): Ort.Tensor.Dat
   return type === "uint64" ? BigUint64Array.from(data as Float64Array, BigInt) : data;
 }
 
-/** The rows have one shape. Only an input with a batch takes more than one. */
-export function tensorOf({ Tensor }: Engine, input: GraphInput, rows: readonly RowValue[]): Ort.Tensor {
-  const shape = [...(input.batch === undefined ? [] : [rows.length]), ...rows[0]!.shape];
+/** The rows have one shape. Only an input with a batch takes more than one. `count` is for values that each hold several. */
+export function tensorOf(
+  { Tensor }: Engine,
+  input: GraphInput,
+  rows: readonly RowValue[],
+  count = rows.length,
+): Ort.Tensor {
+  const shape = [...(input.batch === undefined ? [] : [count]), ...rows[0]!.shape];
   return new Tensor(input.type as Ort.Tensor.Type, dataOf(input, rows), shape);
 }
 
