@@ -60,9 +60,9 @@ const DISCHARGES: { [Name in Obligation]: Discharge<Name> } = {
   test: data("test"),
   train: data("train"),
   reference: async (listed, { reference }) => reference && matchListed(listed, reference, option("reference")),
-  async description({ layout, isFolder }, { model, read, signal }, { subjects, reference }) {
+  async description(layout, { model, read, signal }, { subjects, reference }) {
     // A file that the description doesn't pay for could hold anything.
-    const isWhole = model?.ignore.length === 0 && !(isFolder && subjects?.uncovered?.length);
+    const isWhole = model?.ignore.length === 0 && !subjects?.uncovered?.length;
     const referenceFiles = layout.reference.length === 0 ? [] : reference?.files;
     if (!isWhole || !subjects?.files || !referenceFiles) return undefined;
     await checkDescription(layout, { reference: referenceFiles, model: subjects.files, read, signal });

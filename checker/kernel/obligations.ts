@@ -11,5 +11,5 @@ export interface Obligations {
   /** The description's reference is these files. */
   reference?: readonly Subject[];
   /** The description gives the subjects' bytes, in no more bits than it states. */
-  description?: { layout: Layout; isFolder: boolean };
+  description?: Layout;
 }

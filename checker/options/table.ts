@@ -44,6 +44,12 @@ const POLICY = {
   task: declare(WORD, "--task KIND", "reject a certificate for another task: binary, multiclass or regression"),
   /** Reject a certificate whose data has its labels in another column. */
   label: declare(WORD, "--label COLUMN", "reject a certificate whose labels are in another column"),
+  /** Reject a certificate for another loss. `maxLoss` takes `zero-one`, `squared` and `absolute` by default. */
+  loss: declare(
+    WORD,
+    "--loss NAME",
+    "reject a certificate for another loss; --max-loss takes cross-entropy or kl only if named",
+  ),
   /** Reject a regression whose loss is 1 at another error. `maxLoss` takes it to be 1 by default. */
   scale: declare(DECIMAL, "--scale S", "reject a regression whose loss reaches 1 at another error; 1 under --max-loss"),
 };

@@ -13,6 +13,7 @@ export interface Gates {
   by: readonly string[];
   task?: string;
   label?: string;
+  loss?: string;
   scale?: string;
   /** A signer's low confidence must not buy a low bound. */
   delta: string;
@@ -30,7 +31,7 @@ function readDecimal(policy: Policy, name: "maxLoss" | "maxPartLoss" | "scale"):
 }
 
 export function readGates(policy: Policy): Gates {
-  const { by = [], task, label, delta = "0.05", allow = [] } = policy;
+  const { by = [], task, label, loss, delta = "0.05", allow = [] } = policy;
   if (task !== undefined && !TASKS.includes(task)) {
     throw usage(option("task"), phrase`${option("task")} takes one of ${TASKS.join(", ")}, not "${task}".`);
   }
@@ -41,11 +42,14 @@ export function readGates(policy: Policy): Gates {
     readDecimal(policy, name),
   );
   const trustsArchitecture = allow.includes("architecture") || allow.includes("all");
-  return { maxLoss, maxPartLoss, by, task, label, scale, delta: String(delta), trustsArchitecture };
+  return { maxLoss, maxPartLoss, by, task, label, loss, scale, delta: String(delta), trustsArchitecture };
 }
 
 /** The engine refuses data in which two columns differ only so. */
 const sameColumn = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
+
+/** The other losses are for labels that are distributions, and can be 0 on any other whatever the model answers. */
+const LOSSES_OF_ERRORS = ["zero-one", "squared", "absolute"];
 
 type Gate = (gates: Gates, passed: Passed, evidence: Evidence | undefined) => Phrase | undefined;
 
@@ -86,6 +90,12 @@ const GATES: Partial<Record<OptionName, Gate>> = {
     if (!evidence) return `The certificate holds no measurement, so none is for the label "${label}".`;
     const other = [evidence.test, evidence.train].find((sample) => sample && !sameColumn(sample.label, label));
     return other && `The certificate's labels are in "${other.label}", not in the "${label}" demanded.`;
+  },
+
+  loss(gates, { summary: { loss } }) {
+    if (gates.loss === undefined ? !isGated(gates) || LOSSES_OF_ERRORS.includes(loss) : gates.loss === loss)
+      return undefined;
+    return phrase`The certificate is for the ${loss} loss. If that is the loss that you mean, give ${option("loss", loss)}.`;
   },
 
   scale(gates, { summary: { task, scale } }) {

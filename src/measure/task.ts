@@ -44,6 +44,9 @@ function regression({ output, loss = "squared", scale = 1 }: Judging, labelling:
   if (idle) refuse("usage", phrase`${option(idle)} is for a classifier, and the task is regression.`, option(idle));
   if (!Object.hasOwn(LOSSES, loss))
     refuse("usage", `Only a standard loss can be measured: ${listed(Object.keys(LOSSES))}.`, option("loss"));
+  if ((loss === "cross-entropy" || loss === "kl") && (shape.at(-1) ?? 1) === 1) {
+    refuse("usage", `The ${loss} loss is of a softmax over several scores, and the model gives one.`, option("loss"));
+  }
   demandLabelSize(labelling, sizeOf(shape), shape);
   return new Regression(
     { kind: "regression", output, loss, scale: String(scale) },

@@ -1,7 +1,6 @@
 /** Checks version 2's evidence, and lists what it leaves to be checked on bytes. */
 
 import { refuse } from "../../base/rejection.js";
-import { isFolderOfWeights } from "../../format/v1/layout.js";
 import type { Subject } from "../../format/v1/types.js";
 import type { Evidence, Reading, StatementV2 } from "../../format/v2/types.js";
 import type { Analysis, Condition } from "../analysis.js";
@@ -76,10 +75,7 @@ export function checkEvidence(
       test: evidence.test?.data,
       train: evidence.train?.data,
       reference: reference.length > 0 ? reference : undefined,
-      description: description && {
-        layout: inEvidence("train.description", () => layOut(description, subject)),
-        isFolder: isFolderOfWeights(predicate.import),
-      },
+      description: description && inEvidence("train.description", () => layOut(description, subject)),
     },
   };
 }

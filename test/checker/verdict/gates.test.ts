@@ -41,7 +41,9 @@ describe("the files of evidence", () => {
     });
   });
 
-  it("void a description if any is ignored", async () => {
+  it("void a description if any is ignored, or lies beside the model unlisted", async () => {
+    const beside = folderOf({ "model.txt": MODEL, "tokenizer.json": "{}" });
+    expect((await verdictOf([], { model: beside, reference })).train.routes.described).toBeNull();
     expect((await verdictOf([], { model, reference, ignore: ["*.py"] })).train.routes.described).toBeNull();
   });
 
@@ -74,6 +76,7 @@ describe("the files of evidence", () => {
 
 describe("the gates", () => {
   const lowConfidence = (_, { predicate }) => Object.assign(predicate.claims, { delta: "0.5" });
+  const entropy = (_, { predicate }) => Object.assign(predicate.task, { loss: "cross-entropy" });
   const regression = [
     testAlone,
     evidenceOnly({ kind: "regression", output: "score", loss: "squared", scale: "40" }),
@@ -102,6 +105,9 @@ describe("the gates", () => {
     ["policy --scale", regression, { maxLoss: 1, allow: ["all"] }],
     ["valid", regression, { maxLoss: 0.12, scale: "4e1", allow: ["evidence-only"] }],
     ["policy --epsilon", regression, { epsilon: 0.5, allow: ["all"] }],
+    ["policy --loss", [...regression, entropy], { maxLoss: 1, scale: 40, allow: ["all"] }],
+    ["valid", [...regression, entropy], { maxLoss: 1, scale: 40, loss: "cross-entropy", allow: ["all"] }],
+    ["policy --loss", [], { loss: "squared" }],
     ["usage --max-loss", [], { maxLoss: "15" }],
     ["usage --by", [], { maxPartLoss: 0.2 }],
     ["usage --task", [], { task: "ranking" }],
