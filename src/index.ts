@@ -5,7 +5,9 @@
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Allowance, AnyStatement, Certificate, SummaryUnder } from "../checker/index.js";
-import type { AuditOptions } from "../checker/options/index.js";
+import type { AuditOptions, VerifyOptions } from "../checker/options/index.js";
+import type { Passed } from "../checker/verdict/index.js";
+import type { Change } from "./audit/changes.js";
 import type { Architecture } from "./import/architecture/types.js";
 import { call, outcomeOf, success } from "./library/call.js";
 import { certifyingKeyOf, signingKeyOf } from "./library/keys.js";
@@ -54,8 +56,8 @@ export type {
   VerifyOptions,
   WayOut,
 } from "../checker/index.js";
-export { verify } from "../checker/index.js";
 export type { AuditOptions } from "../checker/options/index.js";
+export type { Change } from "./audit/changes.js";
 export type { Architecture, ArchitectureNode } from "./import/architecture/types.js";
 export type * from "./library/types.js";
 export type { LedgerEntry } from "./model/ledger.js";
@@ -158,18 +160,42 @@ export function evaluate(model: ModelSource, options: EvaluateOptions): Promise<
   );
 }
 
+/** The checker's own `verify`, which here also takes a hub name for the model, base or reference. */
+export function verify<const Allowed extends Allowance = Allowance>(
+  certificate: string | Uint8Array | Certificate<AnyStatement>,
+  options: VerifyOptions & { allow?: readonly Allowed[] },
+): Promise<Result<SummaryUnder<Allowed>>> {
+  return outcomeOf(
+    TE.map(({ summary }: Passed) => summary as SummaryUnder<Allowed>)(pipeline.check(certificate, { ...options })),
+  );
+}
+
 /** As `verify`; then imports the model again and compares the programs, and counts again on any data that is given. */
 export function audit<const Allowed extends Allowance = Allowance>(
   certificate: string | Uint8Array | Certificate<AnyStatement>,
   options: AuditOptions & { allow?: readonly Allowed[] },
 ): Promise<Result<SummaryUnder<Allowed> & AuditFindings>> {
   return pipe(
-    pipeline.check(certificate, { ...options }, { audit: (passed) => TE.toUnion(pipeline.audit(passed, options))() }),
+    pipeline.check(certificate, { ...options }, (local) => ({
+      audit: (passed) => TE.toUnion(pipeline.audit(passed, local))(),
+    })),
     TE.map(
       ({ summary, audited }) =>
         success({ ...summary, ...audited!.fields, notes: audited!.notes }) as unknown as SummaryUnder<Allowed> &
           AuditFindings,
     ),
+    outcomeOf,
+  );
+}
+
+/** Replays both proofs, and lists what changed. It checks no signature and no file. */
+export function diff(
+  old: string | Uint8Array | Certificate<AnyStatement>,
+  now: string | Uint8Array | Certificate<AnyStatement>,
+): Promise<Result<{ ok: true; worse: boolean; changes: readonly Change[] }>> {
+  return pipe(
+    pipeline.diff(old, now),
+    TE.map(({ worse, changes }) => ({ ok: true as const, worse, changes })),
     outcomeOf,
   );
 }

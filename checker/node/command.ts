@@ -12,12 +12,17 @@ import { progressOnTerminal } from "./progress.js";
 
 export interface Command {
   name: string;
+  /** Gives local paths for any names of models that are elsewhere. */
+  localise?: (options: AuditOptions) => Promise<Rejected | { options: AuditOptions }>;
   audit?: (passed: Passed, options: AuditOptions) => Promise<Rejected | Audited>;
 }
 
-async function decide(argv: readonly string[], { audit }: Command): Promise<Passed | Rejected> {
-  const { certificate, options } = readArguments(argv, audit !== undefined);
-  options.onProgress = progressOnTerminal();
+async function decide(argv: readonly string[], { localise, audit }: Command): Promise<Passed | Rejected> {
+  const { certificate, options: typed } = readArguments(argv, audit !== undefined);
+  typed.onProgress = progressOnTerminal();
+  const local = (await localise?.(typed)) ?? { options: typed };
+  if ("errors" in local) return local;
+  const { options } = local;
   return examine(certificate, options, { audit: audit && ((passed) => audit(passed, options)) });
 }
 

@@ -71,6 +71,12 @@ function diskFolder(root: string, apart: string | undefined): Folder<DiskFile> {
 
 function locate(model: string | Uint8Array): { root?: string; main?: ModelFiles<ModelFile>["main"] } {
   if (model instanceof Uint8Array) return { main: { name: "the model", file: { bytes: model, size: model.length } } };
+  if (/^hf:\/\//i.test(model)) {
+    throw usage(
+      model,
+      `The checker uses no network, so it can't fetch "${model}". Download it, or use \`tamecert verify\`.`,
+    );
+  }
   const stats = stat(model);
   if (stats.isDirectory()) return { root: model };
   if (!stats.isFile()) throw cannotRead(model, new Error("it is neither a file nor a folder"));

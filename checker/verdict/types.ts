@@ -2,7 +2,7 @@ import type { Failure } from "../base/failure.js";
 import type { Phrase } from "../base/phrase.js";
 import type { Certificate } from "../format/statement.js";
 import type { DimensionKind, Shape, StructureName } from "../format/v1/types.js";
-import type { Evidence, EvidenceOnlyPredicate, StatementV2 } from "../format/v2/types.js";
+import type { Evidence, EvidenceOnlyPredicate, Sources, StatementV2 } from "../format/v2/types.js";
 import type { Analysis, Condition } from "../kernel/analysis.js";
 
 export interface FileSummary {
@@ -79,6 +79,8 @@ export interface Summary {
   train?: TrainSummary;
   conditions: readonly Condition[];
   subjects: readonly FileSummary[];
+  /** Where the signer says that the files came from. */
+  sources?: Sources;
   /** Files beside the model that a loader might use: those that release 1 didn't bind, and those let through by `ignore`. */
   uncovered?: readonly string[];
   ignored?: readonly string[];

@@ -57,3 +57,11 @@ export function differences(predicate: Predicate, program: Program): string[] {
   const theirs = partsOf(predicate, predicate.task.kind === "regression" ? predicate.task.loss : undefined);
   return [...new Set([...ours.keys(), ...theirs.keys()])].filter((name) => ours.get(name) !== theirs.get(name));
 }
+
+/** Equal for two certificates just if their programs compute the same, however their steps are grouped or labelled. */
+export function programDigest(predicate: Predicate): string {
+  const parts = partsOf(predicate, undefined);
+  return createHash("sha256")
+    .update(canonicalize(Object.fromEntries(parts))!)
+    .digest("hex");
+}

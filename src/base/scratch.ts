@@ -1,5 +1,6 @@
 /** Scratch files that must not outlive the process. */
-import { rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 
 const pending = new Set<string>();
 const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -37,4 +38,16 @@ export function removedOnExit(path: string): () => void {
     // A signal that came meanwhile is delivered before the second of these.
     setImmediate(() => setImmediate(watch));
   };
+}
+
+/** Makes the file at `path` appear in a scratch folder, under a relative name. */
+export function linkInto(folder: string, name: string, path: string): void {
+  const link = join(folder, name);
+  mkdirSync(dirname(link), { recursive: true });
+  try {
+    symlinkSync(resolve(path), link);
+  } catch {
+    // Windows allows links only to some users.
+    copyFileSync(path, link);
+  }
 }

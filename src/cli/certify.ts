@@ -7,6 +7,7 @@ import { progressOnTerminal } from "../../checker/node/index.js";
 import { describeSummary } from "../../checker/text/index.js";
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
+import { isHubName } from "../hub/name.js";
 import { CERTIFY_OPTIONS } from "../options/calls.js";
 import { certify } from "../pipeline/index.js";
 import type { Signed } from "../pipeline/sign.js";
@@ -23,8 +24,9 @@ interface Flags {
   json?: boolean;
 }
 
-/** Beside the model, and so outside a folder: a file added inside would break a signature over the folder. */
+/** Beside the model, and so outside a folder: a file added inside would break a signature over the folder. For a hub name, here. */
 function defaultPath(model: string): string {
+  if (isHubName(model)) return `${basename(model.replace(/@(refs\/\w+\/)?[^/]*/, ""))}.tamecert.json`;
   const trimmed = model.replace(/[/\\]+$/, "");
   return `${/^\.{0,2}$/.test(basename(trimmed)) ? resolve(model) : trimmed}.tamecert.json`;
 }
@@ -76,7 +78,10 @@ export function addCertify(program: Command): void {
     .description(
       "prove models definable, guarantee their error on any data given, and write a signed certificate for each",
     )
-    .argument("<model...>", "an ONNX, XGBoost, LightGBM or architecture file, a Hugging Face folder, or a config.json");
+    .argument(
+      "<model...>",
+      "an ONNX, XGBoost, LightGBM or architecture file, a Hugging Face folder or config.json, or hf://OWNER/NAME",
+    );
   withFlags(command, CERTIFY_OPTIONS)
     .option("--out <file>", "where to write the certificate; by default MODEL.tamecert.json")
     .option("--json", "print one line of JSON for each model")

@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { rejected, toRejected } from "../base/errors.js";
 import { cleanUpOnSignals } from "../base/scratch.js";
 import { addCertify } from "./certify.js";
+import { addDiff } from "./diff.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExplain } from "./explain.js";
 import { addExport } from "./export.js";
@@ -51,6 +52,7 @@ function commandLine(): Command {
     addCertify,
     addSign,
     addVerify,
+    addDiff,
     addExplain,
     addExport,
     addRun,

@@ -1,9 +1,18 @@
 import type { Command } from "commander";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { runCheck } from "../../checker/node/index.js";
+import { localiseOptions } from "../pipeline/check.js";
 import { audit } from "../pipeline/index.js";
+import { printNotes } from "./terminal.js";
 
-type Audit = NonNullable<Parameters<typeof runCheck>[1]>["audit"];
+type Hooks = NonNullable<Parameters<typeof runCheck>[1]>;
+type Audit = Hooks["audit"];
+
+const localise: Hooks["localise"] = async (options) => {
+  const local = await TE.toUnion(localiseOptions(options))();
+  if ("notes" in local) printNotes(local.notes);
+  return local;
+};
 
 /** The checker reads its own flags, so that these commands and `tamecert-check` can't drift apart. */
 function addCheck(program: Command, name: string, description: string, extra?: Audit): void {
@@ -15,7 +24,7 @@ function addCheck(program: Command, name: string, description: string, extra?: A
     .allowUnknownOption()
     .argument("[certificate...]")
     .action(async (words: string[]) => {
-      process.exitCode = await runCheck(words, { name: `tamecert ${name}`, audit: extra });
+      process.exitCode = await runCheck(words, { name: `tamecert ${name}`, localise, audit: extra });
     });
 }
 

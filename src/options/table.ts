@@ -224,6 +224,12 @@ export const SIGN = {
 export const CERTIFY = {
   /** Write no signature, so that `sign` can add one elsewhere. */
   unsigned: declare(kinds.SWITCH, "--unsigned", "write no signature; `tamecert sign` adds one later"),
+  /** The path of an earlier certificate, whose options are taken for those that aren't given. */
+  like: declare(
+    kinds.NAME,
+    "--like <certificate>",
+    "reuse the options of this earlier certificate; those given here win",
+  ),
 };
 
 const ALL = { ...WATCH, ...IMPORT, ...TASK, ...CLAIMS, ...EVIDENCE, ...EVIDENCE_ONLY, ...DATA, ...SIGN, ...CERTIFY };

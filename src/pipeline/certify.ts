@@ -2,6 +2,8 @@
 
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
+import type { Phrase } from "../../checker/base/index.js";
+import type { Sources } from "../../checker/format/index.js";
 import type { SigningKey } from "../certificate/keys.js";
 import { statementOf } from "../certificate/statement.js";
 import { Hashing } from "../certificate/subjects.js";
@@ -9,7 +11,9 @@ import { Notes } from "../model/notes.js";
 import { checkFresh } from "./check.js";
 import { type Drafted, type Drafting, draftEvidenceOnly, draftProof, draftWithEvidence } from "./draft.js";
 import { rowsRequestOf } from "./evidence.js";
+import { localise } from "./hub.js";
 import { originOf } from "./import.js";
+import { optionsLike } from "./like.js";
 import { withRows } from "./rows.js";
 import { type Signed, signChecked } from "./sign.js";
 import { type Stage, stage } from "./stage.js";
@@ -30,7 +34,7 @@ function draft(drafting: Drafting): Stage<Drafted> {
   );
 }
 
-export function certify(job: Job): Stage<Signed> {
+function certifyLocal(job: Job, sources: Sources, before: readonly Phrase[]): Stage<Signed> {
   const { key, options } = job;
   return pipe(
     TE.bracket(
@@ -42,8 +46,22 @@ export function certify(job: Job): Stage<Signed> {
         ),
       (hashing) => stage({}, () => hashing.stop()),
     ),
-    TE.bind("passed", ({ subjects, predicate }) => checkFresh(statementOf(subjects, predicate))),
+    TE.bind("passed", ({ subjects, predicate }) => checkFresh(statementOf(subjects, predicate, sources))),
     TE.bind("signed", ({ passed }) => signChecked(passed, key, options)),
-    TE.map(({ signed, notes }) => ({ ...signed, notes: [...new Notes(notes)] })),
+    TE.map(({ signed, notes }) => ({ ...signed, notes: [...new Notes([...before, ...notes])] })),
+  );
+}
+
+export function certify(job: Job): Stage<Signed> {
+  return pipe(
+    optionsLike(job.options),
+    TE.bindTo("like"),
+    TE.bind("local", ({ like }) => localise(job.model, like.options)),
+    TE.flatMap(({ like, local: { model, options, sources, notes } }) =>
+      certifyLocal({ ...job, model, options }, { ...originOf(model, options).sources, ...sources }, [
+        ...like.notes,
+        ...notes,
+      ]),
+    ),
   );
 }

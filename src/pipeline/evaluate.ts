@@ -12,6 +12,7 @@ import { type Measurement, measure } from "../measure/measure.js";
 import { readingOf } from "../measure/reading.js";
 import type { EvaluateOptions } from "../options/calls.js";
 import { option } from "../options/table.js";
+import { localise } from "./hub.js";
 import { type GivenModel, originOf } from "./import.js";
 import { demandDropped, judgingOf, type Rows, withRows } from "./rows.js";
 import { type Stage, stage } from "./stage.js";
@@ -36,7 +37,7 @@ function summarise(measured: Measurement, { runner, reading }: Rows, options: Ev
   };
 }
 
-export function evaluate(model: GivenModel, options: EvaluateOptions): Stage<Evaluated> {
+function evaluateLocal(model: GivenModel, options: EvaluateOptions): Stage<Evaluated> {
   const { data, label, by, predictions } = options;
   if (data === undefined)
     return TE.left(rejected("usage", phrase`Give the labelled rows with ${option("data")}.`, option("data")));
@@ -52,3 +53,10 @@ export function evaluate(model: GivenModel, options: EvaluateOptions): Stage<Eva
     ),
   );
 }
+
+export const evaluate = (given: GivenModel, options: EvaluateOptions): Stage<Evaluated> =>
+  pipe(
+    localise(given, options),
+    TE.bind("evaluated", (local) => evaluateLocal(local.model, local.options)),
+    TE.map(({ notes, evaluated }) => ({ ...evaluated, notes: [...notes, ...evaluated.notes] })),
+  );

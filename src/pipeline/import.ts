@@ -1,12 +1,16 @@
+import * as TE from "fp-ts/lib/TaskEither.js";
+import type { Sources } from "../../checker/format/index.js";
 import type { Source } from "../base/source.js";
 import { requestOf } from "../model/request.js";
 import type { ImportOptions } from "../options/calls.js";
 import { loadOnBase, type OnBase } from "./base.js";
+import { localise } from "./hub.js";
 import { type Stage, stage } from "./stage.js";
 
 export interface Origin {
   model: string | Uint8Array;
   options: ImportOptions;
+  sources?: Sources;
 }
 
 export interface ImportedModel extends OnBase {
@@ -26,11 +30,12 @@ export function importModel(
   options: ImportOptions,
   onOpen?: (file: Source) => void,
 ): Stage<ImportedModel> {
-  return stage(options, () => {
-    if (typeof model !== "string" && !(model instanceof Uint8Array)) return model;
-    return {
-      ...loadOnBase(model, requestOf(options), true, { name: options.name, onOpen }),
-      origin: { model, options },
-    };
-  });
+  if (typeof model !== "string" && !(model instanceof Uint8Array)) return stage(options, () => model);
+  return TE.flatMap(localise(model, options), ({ notes, ...origin }) =>
+    stage(options, () => {
+      const loaded = loadOnBase(origin.model, requestOf(origin.options), true, { name: options.name, onOpen });
+      for (const note of notes) loaded.draft.notes.add(note);
+      return { ...loaded, origin };
+    }),
+  );
 }

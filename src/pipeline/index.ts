@@ -3,6 +3,7 @@ export { audit } from "./audit.js";
 export { certify } from "./certify.js";
 export { check } from "./check.js";
 export { derive } from "./derive.js";
+export { diff } from "./diff.js";
 export { evaluate } from "./evaluate.js";
 export { importModel } from "./import.js";
 export { inspect } from "./inspect.js";

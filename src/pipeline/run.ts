@@ -1,3 +1,4 @@
+import * as TE from "fp-ts/lib/TaskEither.js";
 import * as t from "io-ts";
 import { decode, Natural, satisfying } from "../base/codecs.js";
 import { refuse } from "../base/errors.js";
@@ -10,6 +11,7 @@ import type { ImportOptions } from "../options/calls.js";
 import type { Program } from "../program/node.js";
 import { showShape, sizeOf } from "../program/shape.js";
 import type { Value } from "../program/value.js";
+import { localise } from "./hub.js";
 import { type Stage, stage } from "./stage.js";
 
 const isScalar = (value: unknown): boolean => value === null || ["number", "string", "boolean"].includes(typeof value);
@@ -69,4 +71,6 @@ export function runModel(
 }
 
 export const run = (model: string, inputs: unknown, options: ImportOptions): Stage<Record<string, PlainTensor>> =>
-  stage(options, () => runModel(model, inputs, requestOf(options)));
+  TE.flatMap(localise(model, options), (local) =>
+    stage(options, () => runModel(local.model, inputs, requestOf(local.options))),
+  );

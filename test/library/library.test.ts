@@ -19,6 +19,7 @@ it("exports only what is promised", () => {
     "build",
     "certify",
     "derive",
+    "diff",
     "evaluate",
     "importModel",
     "sign",

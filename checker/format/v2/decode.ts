@@ -106,15 +106,20 @@ const statedTask = tagged<V2.StatedTask>("kind", "a known task", {
   }),
 });
 
+const sources = optional(
+  record<V2.Sources>({ model: optional(text), base: optional(text), reference: optional(text) }),
+);
+
 export const statement = record<V2.StatementV2>({
   _type: oneOf("https://in-toto.io/Statement/v1"),
   predicateType: oneOf("urn:tamecert:certificate:v2"),
   subject: files,
   predicate: byField(
     "derivation",
-    record<V2.ProvedPredicate>({ ...predicateFields, evidence }),
+    record<V2.ProvedPredicate>({ ...predicateFields, sources, evidence }),
     record<V2.EvidenceOnlyPredicate>({
       import: predicateFields.import,
+      sources,
       task: statedTask,
       claims: record({ delta: decimal }),
       evidence,

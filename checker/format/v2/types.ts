@@ -74,7 +74,11 @@ export interface Evidence {
   train?: TrainingSet;
 }
 
+/** Where the files came from, such as `hf://OWNER/NAME@COMMIT`. It is the signer's word, and is only shown. */
+export type Sources = Partial<Record<"model" | "base" | "reference", string>>;
+
 export interface ProvedPredicate extends Predicate {
+  sources?: Sources;
   evidence: Evidence;
 }
 
@@ -85,6 +89,7 @@ export type StatedTask =
 
 export interface EvidenceOnlyPredicate {
   import: Predicate["import"];
+  sources?: Sources;
   task: StatedTask;
   claims: { delta: string };
   evidence: Evidence;

@@ -1,6 +1,6 @@
 /** The Python process that runs python/score.py, offline, in a folder that holds only the subjects. */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -9,7 +9,7 @@ import * as t from "io-ts";
 import { phrase } from "../../../checker/base/index.js";
 import { decode } from "../../base/codecs.js";
 import { Refusal, refuse } from "../../base/errors.js";
-import { removedOnExit } from "../../base/scratch.js";
+import { linkInto, removedOnExit } from "../../base/scratch.js";
 import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 import { option } from "../../options/table.js";
@@ -25,17 +25,6 @@ const Failure = t.intersection([t.type({ error: t.string }), t.partial({ missing
 /** Python, or a package that it needs, is not there. */
 export class NoRuntime extends Refusal {}
 
-function link(file: Source, folder: string): void {
-  const target = join(folder, file.name);
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    symlinkSync(resolve(file.path!), target);
-  } catch {
-    // Windows allows links only to some users.
-    copyFileSync(file.path!, target);
-  }
-}
-
 export class Python {
   private readonly folder = mkdtempSync(join(tmpdir(), "tamecert-"));
   private readonly remove = removedOnExit(this.folder);
@@ -48,7 +37,7 @@ export class Python {
     private readonly command: string,
     files: readonly Source[],
   ) {
-    for (const file of files) link(file, join(this.folder, "model"));
+    for (const file of files) linkInto(join(this.folder, "model"), file.name, file.path!);
     const script = join(dirname(createRequire(import.meta.url).resolve("tamecert/package.json")), "python", "score.py");
     const program = /[/\\]/.test(command) ? resolve(command) : command;
     this.child = spawn(program, [script], { cwd: this.folder, env: { ...process.env, ...OFFLINE } });
