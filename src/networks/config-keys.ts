@@ -24,6 +24,7 @@ const HARMLESS = new Set(
     tie_word_embeddings token_classification_bias tokenizer_class top_k top_p torchscript transformers.js_config
     transformers_weights typical_p use_bfloat16 use_cache
     output_attentions torch_dtype _auto_class base_model_tp_plan base_model_pp_plan ignore_keys_at_rope_validation
+    cache_dir checkpoint initializer_factor optimizer repo_id revision scheduler trust_remote_code
   `),
 );
 const HARMLESS_SHAPES = anyOf(`

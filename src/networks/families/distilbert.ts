@@ -22,7 +22,7 @@ export const distilbert: Family = {
     tie_word_embeddings: true,
   },
   synonyms: { hidden_size: "dim", num_hidden_layers: "n_layers", num_attention_heads: "n_heads" },
-  ignored: ["hidden_act"],
+  ignored: ["hidden_act", "intermediate_size"],
   vocabulary: { embedding: "embeddings.word_embeddings", output: "vocab_projector" },
   encode(model) {
     const { config, inputs, body } = model;

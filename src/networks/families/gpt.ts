@@ -41,7 +41,7 @@ export const gpt2: Family = {
     num_attention_heads: "n_head",
     max_position_embeddings: "n_positions",
   },
-  ignored: ["is_decoder"],
+  ignored: ["is_decoder", "intermediate_size"],
   vocabulary: { embedding: "wte", output: "lm_head" },
   encode(model) {
     const { config, body } = model;

@@ -116,7 +116,7 @@ export const t5: Family = {
     num_layers: "num_hidden_layers",
     d_kv: "head_dim",
   },
-  ignored: ["initializer_factor", "is_encoder_decoder", "num_decoder_layers", "scale_decoder_outputs"],
+  ignored: ["is_encoder_decoder", "num_decoder_layers", "scale_decoder_outputs"],
   vocabulary: { embedding: "shared", output: "lm_head" },
   // transformers 5 ties them whatever the config says, and keeps apart a head that is stored with other values.
   ties: ({ config, kind }, body, hasFiles) => [

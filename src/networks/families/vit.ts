@@ -23,6 +23,7 @@ export const vit: Family = {
     qkv_bias: true,
     pooler_act: "tanh",
   },
+  ignored: ["vocab_size"],
   renames: [
     [/encoder\.layer\./, "layers."],
     [/attention\.query\b/, "q_proj"],

@@ -90,7 +90,7 @@ describe("damaged files", () => {
     await survives(folder, INDEX, damagedText(join(folder, INDEX)));
   });
 
-  it.each(["bert-classifier", "roberta-masked", "vit", "gpt2", "gpt-neox", "qwen3-moe", "gemma3", "phi3"])(
+  it.each(`bert-classifier roberta-masked vit gpt2 gpt-neox qwen3-moe gemma3 phi3 t5 deberta detr timm-grouped wav2vec2`.split(" "))(
     "the config of %s, with its weights and alone",
     async (name) => {
       const [folder, path] = [copyOf(name), fixture(name, "config.json")];
