@@ -21,6 +21,8 @@ export type PlannedTask = Exclude<Task, { kind: "regression" }> | { kind: "regre
 export interface TaskPlan {
   program: Program;
   task: PlannedTask;
+  /** Set where neither the user nor the file gave the task: why it was taken to be this one. It is among the notes too. */
+  guess?: Phrase;
   notes: Phrase[];
 }
 
@@ -60,20 +62,26 @@ export function givenKind(choice: TaskChoice): Task["kind"] | undefined {
   return given;
 }
 
-function chooseKind(model: LoadedModel, choice: TaskChoice, { name, tensor }: Output, notes: Phrase[]): Task["kind"] {
+function chooseKind(
+  model: LoadedModel,
+  choice: TaskChoice,
+  { name, tensor }: Output,
+): { kind: Task["kind"]; guess?: Phrase } {
   const given = givenKind(choice);
-  if (given !== undefined) return given;
+  if (given !== undefined) return { kind: given };
   const classes = tensor.shape.at(model.declared?.classAxis ?? -1) ?? 1;
   const declared = model.declared?.task;
+  if (declared !== undefined && model.declared?.hasNoTask) {
+    const guess = phrase`The model gives vectors, and has no task of its own. The task is taken to be ${declared} on ${quoted(name)}. ${option("task")} and ${option("loss")} change that.`;
+    return { kind: declared, guess };
+  }
   // What the file says of its own output need not fit another that the user picked.
-  if (declared !== undefined && !(declared === "multiclass" && classes === 1)) return declared;
+  if (declared !== undefined && !(declared === "multiclass" && classes === 1)) return { kind: declared };
   const kind = classes === 1 ? "binary" : "multiclass";
   const wayOut =
     tensor.rank > 2 ? phrase`${option("task")} and ${option("classAxis")} change` : phrase`${option("task")} changes`;
-  notes.push(
-    phrase`The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. ${wayOut} that.`,
-  );
-  return kind;
+  const guess = phrase`The task is taken to be ${kind}, since ${quoted(name)} has shape ${showShape(tensor.shape)}. ${wayOut} that.`;
+  return { kind, guess };
 }
 
 /** The standard gate that the output ends in, if it is one of those named. */
@@ -149,12 +157,13 @@ function regression(model: LoadedModel, choice: TaskChoice, { name, tensor }: Ou
 export function planTask(model: LoadedModel, choice: TaskChoice): TaskPlan {
   const notes: Phrase[] = [];
   const output = chooseOutput(model, choice.output, notes);
-  const kind = chooseKind(model, choice, output, notes);
+  const { kind, guess } = chooseKind(model, choice, output);
+  if (guess) notes.push(guess);
   if (kind === "regression")
-    return { program: regression(model, choice, output, notes), task: { kind, output: output.name }, notes };
+    return { program: regression(model, choice, output, notes), task: { kind, output: output.name }, guess, notes };
   const { threshold, classAxis = -1 } = model.declared ?? {};
   const task = kind === "binary" ? binary(output, threshold) : multiclass(output, choice.classAxis ?? classAxis);
-  return { program: model.program, task, notes };
+  return { program: model.program, task, guess, notes };
 }
 
 /** The options that choose a certificate's task again. `judged` is what the checker found of its loss. */

@@ -204,7 +204,8 @@ describe("a folder", () => {
     [{ "model.safetensors": whole.subarray(0, -1) }, "unreadable", /"model.safetensors" is truncated/],
     [{ "model.safetensors": "not a model at all" }, "unreadable", /not a safetensors file/],
     [{ "model.safetensors": packed(overlapping, Buffer.alloc(3)) }, "unreadable", /"a" and "b" overlap/],
-    [{ "config.json": null }, "unreadable", /has no config.json/],
+    [{ "config.json": null }, "unreadable", /has no config.json.*trained from.*torch.onnx.export/],
+    [{ "model.safetensors": null, "model.gguf": "x" }, "unsupported", /Name the GGUF file/],
   ])("is refused with a way out (%#)", (files, code, message) => {
     expectRefusal(withFiles(files), code, message);
   });

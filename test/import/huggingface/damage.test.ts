@@ -90,14 +90,15 @@ describe("damaged files", () => {
     await survives(folder, INDEX, damagedText(join(folder, INDEX)));
   });
 
-  it.each(`bert-classifier roberta-masked vit gpt2 gpt-neox qwen3-moe gemma3 phi3 t5 deberta detr timm-grouped wav2vec2`.split(" "))(
-    "the config of %s, with its weights and alone",
-    async (name) => {
-      const [folder, path] = [copyOf(name), fixture(name, "config.json")];
-      await survives(folder, "config.json", damagedText(path), { runs: 30 });
-      await survives(folder, "config.json", damagedJson(readJson(path)), { model: join(folder, "config.json") });
-    },
-  );
+  it.each(
+    `bert-classifier roberta-masked vit gpt2 gpt-neox qwen3-moe gemma3 phi3 t5 deberta detr timm-grouped wav2vec2`.split(
+      " ",
+    ),
+  )("the config of %s, with its weights and alone", async (name) => {
+    const [folder, path] = [copyOf(name), fixture(name, "config.json")];
+    await survives(folder, "config.json", damagedText(path), { runs: 30 });
+    await survives(folder, "config.json", damagedJson(readJson(path)), { model: join(folder, "config.json") });
+  });
 
   it.each([
     ["adapter_config.json", damagedText],
