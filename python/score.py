@@ -135,7 +135,7 @@ class Scorer:
         return {"feeds": {name: {"shape": list(tensor.shape), "data": tensor.flatten().tolist()} for name, tensor in self.rows[row].items()}}
 
 
-def main():
+def serve(kind):
     # Whatever a library prints must not mix with the replies.
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
@@ -144,7 +144,7 @@ def main():
         method, arguments = json.loads(line)
         try:
             if method == "start":
-                scorer = Scorer(**arguments)
+                scorer = kind(**arguments)
                 reply = {"version": scorer.version}
             else:
                 reply = getattr(scorer, method)(**arguments)
@@ -156,4 +156,5 @@ def main():
         replies.flush()
 
 
-main()
+if __name__ == "__main__":
+    serve(Scorer)

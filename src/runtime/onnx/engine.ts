@@ -58,7 +58,7 @@ async function embedded(): Promise<typeof Ort> {
   return ort;
 }
 
-function delimited(field: number, content: Uint8Array): Uint8Array {
+export function delimited(field: number, content: Uint8Array): Uint8Array {
   const length: number[] = [];
   for (let rest = content.length; length.length === 0 || rest > 0; rest >>>= 7)
     length.push((rest & 127) | (rest > 127 ? 128 : 0));

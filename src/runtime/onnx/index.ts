@@ -16,7 +16,7 @@ import { type GraphInput, inputsOf, rowDimensions, slotOf } from "./inputs.js";
 import { judgedOutput } from "./output.js";
 import { type RowValue, tensorOf, valuesOf } from "./tensors.js";
 
-interface Job {
+export interface Job {
   files: OnnxFiles;
   inputs: readonly GraphInput[];
   fetched: string;
@@ -25,12 +25,19 @@ interface Job {
 }
 
 /** As `Promise.all`, but the failure is always the first row's. */
-async function inOrder<T>(pending: readonly (T | Promise<T>)[]): Promise<T[]> {
+export async function inOrder<T>(pending: readonly (T | Promise<T>)[]): Promise<T[]> {
   await Promise.allSettled(pending);
   return Promise.all(pending);
 }
 
-function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: Feeder): Omit<Session, "files"> {
+/** With what it runs and how it feeds it, so that a changed copy of the model can be run in the same way. */
+export interface OnnxSession extends Session {
+  job: Job;
+  feeder: Feeder;
+}
+
+export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> {
+  const { files, inputs, fetched, runsAlone, runtime } = job;
   const batching = new Batching(runsAlone ? 1 : feeder.mostRows);
   let started: Promise<{ engine: Engine; model: Ort.InferenceSession }> | undefined;
   const start = (): NonNullable<typeof started> => {
@@ -62,6 +69,8 @@ function sessionOf({ files, inputs, fetched, runsAlone, runtime }: Job, feeder: 
     };
 
   return {
+    job,
+    feeder,
     dims: feeder.dims,
     hasOneShape: feeder.hasOneShape,
     start: async () => (await start()).engine.runtime,

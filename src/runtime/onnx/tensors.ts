@@ -23,7 +23,7 @@ function roundToEven(value: number): number {
 }
 
 /** IEEE 754's binary16, rounded to the nearest. */
-function halfBits(value: number): number {
+export function halfBits(value: number): number {
   if (Number.isNaN(value)) return 0x7e00;
   const size = Math.abs(value);
   const exponent = Math.min(Math.max(Math.floor(Math.log2(size)), -14), 16);

@@ -45,12 +45,19 @@ function rowsOf(form: RowForm, inputs: readonly Input[], rows: number): unknown[
   });
 }
 
-function sessionOf(form: RowForm, files: readonly Source[], options: RunOptions, output: string): Session {
+/** `script` names one that extends score.py, whose further methods `python` then reaches. */
+export function sessionOf(
+  form: RowForm,
+  files: readonly Source[],
+  options: RunOptions,
+  output: string,
+  script?: string,
+): Session & { python(): Python; hold(inputs: readonly Input[], rows: number): Promise<string[]> } {
   const batching = new Batching(form.kind === "texts" ? 32 : 16);
   let python: Python | undefined;
   let started: Promise<{ version: string }> | undefined;
   const start = (): Promise<{ version: string }> => {
-    python ??= new Python(options.python ?? (process.platform === "win32" ? "python" : "python3"), files);
+    python ??= new Python(options.python ?? (process.platform === "win32" ? "python" : "python3"), files, script);
     started ??= python.ask(
       "start",
       { form: form.kind, output, longest: options.dims?.sequence ?? null },
@@ -79,6 +86,8 @@ function sessionOf(form: RowForm, files: readonly Source[], options: RunOptions,
 
   const tokens = form.kind === "slots" ? form.shapes[form.names.indexOf("input_ids")]?.at(-1) : undefined;
   return {
+    python: () => python!,
+    hold,
     files: [],
     dims: tokens === undefined ? {} : { sequence: tokens },
     hasOneShape: form.kind === "slots",

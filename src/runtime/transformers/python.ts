@@ -26,7 +26,7 @@ const Failure = t.intersection([t.type({ error: t.string }), t.partial({ missing
 export class NoRuntime extends Refusal {}
 
 export class Python {
-  private readonly folder = mkdtempSync(join(tmpdir(), "tamecert-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "tamecert-"));
   private readonly remove = removedOnExit(this.folder);
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly replies: AsyncIterator<string>;
@@ -36,9 +36,10 @@ export class Python {
   constructor(
     private readonly command: string,
     files: readonly Source[],
+    name = "score.py",
   ) {
     for (const file of files) linkInto(join(this.folder, "model"), file.name, file.path!);
-    const script = join(dirname(createRequire(import.meta.url).resolve("tamecert/package.json")), "python", "score.py");
+    const script = join(dirname(createRequire(import.meta.url).resolve("tamecert/package.json")), "python", name);
     const program = /[/\\]/.test(command) ? resolve(command) : command;
     this.child = spawn(program, [script], { cwd: this.folder, env: { ...process.env, ...OFFLINE } });
     this.ended = new Promise((done) => this.child.on("close", done).on("error", done));
