@@ -8,6 +8,7 @@ import type { Allowance, AnyStatement, Certificate, SummaryUnder } from "../chec
 import type { AuditOptions, VerifyOptions } from "../checker/options/index.js";
 import type { Passed } from "../checker/verdict/index.js";
 import type { Change } from "./audit/changes.js";
+import type { Comparison } from "./compress/result.js";
 import type { Architecture } from "./import/architecture/types.js";
 import { call, outcomeOf, success } from "./library/call.js";
 import { certifyingKeyOf, signingKeyOf } from "./library/keys.js";
@@ -26,6 +27,8 @@ import {
   type AnyCertifyOptions,
   CERTIFY_OPTIONS,
   type CertifyOptions,
+  COMPRESS_OPTIONS,
+  type CompressOptions,
   DERIVE_OPTIONS,
   type DeriveOptions,
   EVALUATE_OPTIONS,
@@ -58,12 +61,14 @@ export type {
 } from "../checker/index.js";
 export type { AuditOptions } from "../checker/options/index.js";
 export type { Change } from "./audit/changes.js";
+export type { Comparison, Standing } from "./compress/result.js";
 export type { Architecture, ArchitectureNode } from "./import/architecture/types.js";
 export type * from "./library/types.js";
 export type { LedgerEntry } from "./model/ledger.js";
 export type {
   AnyCertifyOptions,
   CertifyOptions,
+  CompressOptions,
   DeriveOptions,
   EvaluateOptions,
   ImportOptions,
@@ -167,6 +172,34 @@ export function verify<const Allowed extends Allowance = Allowance>(
 ): Promise<Result<SummaryUnder<Allowed>>> {
   return outcomeOf(
     TE.map(({ summary }: Passed) => summary as SummaryUnder<Allowed>)(pipeline.check(certificate, { ...options })),
+  );
+}
+
+export interface Compression extends Comparison {
+  ok: true;
+  /** The new model's files by name, the main one first. An adapter's base is not among them. */
+  files: Map<string, Uint8Array>;
+  notes: readonly string[];
+}
+
+/**
+ * Changes the values of a model's trained tensors, for the least guarantee from its training data alone.
+ *
+ * @example
+ * const result = await compress("model.onnx", { train: "train.npz", reference: "untrained.onnx" });
+ * if (result.ok) await writeFile("small.onnx", result.files.get("model.onnx"));
+ */
+export function compress(model: ModelSource, options: CompressOptions): Promise<Result<Compression>> {
+  return call(COMPRESS_OPTIONS, options, (valid) =>
+    pipe(
+      stage(valid, () => givenModel(model, valid)),
+      TE.flatMap((given) => pipeline.compress(given, valid)),
+      TE.flatMap(({ files, ...compressed }) =>
+        stage(valid, () =>
+          success({ ...compressed, files: new Map(files.map((file) => [file.name, file.read(0, file.size)])) }),
+        ),
+      ),
+    ),
   );
 }
 

@@ -5,7 +5,7 @@ import { removedOnExit } from "../base/scratch.js";
 import { reasonOf } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 
-function writing(path: string, call: () => void): void {
+export function writing(path: string, call: () => void): void {
   try {
     call();
   } catch (error) {
@@ -23,7 +23,7 @@ const statIfThere = (path: string): ReturnType<typeof statSync> => {
 
 export const isFolder = (path: string): boolean => statIfThere(path)?.isDirectory() ?? false;
 
-function isSameFile(a: string, b: string): boolean {
+export function isSameFile(a: string, b: string): boolean {
   const [first, second] = [statIfThere(a), statIfThere(b)];
   return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }

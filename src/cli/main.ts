@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { rejected, toRejected } from "../base/errors.js";
 import { cleanUpOnSignals } from "../base/scratch.js";
 import { addCertify } from "./certify.js";
+import { addCompress } from "./compress.js";
 import { addDiff } from "./diff.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExplain } from "./explain.js";
@@ -49,6 +50,7 @@ function commandLine(): Command {
     addKeygen,
     addInspect,
     addEvaluate,
+    addCompress,
     addCertify,
     addSign,
     addVerify,

@@ -12,9 +12,11 @@ import {
   IMPORT,
   MEASURE,
   MODEL,
+  ROWS,
   SIGN,
   TASK,
   type Table,
+  TRAINING,
   type Values,
   WATCH,
 } from "./table.js";
@@ -25,6 +27,7 @@ export const SIGN_OPTIONS = { ...WATCH, ...SIGN };
 const PROVED_OPTIONS = { ...SIGN_OPTIONS, ...CERTIFY, ...EVIDENCE, ...DERIVE_OPTIONS };
 export const CERTIFY_OPTIONS = { ...PROVED_OPTIONS, ...EVIDENCE_ONLY };
 export const EVALUATE_OPTIONS = { ...WATCH, ...DATA, ...MEASURE, ...TASK, delta: CLAIMS.delta, ...MODEL };
+export const COMPRESS_OPTIONS = { ...WATCH, ...TRAINING, ...ROWS, ...TASK, delta: CLAIMS.delta, ...MODEL };
 
 export interface ImportOptions extends Values<typeof IMPORT_OPTIONS> {}
 export interface DeriveOptions extends Values<typeof DERIVE_OPTIONS> {}
@@ -34,6 +37,7 @@ export interface CertifyOptions extends Values<typeof PROVED_OPTIONS> {}
 /** With `evidenceOnly`, what `certify` gives may have no program and no claims. */
 export interface AnyCertifyOptions extends Values<typeof CERTIFY_OPTIONS> {}
 export interface EvaluateOptions extends Values<typeof EVALUATE_OPTIONS> {}
+export interface CompressOptions extends Values<typeof COMPRESS_OPTIONS> {}
 
 export function decodeOptions<T extends Table>(table: T, options: unknown = {}): Values<T> {
   if (!isRecord(options)) refuse("usage", "The options must be an object.", "options");

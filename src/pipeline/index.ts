@@ -2,6 +2,7 @@
 export { audit } from "./audit.js";
 export { certify } from "./certify.js";
 export { check } from "./check.js";
+export { compress } from "./compress.js";
 export { derive } from "./derive.js";
 export { diff } from "./diff.js";
 export { evaluate } from "./evaluate.js";
