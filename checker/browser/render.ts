@@ -5,11 +5,11 @@ import type { Progress } from "../base/watch.js";
 import { checkedSection } from "../text/checked.js";
 import { describeFailure, failureHeadline } from "../text/describe.js";
 import { leadOf } from "../text/lead.js";
-import type { Row, Section } from "../text/rows.js";
 import { summarySections } from "../text/sections.js";
 import type { AnySummary } from "../verdict/types.js";
 import { byId, element, prose } from "./elements.js";
 import { asLabel } from "./labels.js";
+import { section } from "./sections.js";
 import { type Sight, standingOf } from "./standing.js";
 
 type State = "waiting" | "working" | "valid" | "rejected" | "error";
@@ -23,20 +23,6 @@ function show(state: State, headline: string, reasons: Node[] = [], details: Nod
 }
 
 const paragraph = (text: string, className = ""): Node => element("p", { className }, ...prose(text));
-
-function row([label, text]: Row): Node {
-  const made = element(
-    "p",
-    { className: "row" },
-    element("b", {}, ...prose(label)),
-    element("span", {}, ...prose(text)),
-  );
-  made.dataset.label = label;
-  return made;
-}
-
-const section = ({ title, rows }: Section): Node =>
-  element("section", {}, element("h2", {}, ...prose(title)), ...rows.map(row));
 
 export const showWaiting = (what: string): void => show("waiting", what);
 export const showWorking = (): void => show("working", "Checking...");
@@ -57,7 +43,7 @@ export function showValid(summary: AnySummary, sight: Sight, notes: readonly str
     ...warnings.map((text) => paragraph(text, "warning")),
     ...[...notes, trusted, when].map((text) => paragraph(text, "hint")),
   ];
-  const sections = [{ ...checked, rows: [...checked.rows, ...rows] }, ...summarySections(summary)];
+  const sections = summarySections(summary, [{ ...checked, rows: [...checked.rows, ...rows] }]);
   show("valid", headline, reasons, sections.map(section), grade);
 }
 

@@ -9,11 +9,12 @@ import type { AnySummary } from "../verdict/types.js";
 import { checkedSection } from "./checked.js";
 import { asFlag } from "./flags.js";
 import { leadOf } from "./lead.js";
-import type { Row, Section } from "./rows.js";
+import type { Bar, Row, Section } from "./rows.js";
 import { summarySections } from "./sections.js";
 
 const WIDTH = 100;
 const LABEL_WIDTH = 15;
+const BAR_WIDTH = 24;
 /** Past this many, only the JSON lists them all. */
 const ERRORS_SHOWN = 50;
 
@@ -27,14 +28,38 @@ function wrap(text: string, width: number): string[] {
   return lines;
 }
 
-function layOutRow([label, text]: Row): string[] {
-  const margin = label ? LABEL_WIDTH : 0;
-  const lines = text.split("\n").flatMap((paragraph) => wrap(paragraph, WIDTH - 2 - margin));
-  return lines.map((line, index) => `  ${(index === 0 ? label : "").padEnd(margin)}${line}`);
+const MARKS = { loss: "#", bound: "+", baseline: "|" };
+
+/** In plain characters, which any terminal or log can show. A guarantee is never drawn shorter than it is. */
+export function drawBar({ loss, bound, baseline }: Bar, marks = MARKS, blank = " "): string {
+  const [measured, guaranteed] = [Math.round(loss * BAR_WIDTH), Math.ceil(bound * BAR_WIDTH)];
+  const cells = marks.loss.repeat(measured).padEnd(guaranteed, marks.bound).padEnd(BAR_WIDTH, blank);
+  const at = Math.round(baseline * BAR_WIDTH);
+  return cells.slice(0, at) + marks.baseline + cells.slice(at);
 }
 
-export const layOut = (sections: readonly Section[]): string =>
-  sections.map(({ title, rows }) => [title, ...rows.flatMap(layOutRow)].join("\n")).join("\n\n");
+function layOutRow([label, text, bar]: Row): string[] {
+  const start = (label && `${label} `.padEnd(LABEL_WIDTH)) + (bar ? `${drawBar(bar)} ` : "");
+  const lines = text.split("\n").flatMap((paragraph) => wrap(paragraph, WIDTH - 2 - start.length));
+  return lines.map((line, index) => `  ${index === 0 ? start : " ".repeat(start.length)}${line}`);
+}
+
+function layOutTable(table: NonNullable<Section["table"]>): string[] {
+  const widths = table[0]!.map((_, column) => Math.max(...table.map((row) => row[column]!.length)));
+  const padded = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[0]!) : cell.padStart(widths[column]!);
+  return table.map((row) => `  ${row.map(padded).join("  ")}`);
+}
+
+export const legendText = (legend: NonNullable<Section["legend"]>, marks = MARKS): string =>
+  `${marks.loss} ${legend.loss}, ${marks.bound} ${legend.bound}, ${marks.baseline} ${legend.baseline}`;
+
+function layOutSection({ title, rows, legend, table }: Section): string {
+  const key = legend ? [`  ${" ".repeat(LABEL_WIDTH)}${legendText(legend)}`] : [];
+  return [title, ...rows.flatMap(layOutRow), ...key, ...(table ? layOutTable(table) : [])].join("\n");
+}
+
+export const layOut = (sections: readonly Section[]): string => sections.map(layOutSection).join("\n\n");
 
 export const layOutParagraphs = (paragraphs: readonly string[]): string =>
   paragraphs.map((paragraph) => wrap(paragraph, WIDTH).join("\n")).join("\n\n");
@@ -50,7 +75,7 @@ export const VALID = "VALID: the certificate passed every check that was made.";
 export function describeValid(summary: AnySummary, notes: readonly Phrase[]): string {
   const audit: Section[] =
     notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(spell(note, asFlag))]) }] : [];
-  return `${VALID}\n\n${describeLead(summary)}\n\n${layOut([checkedSection(summary, asFlag), ...audit, ...summarySections(summary)])}`;
+  return `${VALID}\n\n${describeLead(summary)}\n\n${layOut(summarySections(summary, [checkedSection(summary, asFlag), ...audit]))}`;
 }
 
 /** Only the engine's refusals have these codes. Their lines are kept, and indented so that none passes for a verdict. */

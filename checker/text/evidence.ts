@@ -1,13 +1,26 @@
 /** What a verdict says of measurements on data. */
 import { plural, showCount } from "../base/numbers.js";
-import type { AnySummary, SampleSummary, ScoreSummary, TestSummary, TrainSummary } from "../verdict/types.js";
+import type {
+  AnySummary,
+  PartSummary,
+  SampleSummary,
+  ScoreSummary,
+  TestSummary,
+  TrainSummary,
+} from "../verdict/types.js";
+import { confusionSections } from "./confusion.js";
 import { dataName, type Judged, showBound, showLoss, type Worded } from "./lead.js";
-import { clipped, quoted, type Row, type Section } from "./rows.js";
+import { clipped, quoted, type Row, type Section, some } from "./rows.js";
 
 /** Past this many, only the parts with the weakest guarantees are shown. */
 const PARTS_SHOWN = 24;
 
-function measured(judged: Judged, { examples, errors, loss }: ScoreSummary): string {
+interface Drawing {
+  legend: Section["legend"];
+  row(score: ScoreSummary, text: string): Row;
+}
+
+export function measured(judged: Judged, { examples, errors, loss }: ScoreSummary): string {
   return errors === null
     ? `a mean loss of ${showLoss(judged, loss)} on ${plural(examples, "example")}`
     : `${showCount(errors)} wrong of ${showCount(examples)} (${showLoss(judged, loss)})`;
@@ -30,20 +43,34 @@ function sampleRows(judged: Judged, sample: Worded<SampleSummary>): Row[] {
   return rows;
 }
 
-function partsSection(judged: Judged, { parts }: Worded<TestSummary>): Section[] {
+/** All bars share one scale, which ends a little past the greatest of them. */
+function drawn(judged: Judged, { baseline }: Worded<SampleSummary>, all: readonly ScoreSummary[]): Drawing {
+  const width = Math.min(1, 1.05 * Math.max(baseline, ...all.map(({ bound }) => bound))) || 1;
+  return {
+    legend: {
+      loss: "measured",
+      bound: "up to the guarantee",
+      baseline: `the whole set's best constant answer (${showLoss(judged, baseline)})`,
+    },
+    row: ({ loss, bound }, text) => [
+      `at most ${showBound(judged, bound)}`,
+      text,
+      { loss: loss / width, bound: bound / width, baseline: baseline / width },
+    ],
+  };
+}
+
+export const partName = ({ by, value }: PartSummary): string => `${clipped(by)} = ${quoted(value)}`;
+
+function partsSection(judged: Judged, { parts }: Worded<TestSummary>, { legend, row }: Drawing): Section[] {
   if (parts.length === 0) return [];
   const shown = parts.length <= PARTS_SHOWN ? parts : parts.toSorted((a, b) => b.bound - a.bound).slice(0, PARTS_SHOWN);
-  const rows = shown.map(
-    (part): Row => [
-      `at most ${showBound(judged, part.bound)}`,
-      `${clipped(part.by)} = ${quoted(part.value)}: ${measured(judged, part)}`,
-    ],
-  );
+  const rows = shown.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`));
   const more: Row[] =
     shown === parts
       ? []
       : [["", `The other ${plural(parts.length - shown.length, "part")} have guarantees no weaker.`]];
-  return [{ title: "Parts of the test set, whose guarantees all hold together", rows: [...rows, ...more] }];
+  return [{ title: "Parts of the test set, whose guarantees all hold together", rows: [...rows, ...more], legend }];
 }
 
 export function testSections(judged: Judged, test: Worded<TestSummary>): Section[] {
@@ -56,7 +83,9 @@ export function testSections(judged: Judged, test: Worded<TestSummary>): Section
   }
   if (test.tries !== "1")
     rows.push(["Tries", `the bound allows for ${showCount(test.tries)} models or readings compared on this set`]);
-  return [{ title: "Test set", rows }, ...partsSection(judged, test)];
+  const drawing = drawn(judged, test, [test, ...test.parts]);
+  const whole = { title: "Test set", rows: [...rows, drawing.row(test, "the whole set")], legend: drawing.legend };
+  return [whole, ...partsSection(judged, test, drawing)];
 }
 
 function trainingSection(summary: AnySummary, train: TrainSummary): Section {
@@ -76,18 +105,25 @@ function trainingSection(summary: AnySummary, train: TrainSummary): Section {
   if (routes.stored !== null)
     rows.push([
       "As stored",
-      `${route(routes.stored)}: it trusts the importer, and that all but the counted parameters was fixed beforehand`,
+      `${route(routes.stored)}: this trusts the signer's count of parameters, and that all else was fixed beforehand`,
     ]);
   if (routes.real !== null)
     rows.push([
       "Any precision",
-      `${route(routes.real)}: it is about exact arithmetic, and so is no part of the guarantee`,
+      `${route(routes.real)}: this is about the model in exact arithmetic, and so is no part of the guarantee`,
     ]);
-  return { title: "Training set", rows };
+  const { legend, row } = drawn(summary, train, [train]);
+  return { title: "Training set", rows: [...rows, row(train, "the guarantee")], legend };
+}
+
+function showSetting(value: string | readonly string[] | Readonly<Record<string, number>>): string {
+  if (typeof value === "string") return quoted(value);
+  const words = Array.isArray(value) ? value : Object.entries(value).map(([name, length]) => `${name}=${length}`);
+  return some(words, quoted).join(", ");
 }
 
 function runSection({ runtime, reading = {} }: AnySummary): Section {
-  const given = Object.entries(reading).map(([name, value]) => `${name}: ${clipped(JSON.stringify(value))}`);
+  const given = Object.entries(reading).map(([name, value]) => `${name}: ${showSetting(value)}`);
   const rows: Row[] = [["Runtime", clipped(`${runtime!.name} ${runtime!.version}`.trim())]];
   return { title: "How it was run", rows: given.length === 0 ? rows : [...rows, ["Reading", given.join("\n")]] };
 }
@@ -96,18 +132,8 @@ export function evidenceSections(summary: AnySummary): Section[] {
   const { test, train } = summary;
   if (!test && !train) return [];
   return [
-    ...(test ? testSections(summary, test) : []),
-    ...(train ? [trainingSection(summary, train)] : []),
+    ...(test ? [...testSections(summary, test), ...confusionSections(test, "test")] : []),
+    ...(train ? [trainingSection(summary, train), ...(test ? [] : confusionSections(train, "training"))] : []),
     runSection(summary),
-  ];
-}
-
-/** What a guarantee assumes. It needs nobody's leave. */
-export function evidenceAssumptions({ test, train }: { test?: object; train?: object }): string[] {
-  if (!test && !train) return [];
-  return [
-    "The rows are independent draws from where the model will be used.",
-    "The columns' names, order and coding, and the label, task, loss, confidence and parts, were fixed before the rows were seen.",
-    ...(test ? ["The test set played no part in making the model."] : []),
   ];
 }

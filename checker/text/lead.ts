@@ -1,9 +1,9 @@
 /** The sentences that open every verdict and report: the guarantee, or that there is none, and what would give one. */
-import { plural, showCount } from "../base/numbers.js";
+import { plural } from "../base/numbers.js";
 import type { Spelling } from "../base/phrase.js";
 import { option } from "../options/table.js";
 import type { AnySummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
-import { asFlag } from "./flags.js";
+import { capacityLead } from "./capacity-lead.js";
 import { clipped } from "./rows.js";
 import { showAtMost, showConfidence, showShare, showShareBound } from "./shares.js";
 
@@ -70,47 +70,18 @@ function trainingLead(summary: AnySummary, train: TrainSummary, spelling: Spelli
   const help = isUnchecked
     ? `Its description of the files was not checked, and may give a better one. That needs ${files}.`
     : `A test set would give a useful one, and so might ${train.reference.length > 0 ? "" : "a reference, "}\`tamecert compress\`, or more examples.`;
-  const bound = `The guarantee from the training data ${VACUOUS}, ${showBound(summary, train.bound)} against ${showLoss(summary, train.baseline)}.`;
+  const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.`;
   return summary.test && !isUnchecked ? bound : `${bound} ${help}`;
 }
 
-/** The lesser N. Both hold. */
-export function leastSample({ samples: { real, stored } }: Summary): { count: string; isStored: boolean } {
-  const isStored = real === null || BigInt(stored) <= BigInt(real);
-  return { count: isStored ? stored : real, isStored };
-}
-
-/** Few sets of labelled examples are larger. */
-const MOST_EXAMPLES = 1_000_000n;
-
-function capacityLead(summary: Summary, spelling: Spelling): { text: string; vacuous: boolean } {
-  const { gap, epsilon, delta } = summary;
-  // The option is the signer's, so a page has no control for it.
-  const flag = spelling === asFlag ? ` (${asFlag(option("test"))})` : "";
-  const help = `For a guarantee on how often it is wrong, certify it with a test set${flag}.`;
-  const within = (most: number): string =>
-    `with ${showConfidence(delta)} confidence, the loss in training is within ${showAtMost(most)} of the loss on new cases`;
-  if (gap) {
-    const [least, at] = [Math.min(gap.stored, gap.real ?? 1), `${plural(gap.samples, "example")}`];
-    const exact = least < gap.stored ? ", in exact arithmetic" : "";
-    if (least < 1) return { text: `At ${at}, and ${within(least)}${exact}. ${help}`, vacuous: false };
-    return { text: `This bound is vacuous at ${at}: it guarantees nothing at that size. ${help}`, vacuous: true };
-  }
-  const { count, isStored } = leastSample(summary);
-  const claim = `${showCount(count)} training examples to show that, ${within(Number(epsilon))}${isStored ? "" : ", in exact arithmetic"}`;
-  const vacuous = BigInt(count) > MOST_EXAMPLES;
-  return {
-    text: `${vacuous ? "This bound is vacuous in practice: it" : "This bound"} needs ${claim}. ${help}`,
-    vacuous,
-  };
-}
+const UNPROVED =
+  "Definability was not shown: this certificate holds evidence alone, and proves nothing about the architecture.";
 
 /** A paragraph for each guarantee. `vacuous` is set if none says anything of use. */
 export function leadOf(summary: AnySummary, spelling: Spelling): { paragraphs: string[]; vacuous: boolean } {
   const { test, train, holdout } = summary;
   if (test || train) {
-    const unproved =
-      summary.structure === null ? ["Definability was not shown: this certificate holds evidence alone."] : [];
+    const unproved = summary.structure === null ? [UNPROVED] : [];
     const guarantees = [test && testLead(summary, test), train && trainingLead(summary, train, spelling)];
     return {
       paragraphs: [...guarantees.filter((text) => text !== undefined), ...unproved],

@@ -1,11 +1,23 @@
 import { showCount } from "../base/numbers.js";
 import { printable } from "../base/printable.js";
 
+/** A measured loss, its guarantee and the baseline, each as a share of the drawing's width. */
+export interface Bar {
+  loss: number;
+  bound: number;
+  baseline: number;
+}
+
 /** A row with no label is a paragraph. */
-export type Row = readonly [label: string, text: string];
+export type Row = readonly [label: string, text: string, bar?: Bar];
+
 export interface Section {
   title: string;
   rows: readonly Row[];
+  /** Where the rows have bars: what each of the three marks stands for. */
+  legend?: Record<keyof Bar, string>;
+  /** Its first row and its first column are headings. */
+  table?: readonly (readonly string[])[];
 }
 
 /** How many of a long list are named. */

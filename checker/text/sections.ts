@@ -2,11 +2,10 @@
 
 import { plural, showBytes, showCount } from "../base/numbers.js";
 import type { DimensionKind, StructureName } from "../format/v1/types.js";
-import type { Condition } from "../kernel/analysis.js";
-import { CONDITION_MEANINGS } from "../verdict/conditions.js";
 import type { AnySummary, Summary } from "../verdict/types.js";
-import { evidenceAssumptions, evidenceSections } from "./evidence.js";
-import { leastSample } from "./lead.js";
+import { conditionsSection } from "./assumptions.js";
+import { leastSample } from "./capacity-lead.js";
+import { evidenceSections } from "./evidence.js";
 import { clipped, quoted, type Row, type Section, some } from "./rows.js";
 
 const STRUCTURES: Record<StructureName, string> = {
@@ -63,6 +62,7 @@ function model(summary: AnySummary): Section {
   return { title: "Model", rows };
 }
 
+export const CAPACITY_TITLE = "Capacity: the examples that would suffice for any weights";
 const STORED = "As stored";
 const REAL = "Any precision";
 const NO_NUMBER = "finite, but the theory gives no number";
@@ -86,7 +86,7 @@ function samples(summary: Summary): Section {
     `new ones from the same source, whichever weights training picks, except with probability ${delta} (delta).`;
   const capacity = dimension.bound === null ? NO_NUMBER : `at most K = ${showCount(dimension.bound)}`;
   return {
-    title: "Capacity: the examples that would suffice for any weights",
+    title: CAPACITY_TITLE,
     rows: [
       ["", meaning],
       ...sampleRows(summary),
@@ -117,33 +117,6 @@ function holdout({ holdout }: Summary): Section[] {
   return [{ title: "Held-out test", rows }];
 }
 
-/** An adapter's base is frozen, and so is the first thing that a reader must know of it. */
-function baseAssumption({ subjects }: AnySummary): string[] {
-  return subjects.some(({ name }) => name.startsWith("base/"))
-    ? ["The base model was not trained on these examples."]
-    : [];
-}
-
-export function conditionsSection(summary: AnySummary): Section {
-  const { conditions } = summary;
-  const show = ({ at, detail }: Condition): string => `- ${clipped(at)}: ${clipped(detail)}`;
-  const byKind = Object.entries(CONDITION_MEANINGS).flatMap(([kind, meaning]): Row[] => {
-    const found = conditions.filter((condition) => condition.kind === kind);
-    return found.length === 0
-      ? []
-      : [[kind, [`${meaning} (${plural(found.length, "place")})`, ...some(found, show)].join("\n")]];
-  });
-  const forGuarantee = evidenceAssumptions(summary);
-  const fixed = "architecture, and every value held fixed, were chosen without seeing the examples.";
-  const forCapacity =
-    summary.structure === null
-      ? []
-      : [forGuarantee.length > 0 ? `For the bounds on capacity, the ${fixed}` : `The ${fixed}`];
-  const none = byKind.length === 0 ? ["There are no other conditions."] : [];
-  const always = [...forGuarantee, ...baseAssumption(summary), ...forCapacity, ...none].join(" ");
-  return { title: "Conditions: assumed, not proved", rows: [["", always], ...byKind] };
-}
-
 const CAPACITY_SCOPE =
   "A certificate bounds an architecture's capacity. It says nothing of safety, fairness, how well the model was " +
   "trained, or data from another source. The bounds are worst cases: far fewer examples often do in practice.";
@@ -151,12 +124,12 @@ const EVIDENCE_SCOPE =
   "A guarantee is about the mean loss on data from the same source, against these labels. It says nothing of any one " +
   "case, of safety or fairness, or of data that has drifted or was chosen to fool the model.";
 
-/** What is assumed, then what was measured, then the mathematics. */
-export function summarySections(summary: AnySummary): Section[] {
+/** What is assumed, then any word on what was checked, then what was measured, then the mathematics. */
+export function summarySections(summary: AnySummary, checked: readonly Section[] = []): Section[] {
   const scope: Section = {
     title: "What this doesn't show",
     rows: [["", summary.runtime ? EVIDENCE_SCOPE : CAPACITY_SCOPE]],
   };
   const capacity = summary.structure === null ? [] : [samples(summary), ...gap(summary), ...holdout(summary)];
-  return [conditionsSection(summary), ...evidenceSections(summary), model(summary), ...capacity, scope];
+  return [conditionsSection(summary), ...checked, ...evidenceSections(summary), model(summary), ...capacity, scope];
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, utimesSync, writeFileSync } from "node:fs";
 import { verify } from "../../checker/index.js";
-import { layOut, summarySections } from "../../checker/text/index.js";
+import { asFlag, checkedSection, layOut, summarySections } from "../../checker/text/index.js";
 import { vectors } from "../vectors/cases.js";
 import { claims, edited, MODEL, narrowedInput, signer, step, stranger } from "../vectors/sample.js";
 import { CHECKPOINT, certificateFile, file, folder, key, ofFolder } from "./files.js";
@@ -19,7 +19,10 @@ export const verdicts: Scenes = {
     const summary = await verify(honest, { keys: [signer.pem], model });
     assert(summary.ok);
     const letters = (text: string): string => text.replace(/\s/g, "");
-    assert(letters(shown).endsWith(letters(layOut(summarySections(summary)))), shown);
+    assert(
+      letters(shown).endsWith(letters(layOut(summarySections(summary, [checkedSection(summary, asFlag)])))),
+      shown,
+    );
   },
 
   async "every test vector gets its verdict"(visitor) {

@@ -1,6 +1,6 @@
 /** The command that verifies a certificate, for a reader to paste into a shell. */
 import { isFolderOfWeights } from "../../checker/format/index.js";
-import { kindsToAllow, type Report } from "./report.js";
+import { kindsToAllow, type Report, stemOf } from "./report.js";
 
 const BARE = /^[\w.+/-]+$/;
 /** Nothing that is invisible, or that a shell or a page could read as more than text once it is quoted. */
@@ -21,24 +21,34 @@ function keyFlags({ certificate, summary, given }: Report): string[] {
 /** Naming a folder also rejects any weights in it that the certificate doesn't list. */
 function modelFlags({ certificate, summary: { subjects }, given }: Report): string[] {
   const isFolder = isFolderOfWeights(certificate.statement.predicate.import);
-  const hasBase = isFolder && subjects.some(({ name }) => name.startsWith("base/"));
+  const model = given.model ?? (isFolder ? stemOf(given.certificate) : subjects[0]!.name);
+  const needsBase = isFolder && !given.holdsBase && subjects.some(({ name }) => name.startsWith("base/"));
   return [
-    `--model ${isFolder ? "." : word(subjects[0]!.name, "MODEL")}`,
-    ...(hasBase ? ["--base BASE_FOLDER"] : []),
-    ...(isFolder ? given.ignore.map((glob) => `--ignore ${word(glob, "GLOB")}`) : []),
+    `--model ${word(model, "MODEL")}`,
+    ...(needsBase || given.base !== undefined ? [`--base ${word(given.base, "BASE_FOLDER")}`] : []),
+    ...given.ignore.map((glob) => `--ignore ${word(glob, "GLOB")}`),
   ];
 }
 
+/** The reader may not have these, so they are named only if the report itself rests on them. */
+const dataFlags = ({ given }: Report): string[] =>
+  (["reference", "test", "train"] as const).flatMap((name) =>
+    given[name] === undefined ? [] : [`--${name} ${word(given[name], name.toUpperCase())}`],
+  );
+
+/** To be run in the certificate's folder. */
 export function verifyingCommand(report: Report): string {
   const allowed = kindsToAllow(report.summary).map((kind) => `--allow ${kind}`);
   const certificate = word(report.given.certificate, "CERTIFICATE");
-  return ["tamecert verify", certificate, ...keyFlags(report), ...modelFlags(report), ...allowed].join(" ");
+  const files = [...keyFlags(report), ...modelFlags(report), ...dataFlags(report)];
+  return ["tamecert verify", certificate, ...files, ...allowed].join(" ");
 }
 
 /** The sentence that introduces the command. */
 export function verifyingAdvice(report: Report): string {
-  const signer = keyFlags(report).includes("--no-signature")
-    ? "The certificate is unsigned."
-    : "Get the signer's public key from a source that you trust.";
-  return `${signer} In the model's folder, with the certificate beside it, run:`;
+  const run = "run this in the folder that holds the certificate and the files that it names:";
+  const [key] = keyFlags(report);
+  if (key === "--no-signature") return `The certificate is unsigned. To check the rest, ${run}`;
+  const saved = key === "--key SIGNER.pub" ? ", save it as SIGNER.pub," : ",";
+  return `To verify, get the signer's public key from a source that you trust${saved} and ${run}`;
 }

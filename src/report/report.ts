@@ -1,77 +1,74 @@
-/** What the three formats share. */
-
+/** What every report and export shares. */
 import { plural } from "../../checker/base/index.js";
-import { clipped } from "../../checker/text/index.js";
-import type { Examined, Summary } from "../../checker/verdict/index.js";
+import { asFlag, checkedSection, clipped, type Section, summarySections } from "../../checker/text/index.js";
+import type { AnySummary, Passed } from "../../checker/verdict/index.js";
 import { listed } from "../base/wording.js";
 
-/** A certificate that passed, with the names under which the user gave its files. */
-export interface Report extends Examined {
-  given: {
-    /** The certificate's file name, without its folder. */
-    certificate: string;
-    keys: readonly string[];
-    ignore: readonly string[];
-  };
+/** Where the files are, as seen from the certificate's folder. */
+export interface Given {
+  certificate: string;
+  keys: readonly string[];
+  ignore: readonly string[];
+  model?: string;
+  /** Whether the model's folder holds its base, in base/. */
+  holdsBase?: boolean;
+  base?: string;
+  reference?: string;
+  test?: string;
+  train?: string;
 }
+
+/** A certificate that passed. */
+export type Report = Passed & { given: Given };
+
+/** What a certificate's name says of its model's: `certify` writes MODEL.tamecert.json. */
+export const stemOf = (certificate: string): string | undefined => /^(.+)\.tamecert\.json$/s.exec(certificate)?.[1];
 
 /** A folder's main file is always config.json, so the certificate's own name usually says more. */
 export function modelName({ given, summary }: Report): string {
   const main = summary.subjects[0]!.name;
-  const stem = /^(.+)\.tamecert\.json$/s.exec(given.certificate)?.[1];
-  return clipped(main.endsWith("config.json") ? (stem ?? main) : main);
+  return clipped(main.endsWith("config.json") ? (stemOf(given.certificate) ?? main) : main);
 }
 
-export const HEADLINE = "The proof holds: this architecture's capacity is finite.";
+export const kindOf = ({ runtime }: AnySummary): string => (runtime ? "Error guarantee" : "Capacity certificate");
 
-/** What was left unchecked, so that a reader can't take a replayed proof for more than it is. */
-export function caveatOf({ checked }: Summary): string {
+export const sectionsOf = (summary: AnySummary, checkedTitle = "What was checked"): Section[] =>
+  summarySections(summary, [{ ...checkedSection(summary, asFlag), title: checkedTitle }]);
+
+function skippedChecks({ checked }: AnySummary): string[] {
   const skipped = [
     ...(checked.signature ? [] : [{ what: "signature", so: "anyone could have written this certificate" }]),
     ...(checked.files ? [] : [{ what: "model's files", so: "it may be about another model" }]),
   ];
-  if (skipped.length === 0) return "";
+  if (skipped.length === 0) return [];
   const subject = listed(skipped.map(({ what }) => `the ${what}`));
   const consequences = skipped.map(({ so }) => so).join(", and ");
-  return `The proof was replayed, but ${subject} ${checked.files ? "was" : "were"} not checked: ${consequences}.`;
+  return [`The proof was replayed, but ${subject} ${checked.files ? "was" : "were"} not checked: ${consequences}.`];
 }
 
-function sufficient({ samples, epsilon, delta }: Summary): string {
-  return (
-    `For the model as stored, ${plural(samples.stored, "independent example")} are enough for the loss measured on ` +
-    `them to be within ${epsilon} of the expected loss on new ones, except with probability ${delta}.`
-  );
+/** What was left unchecked, so that a reader can't take a replayed proof for more than it is. */
+export function caveatOf(summary: AnySummary): string {
+  const { runtime, uncovered, ignored } = summary;
+  return [
+    ...skippedChecks(summary),
+    ...(uncovered || ignored
+      ? ["The model's folder holds files that a loader might use, and that are not certified."]
+      : []),
+    ...(runtime ? ["The measurements are the signer's word until an audit counts again."] : []),
+  ].join(" ");
 }
 
-function atSample({ gap }: Summary): string[] {
-  if (!gap) return [];
-  const at = `At ${plural(gap.samples, "example")}`;
-  if (gap.stored < 1) return [`${at}, the measured and the expected loss differ by at most ${gap.stored}.`];
-  if (gap.real !== null && gap.real < 1)
-    return [`${at}, the measured and the expected loss differ by at most ${gap.real} in exact arithmetic.`];
-  return [`${at} the bounds are vacuous: they guarantee nothing at that size.`];
-}
-
-function heldOut({ holdout }: Summary): string[] {
-  if (!holdout || holdout.bound >= 1) return [];
-  return [`If the signer's held-out test is as they say, the expected loss is at most ${holdout.bound}.`];
-}
-
-function assumed(summary: Summary): string[] {
-  const kinds = kindsToAllow(summary);
-  return kinds.length === 0
-    ? []
-    : [`This rests on conditions that are assumed and not proved, listed below under ${listed(kinds)}.`];
+/** What was found in the data that tells against the assumptions. */
+export function doubtsOf({ test, train }: AnySummary): string[] {
+  const found: [count: string | undefined, what: string][] = [
+    [test?.duplicates, "repeated in the test set"],
+    [train?.duplicates, "repeated in the training set"],
+    [test?.overlap, "in both sets"],
+  ];
+  const doubts = found.flatMap(([count = "0", what]) => (count === "0" ? [] : [`${plural(count, "row")} ${what}`]));
+  return doubts.length === 0 ? [] : [`Independence is in doubt, with ${listed(doubts)}.`];
 }
 
 /** The kinds of condition that verifying refuses unless told otherwise. */
-export const kindsToAllow = ({ conditions }: Pick<Summary, "conditions">): string[] =>
+export const kindsToAllow = ({ conditions }: Pick<AnySummary, "conditions">): string[] =>
   [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
-
-/** The verdict in a few plain sentences. */
-export const gistOf = (summary: Summary): string[] => [
-  sufficient(summary),
-  ...atSample(summary),
-  ...heldOut(summary),
-  ...assumed(summary),
-];

@@ -1,12 +1,13 @@
 /** The report for a terminal. */
 
 import { plural, showCount } from "../../checker/base/index.js";
-import { asFlag, checkedSection, layOut, type Row, summarySections } from "../../checker/text/index.js";
+import { asFlag, layOut, layOutParagraphs, leadOf } from "../../checker/text/index.js";
+import type { Examined } from "../../checker/verdict/index.js";
 import { structureName } from "../program/facts/facts.js";
 import { showShape } from "../program/shape.js";
 import { closureRules } from "../program/standard.js";
 import { ledgerOf } from "./ledger.js";
-import { caveatOf, gistOf, HEADLINE, modelName, type Report } from "./report.js";
+import { caveatOf, modelName, type Report, sectionsOf } from "./report.js";
 import { driversOf, showShare } from "./tree/drivers.js";
 import { type DerivationTree, derivationOf } from "./tree/index.js";
 import { detailOf, type Line, outline, timesOf, titleOf } from "./tree/outline.js";
@@ -55,12 +56,15 @@ function drivers({ roots, hasRealShares }: DerivationTree): string {
   return [layOut([{ title: "Which layers drive the bound", rows: [["", SHARES_METHOD]] }]), "", ...table].join("\n");
 }
 
-export function textReport(report: Report): string {
-  const { summary, analysis } = report;
-  const { predicate } = report.certificate.statement;
+function mathematics({ certificate, analysis }: Examined): string[] {
+  const { predicate } = certificate.statement;
   const derivation = derivationOf(predicate, ledgerOf(predicate, analysis));
-  const lead = [HEADLINE, ...gistOf(summary), caveatOf(summary)].filter(Boolean).map((text): Row => ["", text]);
-  const verdict = { title: `Certificate for ${modelName(report)}`, rows: lead };
-  const sections = layOut([verdict, checkedSection(summary, asFlag), ...summarySections(summary)]);
-  return `${[sections, tree(derivation), rules(derivation), drivers(derivation)].join("\n\n")}\n`;
+  return [tree(derivation), rules(derivation), drivers(derivation)];
+}
+
+export function textReport(report: Report): string {
+  const { summary } = report;
+  const opening = layOutParagraphs([...leadOf(summary, asFlag).paragraphs, caveatOf(summary)].filter(Boolean));
+  const proof = report.analysis ? mathematics(report) : [];
+  return `${[`Certificate for ${modelName(report)}`, opening, layOut(sectionsOf(summary)), ...proof].join("\n\n")}\n`;
 }

@@ -39,7 +39,7 @@ describe.each(Object.entries(WRITERS))("%s", (_, write) => {
   it("shows conditions, calls a gap of 1 vacuous, and marks a held-out loss as attested", async () => {
     const options = { frozen: ["first.*"], samples: 10, holdout: { samples: 872, loss: 0.09 } };
     const words = wordsOf(write(await reportOf(small, options)));
-    for (const expected of ["At 10 examples the bounds are vacuous", "first.weight: values", "attested by the signer"])
+    for (const expected of ["vacuous at 10 examples", "first.weight: values", "attested by the signer"])
       expect(words).toContain(expected);
   });
 

@@ -1,9 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { edited, narrowedInput, step, subjects } from "../../scripts/vectors/sample.js";
+import { routes, test } from "../../scripts/vectors/evidence.js";
+import { edited, narrowedInput, step, subjectOf, subjects } from "../../scripts/vectors/sample.js";
 import { verifyingCommand } from "../../src/report/command.js";
+import { cycloneDx } from "../../src/report/exports/cyclonedx.js";
+import { modelIndex } from "../../src/report/exports/model-index.js";
 import { inline } from "../../src/report/markdown.js";
-import { reportOn, WRITERS, wordsOf } from "./support.js";
+import { reportMeasured, reportOn, WRITERS, wordsOf } from "./support.js";
 
 const NAMES = [
   '"><script>alert(1)</script><img src=x onerror=alert(1)>',
@@ -16,7 +19,7 @@ const NAMES = [
 ];
 
 /** A valid certificate that has the name wherever a signer can put one. */
-function reportNamed(name) {
+function provedNamed(name) {
   const renamed = ({ predicate }) => {
     predicate.outputs[0].name = predicate.task.output = name;
     predicate.definitions = [{ name, premises: ["u"], steps: [], results: ["u"] }];
@@ -40,30 +43,62 @@ function reportNamed(name) {
   return reportOn(edited(narrowedInput, renamed, ...edits), { certificate: `${name}.tamecert.json`, keys: [name] });
 }
 
+/** The same of the evidence. */
+function measuredNamed(name) {
+  const counts = [
+    ["381", "47"],
+    ["31", "413"],
+  ];
+  return reportMeasured(
+    test({
+      label: name,
+      data: [subjectOf(name.replace(/[/\p{Cc}]/gu, ""), "rows")],
+      confusion: { classes: [name, "b"], counts },
+    }),
+    routes({ real: "1", stored: "1", described: "1" }),
+    (evidence) => {
+      for (const part of evidence.test.parts) Object.assign(part, { by: name, value: name + part.value });
+      Object.assign(evidence, { runtime: { name, version: name }, reading: { features: [name] } });
+    },
+  );
+}
+
 const tagsOf = (page) => new Set(page.match(/<\/?\w+| [\w-]+=(?=")/g));
 
-describe.each(NAMES)("the name %j", (name) => {
-  it("brings no control or invisible character into any format", async () => {
-    const report = await reportNamed(name);
-    for (const write of Object.values(WRITERS))
-      expect(write(report).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
-  });
+describe.each(NAMES.flatMap((name) => [provedNamed, measuredNamed].map((named) => [name, named])))(
+  "the name %j",
+  (name, reportNamed) => {
+    it("brings no control or invisible character into any format", async () => {
+      const report = await reportNamed(name);
+      for (const write of Object.values(WRITERS))
+        expect(write(report).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
+    });
 
-  it("adds no element or attribute to the page", async () => {
-    const [page, plain] = [WRITERS.html(await reportNamed(name)), WRITERS.html(await reportNamed("a/b.c"))];
-    expect([...tagsOf(page)].filter((tag) => !tagsOf(plain).has(tag))).toEqual([]);
-    if (!/\p{C}/u.test(name)) expect(wordsOf(page)).toContain(name);
-  });
+    it("adds no element or attribute to the page", async () => {
+      const [page, plain] = [WRITERS.html(await reportNamed(name)), WRITERS.html(await reportNamed("a/b.c"))];
+      expect([...tagsOf(page)].filter((tag) => !tagsOf(plain).has(tag))).toEqual([]);
+      if (!/\p{C}/u.test(name)) expect(wordsOf(page)).toContain(name);
+    });
 
-  it("adds no line, link, emphasis or markup to the Markdown", async () => {
-    const [card, plain] = [WRITERS.markdown(await reportNamed(name)), WRITERS.markdown(await reportNamed("a"))];
-    const unescaped = (text) =>
-      text
-        .replace(/^```sh\n.*\n```$/m, "")
-        .replace(/\\.|`[^`]+`/g, "")
-        .match(/[\n<[\]*|~`$]|^#/gm);
-    expect(unescaped(card)).toEqual(unescaped(plain));
-  });
+    it("adds no line, link, emphasis or markup to the Markdown", async () => {
+      const [card, plain] = [WRITERS.markdown(await reportNamed(name)), WRITERS.markdown(await reportNamed("a"))];
+      const unescaped = (text) =>
+        text
+          .replace(/^```sh\n.*\n```$/m, "")
+          .replace(/\\.|`[^`]+`/g, "")
+          .match(/[\n<[\]*|~`$]|^#/gm);
+      expect(unescaped(card)).toEqual(unescaped(plain));
+    });
+  },
+);
+
+it.each(NAMES)("the name %j stays one string in the exports", async (name) => {
+  const [report, plain] = [await measuredNamed(name), await measuredNamed("a")];
+  const skeleton = (text) => text.replace(/^#.*|"(\\.|[^"\\\n])*"/gm, "");
+  for (const write of [modelIndex, cycloneDx]) {
+    expect(write(report).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
+    expect(skeleton(write(report))).toBe(skeleton(write(plain)));
+  }
 });
 
 it.each([
@@ -116,7 +151,7 @@ describe("the verifying command", () => {
     const files = { "adapter_config.json": "{}", "adapter_model.safetensors": "a", "base/model.safetensors": "b" };
     const report = await reportOn(edited(subjects(files, "huggingface")), { keys: ["a.pub"], ignore: ["*.bin"] });
     expect(verifyingCommand(report)).toBe(
-      "tamecert verify c.json --key a.pub --model . --base BASE_FOLDER --ignore '*.bin'",
+      "tamecert verify c.json --key a.pub --model MODEL --base BASE_FOLDER --ignore '*.bin'",
     );
   });
 });

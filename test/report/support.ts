@@ -1,4 +1,6 @@
 import { examine } from "../../checker/node/index.js";
+import { changed } from "../../scripts/vectors/evidence.js";
+import { signed } from "../../scripts/vectors/sample.js";
 import { htmlReport } from "../../src/report/html/page.js";
 import { ledgerOf } from "../../src/report/ledger.js";
 import { markdownReport } from "../../src/report/markdown.js";
@@ -13,6 +15,9 @@ export async function reportOn(certificate, given = {}) {
   if (!examined.ok) throw new Error(examined.errors[0].message);
   return { ...examined, given: { certificate: "c.json", keys: [], ignore: [], ...given } };
 }
+
+/** The report on the version 2 vector, with these changes. */
+export const reportMeasured = (...changes) => reportOn(signed(changed(...changes)));
 
 /** The report on a model, which is a path or the content of a JSON file. */
 export async function reportOf(model, options = {}) {

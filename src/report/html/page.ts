@@ -1,97 +1,111 @@
 /** The report as one file, which runs no script and makes no request. */
 
 import { showCount } from "../../../checker/base/index.js";
-import { asFlag, checkedSection, type Row, type Section, summarySections } from "../../../checker/text/index.js";
-import type { Summary } from "../../../checker/verdict/index.js";
+import { asFlag, CAPACITY_TITLE, leadOf, leastSample, showBound, showLoss } from "../../../checker/text/index.js";
+import type { AnySummary, Examined } from "../../../checker/verdict/index.js";
 import { verifyingAdvice, verifyingCommand } from "../command.js";
 import { chartOf } from "../curves.js";
 import { ledgerOf } from "../ledger.js";
-import { caveatOf, gistOf, HEADLINE, modelName, type Report } from "../report.js";
+import { caveatOf, doubtsOf, kindOf, modelName, type Report, sectionsOf } from "../report.js";
 import { derivationOf } from "../tree/index.js";
 import { drivers, tree } from "./derivation.js";
-import { breakable, type Content, html, type Markup } from "./markup.js";
+import { type Content, html, type Markup } from "./markup.js";
 import { plot } from "./plot.js";
+import { section } from "./sections.js";
 import { STYLE } from "./style.js";
 import { conditionList, fileList, ledger } from "./tables.js";
 
 /** The verdict names a few conditions of each kind. With more than this, all are listed below them. */
 const FEW_CONDITIONS = 4;
 
-/** The lines after a row's first are a list. */
-function row([label, text]: Row): Markup {
-  if (label === "") return html`<p>${text}</p>`;
-  const [first, ...rest] = text.split("\n");
-  const items = rest.map((line) => html`<li>${breakable(line.replace(/^- /, ""))}</li>`);
-  return html`<div class="row" data-label="${label}"><b>${label}</b><div>${first}${rest.length > 0 && html`<ul>${items}</ul>`}</div></div>`;
-}
-
-const section = ({ title, rows }: Section, more?: Content): Markup =>
-  html`<section><h2>${title}</h2>${rows.map(row)}${more}</section>\n`;
+/** A line may not break within a flag. */
+const unbroken = (text: string): Content =>
+  text.split(/(--[a-z-]{1,20})/).map((piece, index) => (index % 2 ? html`<span class="flag">${piece}</span>` : piece));
 
 /** Counts of more than 12 digits don't fit a phone's tile, so they too are shown to three figures, rounded up. */
-function figure(count: string | null): Content {
-  if (count === null) return "no number";
+function figure(count: string): Content {
   if (count.length <= 12) return showCount(count);
   const [leading, exponent] = showCount(`${count}0000`).split("e");
   return html`${leading} × 10<sup>${Number(exponent) - 4}</sup>`;
 }
 
-function tiles({ structure, parameters, samples }: Summary): Markup {
-  const tile = (title: string, value: Content): Markup => html`<div><dt>${title}</dt><dd>${value}</dd></div>`;
-  return html`<dl class="tiles">${[
-    tile("Definable in", structure),
-    tile("Trainable parameters", figure(parameters)),
-    tile("Examples, as stored", figure(samples.stored)),
-    tile("Examples, any precision", figure(samples.real)),
-  ]}</dl>`;
+/** Of the guarantee that a gate would take, or else of the capacity. */
+function figuresOf(summary: AnySummary): [title: string, value: Content][] {
+  const sample = summary.test ?? summary.train;
+  if (sample) {
+    const what = summary.loss === "zero-one" ? "error" : "loss";
+    return [
+      [`Guaranteed ${what}, at most`, showBound(summary, sample.bound)],
+      ["Best constant answer", showLoss(summary, sample.baseline)],
+      [`Measured ${what}`, showLoss(summary, sample.loss)],
+      [summary.test ? "Test examples" : "Training examples", figure(sample.examples)],
+    ];
+  }
+  if (summary.structure === null) return [];
+  return [
+    ["Examples needed", figure(leastSample(summary).count)],
+    ["Trainable parameters", figure(summary.parameters)],
+  ];
+}
+
+/** Green only for a measured guarantee of some use, on files and a signature that were checked. */
+function toneOf({ runtime, checked, uncovered, ignored }: AnySummary, isVacuous: boolean): string {
+  if (isVacuous) return "vacuous";
+  return runtime && checked.signature && checked.files && !uncovered && !ignored ? "good" : "plain";
 }
 
 function header(report: Report): Markup {
-  const caveat = caveatOf(report.summary);
-  return html`<header><p class="kicker">Capacity certificate</p><h1><bdi>${modelName(report)}</bdi></h1>
-<div class="verdict"><p><strong>${HEADLINE}</strong></p>${gistOf(report.summary).map((sentence) => html`<p>${sentence}</p>`)}</div>
-${caveat && html`<p class="caveat">${caveat}</p>`}${tiles(report.summary)}</header>`;
+  const { summary } = report;
+  const { paragraphs, vacuous } = leadOf(summary, asFlag);
+  const caveat = [caveatOf(summary), ...doubtsOf(summary)].join(" ").trim();
+  const tiles = figuresOf(summary).map(([title, value]) => html`<div><dt>${title}</dt> <dd>${value}</dd></div> `);
+  return html`<header><p class="kicker">${kindOf(summary)}</p> <h1><bdi>${modelName(report)}</bdi></h1>
+<div class="verdict ${toneOf(summary, vacuous)}">${paragraphs.map((text) => html`<p>${unbroken(text)}</p> `)}</div>
+${caveat && html`<p class="caveat">${caveat}</p>`}<dl class="tiles">${tiles}</dl></header>`;
 }
 
 function claimSections(report: Report): Markup[] {
-  const { summary, analysis } = report;
-  const additions: [title: RegExp, more: Content][] = [
-    [/^Examples/, plot(chartOf(report.certificate.statement.predicate.claims, analysis), summary)],
-    [/^Conditions/, summary.conditions.length > FEW_CONDITIONS && conditionList(summary)],
-    [/^Model/, fileList(summary)],
+  const { summary } = report;
+  const chart =
+    report.analysis && plot(chartOf(report.certificate.statement.predicate.claims, report.analysis), report.summary);
+  const additions: [title: string, more: Content][] = [
+    [
+      CAPACITY_TITLE,
+      chart &&
+        html`<details class="more"><summary>The bound against the number of examples</summary>${chart}</details>`,
+    ],
+    ["Conditions", summary.conditions.length > FEW_CONDITIONS && conditionList(summary)],
+    ["Model", fileList(summary)],
   ];
-  return summarySections(summary).map((each) =>
-    section(each, additions.find(([title]) => title.test(each.title))?.[1]),
+  return sectionsOf(summary).map((each) =>
+    section(each, additions.find(([title]) => each.title.startsWith(title))?.[1]),
   );
 }
 
+function mathematics({ certificate, analysis, summary }: Examined): Markup {
+  const { predicate } = certificate.statement;
+  const tensors = ledgerOf(predicate, analysis);
+  const derivation = derivationOf(predicate, tensors);
+  return html`${drivers(derivation)}\n${tree(derivation)}\n${ledger(tensors, summary)}`;
+}
+
 function verifying(report: Report): Markup {
-  // A line may not break within a flag.
-  const words = verifyingCommand(report)
-    .split(/(--[a-z-]+)/)
-    .map((piece, index) => (index % 2 ? html`<span>${piece}</span>` : piece));
   return section(
     { title: "Verify it yourself", rows: [["", verifyingAdvice(report)]] },
-    html`<pre><code>${words}</code></pre>`,
+    html`<pre><code>${unbroken(verifyingCommand(report))}</code></pre>`,
   );
 }
 
 export function htmlReport(report: Report): string {
-  const { summary, analysis } = report;
-  const { predicate } = report.certificate.statement;
-  const tensors = ledgerOf(predicate, analysis);
-  const derivation = derivationOf(predicate, tensors);
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${modelName(report)}: capacity certificate</title>
+<title>${modelName(report)}: ${kindOf(report.summary).toLowerCase()}</title>
 <style>${STYLE}</style></head>
 <body><main>${header(report)}
-${claimSections(report)}${section(checkedSection(summary, asFlag))}${verifying(report)}
-${drivers(derivation)}
-${tree(derivation)}
-${ledger(tensors, summary)}
+${claimSections(report)}${verifying(report)}
+${report.analysis && mathematics(report)}
 <footer>Written by tamecert explain. This page is not signed, and anyone can edit it: rely on the certificate itself.</footer>
 </main></body></html>
 `.text;

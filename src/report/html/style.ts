@@ -4,13 +4,13 @@ export const STYLE = html`
 :root {
   color-scheme: light dark;
   --page: #fff; --panel: #f4f5f7; --text: #1b1f24; --muted: #565f6b; --line: #dde1e6; --stored: #1a56c4; --real: #9a2fae;
-  --good: #11632f; --good-panel: #e8f6ec; --warning: #7d5200; --warning-panel: #fdf3dc;
+  --good: #11632f; --good-panel: #e8f6ec; --warning: #7d5200; --warning-panel: #fdf3dc; --mistake: #d9480f;
   --code: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #14171b; --panel: #1e2329; --text: #e7eaee; --muted: #a2abb7; --line: #333b45; --stored: #7fadff; --real: #e79bf5;
-    --good: #86e0a4; --good-panel: #15291c; --warning: #f0c36a; --warning-panel: #2c2515;
+    --good: #86e0a4; --good-panel: #15291c; --warning: #f0c36a; --warning-panel: #2c2515; --mistake: #ff8a50;
   }
 }
 * { box-sizing: border-box; }
@@ -21,15 +21,17 @@ h2 { margin: 2.25rem 0 0.75rem; padding-bottom: 0.3rem; border-bottom: 1px solid
 p { margin: 0.5rem 0; }
 code, .name { font: 0.85rem/1.5 var(--code); }
 pre { padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--panel); white-space: pre-wrap; }
-pre span { white-space: nowrap; }
+.flag { white-space: nowrap; }
 footer { margin-top: 3rem; padding-top: 0.75rem; border-top: 1px solid var(--line); }
 .aside, .detail, .facts, .axis, .meaning, cite, dt, th, footer { color: var(--muted); font-size: 0.85rem; font-weight: 400; }
 .kicker { margin: 0 0 0.25rem; color: var(--muted); font-size: 0.8rem; font-weight: 600; letter-spacing: 0.08em; text-transform: uppercase; }
 
-.verdict, .caveat { padding: 0.5rem 1rem; border-left: 4px solid var(--good); border-radius: 0.4rem; background: var(--good-panel); }
-.verdict strong { color: var(--good); font-size: 1.1rem; }
-.caveat { margin: 0.75rem 0; padding-block: 0.75rem; border-color: var(--warning); background: var(--warning-panel); }
-.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: 0.75rem; margin: 0.75rem 0; }
+.verdict { padding: 0.5rem 1rem; border-left: 4px solid var(--stored); border-radius: 0.4rem; background: var(--panel); }
+.verdict p:first-child { font-size: 1.1rem; font-weight: 600; }
+.verdict.good { border-color: var(--good); background: var(--good-panel); }
+.verdict.vacuous { border-color: var(--warning); background: var(--warning-panel); }
+.caveat { margin: 0.75rem 0; padding: 0 1rem; border-left: 4px solid var(--warning); }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr)); gap: 0.75rem; margin: 0.75rem 0; }
 .tiles div { display: grid; align-content: space-between; padding: 0.65rem 0.85rem; border-radius: 0.4rem; background: var(--panel); }
 dd { margin: 0; font-size: clamp(0.9rem, 3.9vw, 1.2rem); font-weight: 600; }
 sup { line-height: 0; }
@@ -38,9 +40,24 @@ sup { line-height: 0; }
 .row ul { margin: 0.2rem 0; padding-left: 1.1rem; color: var(--muted); font-size: 0.9rem; }
 .row b { font-weight: 600; }
 .row[data-label="yes"] b { color: var(--good); }
-.row[data-label="NOT CHECKED"] b { color: var(--warning); }
+.row:is([data-label^="NOT "], [data-label="Ignored"]) b { color: var(--warning); }
 summary { cursor: pointer; }
 .more > summary { padding: 0.5rem 0; color: var(--stored); font-size: 0.9rem; }
+
+.gauge { position: relative; display: block; height: 0.7rem; margin: 0.2rem 0 0.4rem; background: var(--panel); }
+.gauge i { position: absolute; inset: 0 auto 0 0; }
+.loss, .bound { background: var(--stored); }
+.bound { opacity: 0.4; }
+.baseline { margin-block: -0.2rem; border-right: 2px solid var(--text); }
+.marks { display: flex; flex-wrap: wrap; gap: 0 1rem; }
+.marks i { display: inline-block; width: 0.7rem; height: 0.7rem; margin: 0 0.35rem 0 0; }
+.gauge, .marks, .matrix { print-color-adjust: exact; }
+.matrix { overflow-x: auto; }
+.matrix table { width: auto; white-space: nowrap; }
+.matrix :is(th, td) { padding: 0.35rem 0.6rem; text-align: right; }
+.matrix th:first-child { position: sticky; left: 0; padding-left: 0; background: var(--page); text-align: left; }
+td.right { background: color-mix(in srgb, var(--stored) var(--share), transparent); }
+td.wrong { background: color-mix(in srgb, var(--mistake) var(--share), transparent); }
 
 figure { margin: 1.5rem 0 0; break-inside: avoid; }
 .frame { height: clamp(17rem, 50vw, 24rem); padding: 1.6rem 0.9rem 1.7rem 2.7rem; }

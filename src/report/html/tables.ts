@@ -2,7 +2,7 @@
 
 import { plural, showBytes, showCount } from "../../../checker/base/index.js";
 import { clipped } from "../../../checker/text/index.js";
-import type { Summary } from "../../../checker/verdict/index.js";
+import type { AnySummary, Summary } from "../../../checker/verdict/index.js";
 import { type Ledger, type LedgerRow, shareOf, totalOf } from "../ledger.js";
 import { showShare } from "../tree/drivers.js";
 import { type Content, html, type Markup, nameTag, percent } from "./markup.js";
@@ -45,7 +45,7 @@ ${rest.length > 0 && foldedList(`Smaller tensors: ${sizeOf(rest)}`, rest, (rows)
 ${frozen.length > 0 && foldedList(`Frozen, and not counted: ${sizeOf(frozen)}`, frozen, ledgerTable)}</section>`;
 }
 
-export function conditionList({ conditions }: Summary): Markup {
+export function conditionList({ conditions }: AnySummary): Markup {
   return foldedList(`List all ${plural(conditions.length, "place")}`, conditions, (listed) =>
     listed.map(
       ({ kind, at, detail }) =>
@@ -54,7 +54,7 @@ export function conditionList({ conditions }: Summary): Markup {
   );
 }
 
-export function fileList({ subjects }: Summary): Markup {
+export function fileList({ subjects }: AnySummary): Markup {
   return foldedList(`SHA-256 digests (${plural(subjects.length, "file")})`, subjects, (listed) =>
     listed.map(
       ({ name, size, sha256 }) =>

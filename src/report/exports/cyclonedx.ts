@@ -1,0 +1,83 @@
+/** A CycloneDX 1.6 bill of materials with one model. It has no date or serial number, so one input gives one output. */
+import { printable } from "../../../checker/base/index.js";
+import { clipped } from "../../../checker/text/index.js";
+import type { AnySummary, FileSummary, ScoreSummary } from "../../../checker/verdict/index.js";
+import manifest from "../../../package.json" with { type: "json" };
+import { modelName, type Report } from "../report.js";
+import { boundText, lossName, type MeasuredSet, measuredText, provisosOf, setsOf, sliceOf } from "./guarantees.js";
+
+const hashesOf = ({ sha256 }: FileSummary): object[] => [{ alg: "SHA-256", content: sha256 }];
+
+const filesOf = (files: readonly FileSummary[]): object[] =>
+  files.map((file) => ({ type: "file", name: printable(file.name), hashes: hashesOf(file) }));
+
+const propertiesOf = (values: Record<string, string | boolean | null | undefined>): object[] =>
+  Object.entries(values).flatMap(([name, value]) =>
+    value === undefined || value === null ? [] : [{ name: `tamecert:${name}`, value: clipped(String(value)) }],
+  );
+
+/** A guarantee is one-sided, so its interval starts at 0. A vacuous one is no interval. */
+function metrics(summary: AnySummary, { split, sample, parts }: MeasuredSet): object[] {
+  const type = lossName(summary);
+  const metric = ({ loss, bound }: ScoreSummary, slice: string, isVacuous: boolean): object => ({
+    type,
+    value: measuredText(loss),
+    slice,
+    ...(!isVacuous && { confidenceInterval: { lowerBound: "0", upperBound: boundText(bound) } }),
+  });
+  return [
+    metric(sample, split, sample.vacuous),
+    { type: `baseline_${type}`, value: measuredText(sample.baseline), slice: split },
+    ...parts.map((part) => metric(part, `${split}: ${sliceOf(part)}`, false)),
+  ];
+}
+
+function dataComponent({ split, sample }: MeasuredSet): object {
+  const { examples, label, vacuous, checked } = sample;
+  return {
+    type: "data",
+    "bom-ref": split,
+    name: split,
+    components: filesOf(sample.data),
+    properties: propertiesOf({
+      examples,
+      label,
+      vacuous,
+      "checked:data": checked.data,
+      "checked:recount": checked.recount,
+    }),
+  };
+}
+
+function modelComponent(report: Report, sets: readonly MeasuredSet[]): object {
+  const { summary } = report;
+  const { subjects, task, delta, scale, structure, parameters, keyid, checked } = summary;
+  const checks = Object.fromEntries(Object.entries(checked).map(([name, isDone]) => [`checked:${name}`, isDone]));
+  return {
+    type: "machine-learning-model",
+    "bom-ref": "model",
+    name: modelName(report),
+    ...(subjects.length === 1 && summary.weights && { hashes: hashesOf(subjects[0]!) }),
+    components: filesOf(subjects),
+    modelCard: {
+      modelParameters: { task, datasets: sets.map(({ split }) => ({ ref: split })) },
+      ...(sets.length > 0 && {
+        quantitativeAnalysis: { performanceMetrics: sets.flatMap((set) => metrics(summary, set)) },
+      }),
+      considerations: { technicalLimitations: provisosOf(summary) },
+    },
+    properties: propertiesOf({ delta, scale, structure, parameters, keyid, ...checks }),
+  };
+}
+
+export function cycloneDx(report: Report): string {
+  const sets = setsOf(report.summary);
+  const bom = {
+    bomFormat: "CycloneDX",
+    specVersion: "1.6",
+    version: 1,
+    metadata: { tools: { components: [{ type: "application", name: manifest.name, version: manifest.version }] } },
+    components: [modelComponent(report, sets), ...sets.map(dataComponent)],
+  };
+  return `${JSON.stringify(bom, null, 2)}\n`;
+}
