@@ -22,11 +22,11 @@ const FEW_CONDITIONS = 4;
 const unbroken = (text: string): Content =>
   text.split(/(--[a-z-]{1,20})/).map((piece, index) => (index % 2 ? html`<span class="flag">${piece}</span>` : piece));
 
-/** Counts of more than 12 digits don't fit a phone's tile, so they too are shown to three figures, rounded up. */
+/** Counts of more than 9 digits don't fit a phone's tile, so they too are shown to three figures, rounded up. */
 function figure(count: string): Content {
-  if (count.length <= 12) return showCount(count);
-  const [leading, exponent] = showCount(`${count}0000`).split("e");
-  return html`${leading} × 10<sup>${Number(exponent) - 4}</sup>`;
+  if (count.length <= 9) return showCount(count);
+  const [leading, exponent] = showCount(`${count}000000`).split("e");
+  return html`${leading} × 10<sup>${Number(exponent) - 6}</sup>`;
 }
 
 /** Of the guarantee that a gate would take, or else of the capacity. */

@@ -111,6 +111,8 @@ summary.line::before { position: absolute; top: 0.8em; left: 0.4rem; border: 0.2
   main { padding-top: 1.25rem; }
   .tiles { grid-template-columns: 1fr 1fr; gap: 0.5rem; }
   .row { grid-template-columns: 1fr; }
+  .verdict p:first-child { font-size: 1rem; }
+  .matrix :is(th, td) { padding: 0.25rem 0.15rem; font-size: 0.72rem; }
   .wide { display: none; }
   .share { width: 4.6rem; padding-left: 0.6rem; }
   .line { flex-direction: column; }
