@@ -17,7 +17,7 @@ import transformers
 NETWORKS = Path(__file__).parent.parent / "src/networks"
 LIBRARY = Path(transformers.__file__).parent
 SHARED = "modeling_*.py *_utils.py *_loading.py *_mapping.py utils/*.py integrations/**/*.py quantizers/*.py distributed/*.py"
-PARTS = ["timm_backbone", "trocr"]
+PARTS = ["deit", "timm_backbone", "trocr"]
 NOT_LOADING = re.compile(r"trainer|testing|tokenization|processing|extraction|integration_utils|docstring|quantization_config")
 CONFIG = re.compile(r"(^|\.)((text|model|sub|decoder|encoder)_?)?config$|get_text_config\(.*\)$")
 

@@ -77,6 +77,22 @@ describe("a config alone", () => {
   });
 });
 
+describe("DETR on a timm backbone", () => {
+  const older = (changes) =>
+    join(copyOf("detr", { backbone_config: null, num_channels: 3, ...changes }), "config.json");
+  const backbone_kwargs = { in_chans: 3, out_indices: [1, 2, 3, 4] };
+
+  it.each([{}, { backbone_kwargs }])("has ResNet-50's parameters and statistics with %j", (changes) => {
+    const inBackbone = load(older(changes)).ledger.filter(({ name }) => name.includes("backbone"));
+    // timm's resnet50 has 25,557,032 parameters, 2,049,000 of them in its head, and 53,120 running statistics.
+    expect(inBackbone.reduce((total, { size }) => total + Number(size), 0)).toBe(25_557_032 - 2_049_000 + 53_120);
+  });
+
+  it("is refused where versions of transformers build different backbones", () => {
+    expectRefusal(older({ backbone_kwargs, dilation: true }), "unsupported", /output_stride/);
+  });
+});
+
 describe("config keys", () => {
   it.each([
     ["bert", { position_embedding_type: "relative_key" }, /position_embedding_type/],

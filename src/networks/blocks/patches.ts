@@ -20,12 +20,19 @@ function patchesOf(pixels: Tensor, [height, width]: Pair): Tensor {
 type Positions = (module: Module, tokens: Tensor) => Tensor;
 const stored: Positions = (module, tokens) => module.tensor("position_embeddings", tokens.shape);
 
-/** A class token and one token a patch, each plus the vector of its position. */
-export const patchEmbeddings = (patch: Pair, width: number, positions = stored): Block =>
+/** The `leading` tokens, which are trained, and one token a patch, each plus the vector of its position. */
+export const patchEmbeddings = (
+  patch: Pair,
+  width: number,
+  { positions = stored, leading = ["cls_token"] } = {},
+): Block =>
   definition("embeddings", "embeddings", (module, pixels) => {
     const projection = module.at("patch_embeddings.projection");
     const kernel = projection.tensor("weight", [width, pixels.dim(1), ...patch]).reshape([width, -1]);
     const patches = linear(patchesOf(pixels, patch), kernel, projection.tensor("bias", [width]));
-    const tokens = pixels.builder.concatenate([module.tensor("cls_token", [1, 1, width]), patches], 1);
+    const tokens = pixels.builder.concatenate(
+      [...leading.map((name) => module.tensor(name, [1, 1, width])), patches],
+      1,
+    );
     return tokens.add(positions(module, tokens));
   });

@@ -10,7 +10,7 @@ import { type Block, dense, layerNorm, sequence, within } from "../blocks/core.j
 import * as heads from "../blocks/heads.js";
 import { ENCODER_SYNONYMS, stackOf } from "../blocks/seq2seq.js";
 import type { Config, Conventions } from "../config.js";
-import { isOff, words } from "../config-keys.js";
+import { isOff, refuseUnasked, words } from "../config-keys.js";
 import type { Encoded, Family, Head, Network } from "../family.js";
 import { BACKBONE_KEYS, resnet, resnetBody } from "./resnet.js";
 import { timmBackbone } from "./timm.js";
@@ -32,16 +32,22 @@ function demandLastStage(config: Config, stages: number): void {
   }
 }
 
+/** Where `backbone_kwargs` is set, transformers 5 reads it in place of `num_channels` and `dilation`, and version 4 didn't. */
+function demandUsualArguments(config: Config): void {
+  const given = config.section("backbone_kwargs", { defaults: { output_stride: 32 } });
+  config.demand("num_channels", 3);
+  given.demand("in_chans", 3);
+  given.demand("output_stride", config.flag("dilation") ? 16 : 32);
+  demandLastStage(given, 4);
+  refuseUnasked(given, () => false);
+}
+
 /** Older configs name a timm model with keys of their own, and newer ones nest the backbone's config. */
 function backboneOf(config: Config): { channels: number; block: Block } {
   const nested = config.fieldsOf("backbone_config");
   if (isOff(nested)) {
     config.demand("use_timm_backbone", true);
-    if (!isOff(config.fieldsOf("backbone_kwargs")))
-      config.refuse(
-        "backbone_kwargs",
-        "is set, and transformers 5 then builds another backbone. Save the model again.",
-      );
+    if (!isOff(config.fieldsOf("backbone_kwargs"))) demandUsualArguments(config);
     return { channels: config.size("num_channels"), block: timmBackbone(config, "backbone", config.flag("dilation")) };
   }
   const isTimm = nested.model_type === "timm_backbone";

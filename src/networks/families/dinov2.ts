@@ -66,9 +66,11 @@ function encode({ config, inputs, body }: Network): Encoded {
       phrase`The image is smaller than a patch. Set a higher ${option("dims", { height: "N", width: "N" })}.`,
       "height",
     );
-  const embeddings = patchEmbeddings(patch, width, (module) => {
-    const table = module.tensor("position_embeddings", [1, side * side + 1, width]);
-    return grid[0] * grid[1] === side * side && input.dim(2) === input.dim(3) ? table : resized(table, side, grid);
+  const embeddings = patchEmbeddings(patch, width, {
+    positions(module) {
+      const table = module.tensor("position_embeddings", [1, side * side + 1, width]);
+      return grid[0] * grid[1] === side * side && input.dim(2) === input.dim(3) ? table : resized(table, side, grid);
+    },
   });
   const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
   const attention = multiHead("attention", {

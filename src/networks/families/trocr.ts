@@ -1,4 +1,4 @@
-/** TrOCR: a ViT reads the image, and a decoder like BART's attends to it. */
+/** TrOCR: a ViT or DeiT reads the image, and a decoder like BART's attends to it. */
 import * as t from "io-ts";
 import { Natural } from "../../base/codecs.js";
 import { unequal } from "../../layers/arithmetic.js";
@@ -12,7 +12,7 @@ import { lookingBack } from "../blocks/masks.js";
 import { learnedPositions, stackOf, tokenVectors } from "../blocks/seq2seq.js";
 import { type Config, type Conventions, Size } from "../config.js";
 import type { Encoded, Family, Network } from "../family.js";
-import { vit } from "./vit.js";
+import { encodeImage, vit } from "./vit.js";
 
 const DECODER: Conventions = {
   defaults: {
@@ -36,14 +36,14 @@ const DECODER: Conventions = {
   ignored: ["is_decoder", "add_cross_attention"],
 };
 
-function partOf(config: Config, key: "encoder" | "decoder", type: string, conventions: Conventions): Config {
+function partOf(config: Config, key: "encoder" | "decoder", types: string[], conventions: Conventions): Config {
   const part = config.section(key, conventions);
   part.get("model_type", t.string);
-  part.demand("model_type", type);
+  part.demand("model_type", ...types);
   return part;
 }
 
-const decoderOf = (config: Config): Config => partOf(config, "decoder", "trocr", DECODER);
+const decoderOf = (config: Config): Config => partOf(config, "decoder", ["trocr"], DECODER);
 
 /** Adds sines and then cosines of each token's position, and nothing at padding. */
 function sinusoids(config: Config, ids: Tensor): Block {
@@ -58,8 +58,9 @@ function sinusoids(config: Config, ids: Tensor): Block {
 
 function encode(model: Network): Encoded {
   const { inputs, root } = model;
-  const [vision, config] = [partOf(model.config, "encoder", "vit", vit), decoderOf(model.config)];
-  const { input, hidden } = vit.encode({ ...model, config: vision, body: root.at("encoder") });
+  const [vision, config] = [partOf(model.config, "encoder", ["vit", "deit"], vit), decoderOf(model.config)];
+  const leading = vision.get("model_type", t.string) === "deit" ? ["cls_token", "distillation_token"] : undefined;
+  const { input, hidden } = encodeImage({ ...model, config: vision, body: root.at("encoder") }, leading);
   const [seen, width] = [hidden.dim(-1), config.size("d_model")];
   const pooled = vision.optional("pooler_output_size", Size) ?? seen;
   const crossWidth = config.optional("cross_attention_hidden_size", Size);

@@ -5,7 +5,28 @@ import { mlp } from "../blocks/feed-forward.js";
 import * as heads from "../blocks/heads.js";
 import { pairOf, patchEmbeddings } from "../blocks/patches.js";
 import { Positive, Size } from "../config.js";
-import type { Family } from "../family.js";
+import type { Encoded, Family, Network } from "../family.js";
+
+/** DeiT is ViT with a second `leading` token. */
+export function encodeImage({ config, inputs, body }: Network, leading?: string[]): Encoded {
+  const [image, patch] = [pairOf(config, "image_size"), pairOf(config, "patch_size")];
+  if (patch[0] > image[0] || patch[1] > image[1]) config.refuse("patch_size", "is larger than image_size.");
+  const pixels = inputs.signal("pixel_values", [1, config.size("num_channels"), ...image]);
+  const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
+  const attention = multiHead("attention", {
+    heads: evenHeads(config),
+    project: separate(["attention.query", "attention.key", "attention.value"], { bias: config.flag("qkv_bias") }),
+    output: dense("output.dense", config.size("hidden_size")),
+  });
+  const feedForward = { width: config.size("intermediate_size"), activate: activation(config) };
+  const layer = sequence(
+    residual(norm("layernorm_before"), attention),
+    residual(norm("layernorm_after"), mlp("", ["intermediate.dense", "output.dense"], feedForward)),
+  );
+  const stack = layers(config, "encoder.layer", () => layer);
+  const whole = sequence(patchEmbeddings(patch, config.size("hidden_size"), { leading }), stack, norm("layernorm"));
+  return { input: pixels, hidden: whole(body, pixels) };
+}
 
 export const vit: Family = {
   classes: /^ViT/,
@@ -33,25 +54,7 @@ export const vit: Family = {
     [/intermediate\.dense\b/, "mlp.fc1"],
     [/output\.dense\b/, "mlp.fc2"],
   ],
-  encode({ config, inputs, body }) {
-    const [image, patch] = [pairOf(config, "image_size"), pairOf(config, "patch_size")];
-    if (patch[0] > image[0] || patch[1] > image[1]) config.refuse("patch_size", "is larger than image_size.");
-    const pixels = inputs.signal("pixel_values", [1, config.size("num_channels"), ...image]);
-    const norm = (path: string): Block => layerNorm(path, config.get("layer_norm_eps", Positive));
-    const attention = multiHead("attention", {
-      heads: evenHeads(config),
-      project: separate(["attention.query", "attention.key", "attention.value"], { bias: config.flag("qkv_bias") }),
-      output: dense("output.dense", config.size("hidden_size")),
-    });
-    const feedForward = { width: config.size("intermediate_size"), activate: activation(config) };
-    const layer = sequence(
-      residual(norm("layernorm_before"), attention),
-      residual(norm("layernorm_after"), mlp("", ["intermediate.dense", "output.dense"], feedForward)),
-    );
-    const stack = layers(config, "encoder.layer", () => layer);
-    const whole = sequence(patchEmbeddings(patch, config.size("hidden_size")), stack, norm("layernorm"));
-    return { input: pixels, hidden: whole(body, pixels) };
-  },
+  encode: encodeImage,
   heads: {
     bare: heads.pooled(({ config }) =>
       sequence(

@@ -119,7 +119,8 @@ def images():
                                 tie_word_embeddings=False),
     }.items():
         decoder = dict(TOKENS, **DECODER, **settings, model_type="trocr", max_position_embeddings=6)
-        fixture(name, "VisionEncoderDecoderModel", dict(encoder=dict(vision), decoder=decoder), reading)
+        encoder = dict(vision, model_type="vit" if name == "trocr" else "deit")
+        fixture(name, "VisionEncoderDecoderModel", dict(encoder=encoder, decoder=decoder), reading)
 
 
 def timm_resnet(name, architecture, **arguments):
