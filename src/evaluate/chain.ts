@@ -28,13 +28,13 @@ class System {
     this.result = this.compile(result);
     const initialOf = (link: Link): number =>
       link.form === "reciprocal" ? 0 : (this.reals.get(link.initial) ?? numberOf(link.initial));
-    this.initial = this.settled([0, ...links.map(initialOf)]);
+    this.initial = this.withReciprocals([0, ...links.map(initialOf)]);
   }
 
   /** One classical Runge–Kutta step. */
   advance(state: State, h: number): State {
     const slope = (at: State): State => this.slopes.map((f) => f(at));
-    const moved = (by: State, length: number): State => this.settled(state.map((value, i) => value + length * by[i]!));
+    const moved = (by: State, length: number): State => this.withReciprocals(state.map((value, i) => value + length * by[i]!));
     const k1 = slope(state);
     const k2 = slope(moved(k1, h / 2));
     const k3 = slope(moved(k2, h / 2));
@@ -46,7 +46,7 @@ class System {
   }
 
   /** A reciprocal link is computed from the others, not integrated. */
-  private settled(state: State): State {
+  private withReciprocals(state: State): State {
     for (const [index, divisor] of this.reciprocals) state[index] = 1 / divisor(state);
     return state;
   }

@@ -63,11 +63,11 @@ async function* batchesOf(source: Source, head: Head, wanted: readonly Wanted[],
     };
     demandUnnamedEmpty(cells, head, decode, placeOf);
     const columns = wanted.map(read);
-    marks.settle(false);
+    marks.decide(false);
     last = { place: placeOf(numbers.length - 1), totals: totalsWordIn(cells, decode) };
     yield { rows: numbers.length, columns, placeOf, share: window.share };
   }
-  marks.settle(true);
+  marks.decide(true);
   if (last?.totals)
     unreadable(
       last.place,

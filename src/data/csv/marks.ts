@@ -29,7 +29,7 @@ export class Marks {
   }
 
   /** Refuses a doubtful number that others speak against, and at the file's end one that none speaks for. */
-  settle(isEnd: boolean): void {
+  decide(isEnd: boolean): void {
     const seen = { ".": this.point, ",": this.comma };
     for (const mark of [".", ","] as const) {
       const doubt = this.doubts[mark];
