@@ -1,6 +1,6 @@
 /** What src/ may use of this folder. */
 export { inputLimits } from "./limits.js";
-export { sourcesAsLabel } from "./sources.js";
+export { remarksAsLabel, remarksInLabel } from "./remarks.js";
 export {
   type AnyStatement,
   type Certificate,

@@ -1,5 +1,5 @@
 import type { Obligation } from "../files/discharge.js";
-import { sourcesOf } from "../format/sources.js";
+import { remarksOf } from "../format/remarks.js";
 import { type AnyStatement, evidenceOf, isProved } from "../format/statement.js";
 import type { Predicate, Subject } from "../format/v1/types.js";
 import type { Evidence, Sample, Score, StatedTask, TestSet, TrainingSet } from "../format/v2/types.js";
@@ -133,7 +133,7 @@ export function summarise(
 ): AnySummary {
   const { task, claims, import: record } = statement.predicate;
   const { keyid, met, uncovered, ignored, audited } = confirmed;
-  const [evidence, sources] = [evidenceOf(statement), sourcesOf(statement)];
+  const evidence = evidenceOf(statement);
   const measured = evidence && summariseEvidence(evidence, confirmed);
   const samples = [measured?.test, measured?.train].filter((sample) => sample !== undefined);
   return {
@@ -147,7 +147,7 @@ export function summarise(
     ...measured,
     conditions,
     subjects: filesOf(statement.subject),
-    ...(sources && { sources }),
+    ...remarksOf(statement),
     ...(uncovered?.length ? { uncovered } : {}),
     ...(ignored?.length ? { ignored } : {}),
     weights: record.weights,

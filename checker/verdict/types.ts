@@ -2,7 +2,7 @@ import type { Failure } from "../base/failure.js";
 import type { Phrase } from "../base/phrase.js";
 import type { Certificate } from "../format/statement.js";
 import type { DimensionKind, Shape, StructureName } from "../format/v1/types.js";
-import type { Evidence, EvidenceOnlyPredicate, Sources, StatementV2 } from "../format/v2/types.js";
+import type { Evidence, EvidenceOnlyPredicate, Remarks, StatementV2 } from "../format/v2/types.js";
 import type { Analysis, Condition } from "../kernel/analysis.js";
 
 export interface FileSummary {
@@ -52,7 +52,7 @@ export interface TrainSummary extends SampleSummary {
 }
 
 /** What a valid certificate says, and how much of it was checked. Integers that can pass 2^53 are strings. */
-export interface Summary {
+export interface Summary extends Remarks {
   ok: true;
   structure: StructureName;
   task: "binary" | "multiclass" | "regression";
@@ -79,8 +79,6 @@ export interface Summary {
   train?: TrainSummary;
   conditions: readonly Condition[];
   subjects: readonly FileSummary[];
-  /** Where the signer says that the files came from. */
-  sources?: Sources;
   /** Files beside the model that a loader might use: those that release 1 didn't bind, and those let through by `ignore`. */
   uncovered?: readonly string[];
   ignored?: readonly string[];

@@ -34,7 +34,8 @@ class System {
   /** One classical Runge–Kutta step. */
   advance(state: State, h: number): State {
     const slope = (at: State): State => this.slopes.map((f) => f(at));
-    const moved = (by: State, length: number): State => this.withReciprocals(state.map((value, i) => value + length * by[i]!));
+    const moved = (by: State, length: number): State =>
+      this.withReciprocals(state.map((value, i) => value + length * by[i]!));
     const k1 = slope(state);
     const k2 = slope(moved(k1, h / 2));
     const k3 = slope(moved(k2, h / 2));

@@ -46,7 +46,9 @@ function certifyLocal(job: Job, sources: Sources, before: readonly Phrase[]): St
         ),
       (hashing) => stage({}, () => hashing.stop()),
     ),
-    TE.bind("passed", ({ subjects, predicate }) => checkFresh(statementOf(subjects, predicate, sources))),
+    TE.bind("passed", ({ subjects, predicate, taskIsGuess }) =>
+      checkFresh(statementOf(subjects, predicate, { sources, taskIsGuess })),
+    ),
     TE.bind("signed", ({ passed }) => signChecked(passed, key, options)),
     TE.map(({ signed, notes }) => ({ ...signed, notes: [...new Notes([...before, ...notes])] })),
   );

@@ -1,4 +1,5 @@
 /** Rounds a model's trained weights for the least guarantee from its training data. Nothing is written or signed. */
+
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { phrase } from "../../checker/base/index.js";
@@ -15,6 +16,7 @@ import type { CompressOptions } from "../options/calls.js";
 import { option } from "../options/table.js";
 import { type Derived, derive } from "./derive.js";
 import { dataFilesOf } from "./evidence.js";
+import { localise } from "./hub.js";
 import { type GivenModel, importModel, originOf } from "./import.js";
 import { referenceFiles } from "./reference.js";
 import { demandDropped, judgingOf, type Rows, withRows } from "./rows.js";
@@ -72,7 +74,7 @@ function setUp(model: GivenModel, rows: Rows, options: CompressOptions, onRead?:
   );
 }
 
-export function compress(model: GivenModel, options: CompressOptions, onRead?: OnRead): Stage<Compressed> {
+function compressLocal(model: GivenModel, options: CompressOptions, onRead?: OnRead): Stage<Compressed> {
   const { train, label } = options;
   if (train === undefined)
     return TE.left(
@@ -100,3 +102,6 @@ export function compress(model: GivenModel, options: CompressOptions, onRead?: O
     ),
   );
 }
+
+export const compress = (model: GivenModel, options: CompressOptions, onRead?: OnRead): Stage<Compressed> =>
+  TE.flatMap(localise(model, options), (local) => compressLocal(local.model, local.options, onRead));

@@ -27,6 +27,7 @@ export interface Proved {
 
 export interface Derived extends Proved {
   predicate: Predicate;
+  taskIsGuess: boolean;
   notes: readonly Phrase[];
 }
 
@@ -58,8 +59,9 @@ export function derive(model: LoadedModel, options: DeriveOptions): Stage<Derive
       ({ proved }) => proved.analysis.parameters >= BigInt(expectParameters),
       ({ proved }) => tooFewParameters(proved.claims, expectParameters),
     ),
-    TE.map(({ proved, notes }) => ({
+    TE.map(({ proved, guess, notes }) => ({
       ...proved,
+      taskIsGuess: guess !== undefined,
       // A reader meets the claims before the long derivation.
       predicate: { import: model.record, claims: proved.claims, ...proved.proof },
       notes: [...model.draft.notes, ...notes, ...(options.holdout ? [HOLDOUT_NOTE] : [])],

@@ -29,6 +29,7 @@ export interface Drafting {
 
 export interface Drafted {
   predicate: AnyStatement["predicate"];
+  taskIsGuess: boolean;
   /** The subjects. */
   files: readonly Source[];
   notes: readonly Phrase[];
@@ -106,6 +107,7 @@ export function draftWithEvidence(drafting: Drafting, rows: Rows): Stage<Drafted
       const { import: record, claims, ...steps } = derived.predicate;
       return {
         predicate: { import: record, claims, evidence, ...steps },
+        taskIsGuess: derived.taskIsGuess,
         files,
         notes: [...runner.notes, ...derived.notes, ...notes],
       };
@@ -139,6 +141,7 @@ export function draftEvidenceOnly(drafting: Drafting, rows: Rows): Stage<Drafted
     TE.flatMap(({ reference, judging }) => gather({ rows, judging, files, reference, hashing, options })),
     TE.map(({ evidence, task, notes }) => ({
       predicate: { import: record, task, claims: { delta: wantedOf(options).delta }, evidence },
+      taskIsGuess: (givenKind(options) ?? runner.task) === undefined,
       files,
       notes: [...runner.notes, ...notes],
     })),

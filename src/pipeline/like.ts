@@ -50,8 +50,9 @@ function merged(old: Passed, given: AnyCertifyOptions): { options: AnyCertifyOpt
   const evidenceOnly = given.evidenceOnly ?? ((hasData && summary.structure === null) || undefined);
   const { loss, ...task } = taskChoiceOf(predicate.task, summary);
   const earlier: AnyCertifyOptions = {
-    // Another task takes none of the old one's settings, and a file's own loss is the file's to choose.
-    ...((given.task ?? task.task) === task.task && { ...task, loss: loss === "custom" ? undefined : loss }),
+    // A guess is made again, another task takes none of the old one's settings, and a file picks its own loss.
+    ...(!summary.taskIsGuess &&
+      (given.task ?? task.task) === task.task && { ...task, loss: loss === "custom" ? undefined : loss }),
     ...{ output: summary.output, delta: summary.delta, dims: predicate.import.options.dims, evidenceOnly },
     ...(!evidenceOnly && proofOptions(old)),
     ...(evidence && hasData && measuringOptions(evidence, given)),

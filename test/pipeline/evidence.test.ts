@@ -32,6 +32,13 @@ describe("a certificate with evidence", () => {
     ]);
   });
 
+  it("says in either version that the task is a guess, unless it was given", async () => {
+    const others = await Promise.all(
+      [{}, { task: "multiclass" }].map((options) => succeeding(certify(path, { unsigned: true, ...options }))),
+    );
+    expect([await made, ...others].map(({ summary }) => summary.taskIsGuess)).toEqual([true, true, undefined]);
+  });
+
   it("records the counts, and the test rows that were trained on", async () => {
     expect((await made).summary).toMatchObject({
       test: { examples: "300", errors: "30", overlap: "60", vacuous: false },
@@ -119,7 +126,7 @@ describe("a model that runs but can't be proved", () => {
 
   it("gets evidence alone, which must be allowed", async () => {
     const { certificate } = await succeeding(certify(sine, { ...options, evidenceOnly: true }));
-    expect(Object.keys(certificate.statement.predicate)).toEqual(["import", "task", "claims", "evidence"]);
+    expect(Object.keys(certificate.statement.predicate)).toEqual(["remarks", "import", "task", "claims", "evidence"]);
     await expect(succeeding(verify(certificate, { noSignature: true }))).rejects.toThrow(/condition.*evidence-only/);
     const verdict = await succeeding(
       audit(certificate, { noSignature: true, model: sine, test, allow: ["evidence-only"] }),

@@ -110,16 +110,18 @@ const sources = optional(
   record<V2.Sources>({ model: optional(text), base: optional(text), reference: optional(text) }),
 );
 
+const remarks = optional(record<V2.Remarks>({ sources, taskIsGuess: optional(boolean) }));
+
 export const statement = record<V2.StatementV2>({
   _type: oneOf("https://in-toto.io/Statement/v1"),
   predicateType: oneOf("urn:tamecert:certificate:v2"),
   subject: files,
   predicate: byField(
     "derivation",
-    record<V2.ProvedPredicate>({ ...predicateFields, sources, evidence }),
+    record<V2.ProvedPredicate>({ ...predicateFields, remarks, evidence }),
     record<V2.EvidenceOnlyPredicate>({
       import: predicateFields.import,
-      sources,
+      remarks,
       task: statedTask,
       claims: record({ delta: decimal }),
       evidence,

@@ -74,11 +74,18 @@ export interface Evidence {
   train?: TrainingSet;
 }
 
-/** Where the files came from, such as `hf://OWNER/NAME@COMMIT`. It is the signer's word, and is only shown. */
+/** Where the files came from, such as `hf://OWNER/NAME@COMMIT`. */
 export type Sources = Partial<Record<"model" | "base" | "reference", string>>;
 
-export interface ProvedPredicate extends Predicate {
+/** The signer's word, which is shown and proves nothing. */
+export interface Remarks {
   sources?: Sources;
+  /** Set if neither the signer nor the model's files gave the task, so that the engine guessed it. */
+  taskIsGuess?: boolean;
+}
+
+export interface ProvedPredicate extends Predicate {
+  remarks?: Remarks;
   evidence: Evidence;
 }
 
@@ -89,7 +96,7 @@ export type StatedTask =
 
 export interface EvidenceOnlyPredicate {
   import: Predicate["import"];
-  sources?: Sources;
+  remarks?: Remarks;
   task: StatedTask;
   claims: { delta: string };
   evidence: Evidence;

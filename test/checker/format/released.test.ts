@@ -8,7 +8,7 @@ import { root } from "../../support/shared.js";
 const at = (...path) => join(root, "certificates", ...path);
 const filesIn = (folder, ending) =>
   readdirSync(at(folder)).flatMap((name) => (name.endsWith(ending) ? [`${folder}/${name}`] : []));
-const keys = ["models", "vectors", "examples/keys"]
+const keys = ["models", "vectors", "examples/keys", "models-v2"]
   .flatMap((folder) => filesIn(folder, ".pub"))
   .map((key) => readFileSync(at(key), "utf8"));
 
@@ -22,6 +22,20 @@ describe("format 1", () => {
   });
 
   it.each(pinned)("$file gives the whole summary that release 1 gave", async ({ file, summary }) => {
+    expect(await verify(at(file), { keys, allow: ["all"] })).toEqual(summary);
+  });
+});
+
+describe("format 2", () => {
+  const pinned = recorded(at("summaries-v2.jsonl"));
+
+  it("has a pinned summary for each sample", () => {
+    expect(pinned.map(({ file }) => file)).toEqual(
+      ["models-v2", "vectors-v2/accept"].flatMap((folder) => filesIn(folder, ".json")),
+    );
+  });
+
+  it.each(pinned)("$file gives its whole summary", async ({ file, summary }) => {
     expect(await verify(at(file), { keys, allow: ["all"] })).toEqual(summary);
   });
 });
