@@ -29,11 +29,17 @@ function architectureAssumption({ structure, runtime, train }: AnySummary): stri
   return [`For ${restsOnIt ? "the guarantee from the training data and " : ""}the bounds on capacity, the ${fixed}`];
 }
 
+const guessedTask = ({ task, taskIsGuess }: AnySummary): string[] =>
+  taskIsGuess
+    ? [`The task is ${task}: that is a guess, which neither the signer nor the model's files confirmed.`]
+    : [];
+
 /** The sentences that hold for every certificate of this kind. */
 export const assumptionsOf = (summary: AnySummary): string[] => [
   ...baseAssumption(summary),
   ...evidenceAssumptions(summary),
   ...architectureAssumption(summary),
+  ...guessedTask(summary),
 ];
 
 /** Each kind of condition that the certificate has, with its meaning. */

@@ -43,6 +43,9 @@ function model(summary: AnySummary): Section {
     names ? [[label, `${some(names, quoted).join(", ")}: ${why}`]] : [];
   const rows: Row[] = [
     ["Files", some(subjects, ({ name }) => quoted(name)).join(", ")],
+    ...Object.entries(summary.sources ?? {}).map(
+      ([role, name]): Row => ["Source", `the signer says that the ${clipped(role)} is ${quoted(name)}`],
+    ),
     ...named("NOT COVERED", uncovered, "a loader might use these, and the certificate doesn't bind them"),
     ...named("Ignored", ignored, "not certified, and passed over as asked"),
     ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],

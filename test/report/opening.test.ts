@@ -46,6 +46,14 @@ describe.each(Object.entries(FORMS))("%s", (_, write) => {
     expect(await said(report)).not.toMatch(/NaN|undefined|null|\[object|Derivation|N =/);
   });
 
+  it("says that the task is a guess, only where it is", async () => {
+    const layers = network([linear("scores", 3)]);
+    const guessed = await said(reportOf({ ...layers, task: undefined }));
+    expect(guessed).toContain("The task is multiclass: that is a guess");
+    expect(guessed).not.toContain("task guessed");
+    expect(await said(reportOf(layers))).not.toContain("guess");
+  });
+
   it("puts what is assumed, an adapter's base model first, before the mathematics", async () => {
     const files = { "adapter_config.json": "{}", "adapter_model.safetensors": "a", "base/model.safetensors": "b" };
     expect(await said(reportOn(edited(subjects(files, "huggingface"))))).toMatch(
@@ -111,4 +119,10 @@ it("a card shows at most 15 lines, and folds the rest", async () => {
     expect(shown).toContain("tamecert verify");
     expect(folded).toMatch(/N = .*<\/details>\n$/s);
   }
+});
+
+it("a verdict gives the hub's commit as the signer's word", async () => {
+  const { summary } = await reportMeasured(testAlone);
+  const verdict = describeValid({ ...summary, sources: { model: "hf://some/model@abc" } }, []);
+  expect(wordsOf(verdict)).toContain('the signer says that the model is "hf://some/model@abc"');
 });

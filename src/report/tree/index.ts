@@ -1,5 +1,5 @@
 /** A checked certificate's derivation as a tree, folded by layer. */
-import type { Predicate } from "../../../checker/format/index.js";
+import { type Predicate, remarksInLabel } from "../../../checker/format/index.js";
 import type { Facts } from "../../program/facts/facts.js";
 import { standardGates } from "../../program/standard.js";
 import type { Ledger } from "../ledger.js";
@@ -48,7 +48,7 @@ class Grower {
     const trained = own.filter(({ operation: { op } }) => op === "parameter" || op === "route");
     return {
       kind: kindOf(traced),
-      label: step.label ?? "",
+      label: step.op === "input" && remarksInLabel(step.label) ? "" : (step.label ?? ""),
       action: "definition" in step ? step.definition : step.op,
       rule: step.rule,
       reads: own.flatMap(nameOf),
