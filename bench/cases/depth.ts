@@ -2,7 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { LLAMA_405B } from "../inputs/llama.js";
 import { writeNetwork } from "../inputs/onnx.js";
-import { sideBySide, type Trial } from "../measure.js";
+import { canTimeMainThread, mainThreadTimes } from "../main-thread.js";
+import { type Command, sideBySide, type Trial, type Usage } from "../measure.js";
 import type { Result, Targets } from "../results.js";
 import type { Case, Workshop } from "../workshop.js";
 
@@ -16,11 +17,26 @@ function llama(workshop: Workshop, times: number): string {
 const network = (workshop: Workshop, layers: number): string =>
   workshop.input(`relu-${layers}.onnx`, (path) => writeNetwork(path, layers, 16));
 
+/** A variable such as NODE_EXTRA_CA_CERTS slows every start of Node, and would flatter the ratio. */
+const clean = (command: Command): Command => ["env", "-i", ...command];
+
 export const check405b: Case = (workshop) => {
-  const check = { ...workshop.check(llama(workshop, 1)), prints: /405,853,388,800/ };
-  const [usage, node] = sideBySide([check, { command: [process.execPath, "-e", "0"] }], workshop.method);
-  const baseline = { name: "`node -e 0`", usage: node };
-  return [{ work: "check Llama 3.1 405B's certificate", usage, baseline, targets: { timeRatio: 10 } }];
+  const work = "check Llama 3.1 405B's certificate";
+  const commands = [workshop.check(llama(workshop, 1)).command, [process.execPath, "-e", "0"]] as const;
+  const row = (title: string, [usage, node]: readonly Usage[]): Result => ({
+    work: title,
+    usage: usage!,
+    baseline: { name: "`node -e 0`", usage: node! },
+    targets: { timeRatio: 6 },
+  });
+  const trials = [{ command: clean(commands[0]), prints: /405,853,388,800/ }, { command: clean(commands[1]) }];
+  const whole = row(work, sideBySide(trials, workshop.method));
+  if (!workshop.method.cpu || !canTimeMainThread) return [whole];
+  // The target is for the wait, and V8's compilers and collectors work beside the main thread.
+  return [
+    { ...whole, targets: { timeRatio: Infinity } },
+    row(`${work}, main thread only`, mainThreadTimes(commands, workshop.method.runs)),
+  ];
 };
 
 function tenfold(

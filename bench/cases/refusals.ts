@@ -1,12 +1,14 @@
-/** How soon, and in how much memory, the checker refuses a certificate past each limit. */
+/** How soon, and in how much memory, the checker refuses a certificate past each limit, and answers one just under them. */
 import { writeFileSync } from "node:fs";
 import { inputLimits } from "../../checker/format/limits.js";
 import { limits } from "../../checker/kernel/index.js";
+import { signer } from "../../scripts/vectors/sample.js";
+import { DEAREST, PASSES } from "../inputs/dearest.js";
 import { EXCESSES } from "../inputs/excesses.js";
 import { sideBySide } from "../measure.js";
 import { type Case, tamecertCheck } from "../workshop.js";
 
-export const refusals: Case = (workshop) =>
+const pastEach: Case = (workshop) =>
   Object.entries({ ...inputLimits, ...limits })
     .filter(([name]) => name in EXCESSES)
     .map(([name, most]) => {
@@ -17,3 +19,15 @@ export const refusals: Case = (workshop) =>
       const [usage] = sideBySide([{ command, status: 1, prints }], workshop.method);
       return { work: `refuse past the limit \`${name}\``, usage, targets: { seconds: 1.5, megabytes: 300 } };
     });
+
+const underAll: Case = (workshop) =>
+  Object.entries(DEAREST).map(([name, [write, prints]]) => {
+    const file = workshop.input(`dearest-${name}.json`, (path) => writeFileSync(path, write()));
+    const key = workshop.input("vectors.pub", (path) => writeFileSync(path, signer.pem));
+    const signature = name === "signatures" ? ["--key", key] : ["--no-signature"];
+    const command = tamecertCheck(file, ...signature, "--allow", "all", "--json");
+    const [usage] = sideBySide([{ command, status: prints === PASSES ? 0 : 1, prints }], workshop.method);
+    return { work: `answer the dearest file of ${name}`, usage, targets: { seconds: 3, megabytes: 400 } };
+  });
+
+export const refusals: Case = (workshop) => [...pastEach(workshop), ...underAll(workshop)];

@@ -8,11 +8,12 @@ import { ruleOf } from "../../src/program/standard.js";
 
 /** The two limits on a pool's contents need the model's files, and are measured with the descriptions. */
 type Limit = Exclude<keyof typeof limits | keyof typeof inputLimits, "poolValues" | "rareElements">;
-type Op = Parameters<typeof ruleOf>[0];
+export type Op = Parameters<typeof ruleOf>[0];
 
-const list = <T>(length: number, item: (index: number) => T): T[] => Array.from({ length }, (_, index) => item(index));
+export const list = <T>(length: number, item: (index: number) => T): T[] =>
+  Array.from({ length }, (_, index) => item(index));
 
-const step = (id: string, op: Op, premises: string[], fields: object = {}): object => ({
+export const step = (id: string, op: Op, premises: string[], fields: object = {}): object => ({
   id,
   rule: ruleOf(op),
   op,
@@ -20,7 +21,7 @@ const step = (id: string, op: Op, premises: string[], fields: object = {}): obje
   ...fields,
 });
 
-const stated = (id: string, op: Op, premises: string[], fields: object, shape = [1]): object =>
+export const stated = (id: string, op: Op, premises: string[], fields: object, shape = [1]): object =>
   step(id, op, premises, {
     ...fields,
     conclusions: [{ ...unbounded(shape, "0")[0], structure: "P(R_an)", degree: null }],
@@ -28,7 +29,7 @@ const stated = (id: string, op: Op, premises: string[], fields: object, shape = 
 
 const leaf = (op: Op, shape = [1], type = "float32"): object => stated("u", op, [], { name: "u", type, shape }, shape);
 
-function certificate(predicate: object, statement: object = {}, signatures: object[] = []): string {
+export function certificate(predicate: object, statement: object = {}, signatures: object[] = []): string {
   const valid = halfPlanes();
   return JSON.stringify({
     statement: { ...valid, predicate: { ...valid.predicate, ...predicate }, ...statement },
@@ -36,7 +37,7 @@ function certificate(predicate: object, statement: object = {}, signatures: obje
   });
 }
 
-const withSteps = (steps: object[], definitions: object[] = []): string =>
+export const withSteps = (steps: object[], definitions: object[] = []): string =>
   certificate({ definitions, derivation: [...halfPlanes().predicate.derivation, ...steps] });
 
 const withClaims = (claims: object): string => certificate({ claims: { ...halfPlanes().predicate.claims, ...claims } });
@@ -73,7 +74,7 @@ function withTrap(length: number): string {
   return withSteps([leaf("input"), stated("v", "chain", ["u"], { reals: [], links: [link], result: [] })]);
 }
 
-const withEvidence = (...changes: Change[]): string =>
+export const withEvidence = (...changes: Change[]): string =>
   JSON.stringify({ statement: changed(...changes), signatures: [] });
 
 /** Each is given its limit's figure. Where there is a choice, it is the dearest way past that we know. */

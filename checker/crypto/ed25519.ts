@@ -18,8 +18,18 @@ export function isWeakKey(key: Uint8Array): boolean {
   return y >= FIELD_PRIME || (y * (square - 1n) * orderEight) % FIELD_PRIME === 0n;
 }
 
+/** Whether [S]B − [k]A is spelled as R. It is asked only of a key and an S that passed the checks here. */
+export type Equation = (message: Uint8Array, signature: Uint8Array, key: Uint8Array) => boolean;
+
+let holds: Equation = nacl.sign.detached.verify;
+
+/** For a platform that has its own Ed25519, which hashes a large certificate some ten times as fast. */
+export function useEquation(native: Equation): void {
+  holds = native;
+}
+
 /** Section 5.1.7 demands S < L; otherwise anyone could make a second signature from a first. */
 export function verifyEd25519(message: Uint8Array, signature: Uint8Array, key: Uint8Array): boolean {
   if (signature.length !== nacl.sign.signatureLength || isWeakKey(key)) return false;
-  return littleEndian(signature.subarray(32)) < GROUP_ORDER && nacl.sign.detached.verify(message, signature, key);
+  return littleEndian(signature.subarray(32)) < GROUP_ORDER && holds(message, signature, key);
 }

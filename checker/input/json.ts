@@ -49,15 +49,17 @@ function orUnreadable<T>(kind: string, read: () => T): T {
 
 const parse = (text: string): unknown => orUnreadable("JSON", () => JSON.parse(text));
 
+const significant = (digits: string): string => digits.replace(/[eE].*|[-.]/g, "").replace(/^0+|0+$/g, "");
+
 /** Whether a JSON number denotes exactly an integer below 2^53, as `12`, `12.0` and `1.2e1` do. */
 function isExactInteger(token: string): boolean {
   const value = Number(token);
   if (!Number.isSafeInteger(value) || Object.is(value, -0)) return false;
-  const significant = (digits: string): string => digits.replace(/[eE].*|[-.]/g, "").replace(/^0+|0+$/g, "");
   return token === String(value) || significant(token) === significant(String(value));
 }
 
-const NUMBER = /[-+.eE0-9]+/y;
+const NUMBER = /[-+.eE0-9]*/y;
+const PLAIN = /[^"\\]*/y;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 class Scan {
@@ -87,6 +89,12 @@ class Scan {
     return this.ambiguity;
   }
 
+  /** Where the run of characters that starts at `from` ends. */
+  private skip(run: RegExp, from: number): number {
+    run.lastIndex = from;
+    return run.test(this.text) ? run.lastIndex : from;
+  }
+
   private count(): void {
     demandAtMost(++this.values, inputLimits.values, "JSON values");
   }
@@ -104,13 +112,9 @@ class Scan {
   private string(): void {
     this.scalar();
     const { text, position: start } = this;
-    let end = start;
-    let escaped = false;
-    for (; end < text.length && text[end] !== '"'; end++) {
-      if (text[end] !== "\\") continue;
-      escaped = true;
-      end++;
-    }
+    let end = this.skip(PLAIN, start);
+    const escaped = text[end] === "\\";
+    while (text[end] === "\\") end = this.skip(PLAIN, end + 2);
     this.position = end + 1;
     // An escape takes up to six characters. Only an envelope's payload may be longer.
     if (this.lastString !== "payload") demandAtMost((end - start) / 6, inputLimits.text, "characters in a string");
@@ -129,9 +133,9 @@ class Scan {
 
   private number(): void {
     this.scalar();
-    NUMBER.lastIndex = this.position - 1;
-    const token = NUMBER.exec(this.text)![0];
-    this.position = NUMBER.lastIndex;
+    const start = this.position - 1;
+    this.position = this.skip(NUMBER, start);
+    const token = this.text.slice(start, this.position);
     demandAtMost(token.length, inputLimits.digits, "characters in a number");
     if (!isExactInteger(token)) this.ambiguity ??= `the number ${token} is not an integer below 2^53`;
   }

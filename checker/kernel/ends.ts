@@ -1,6 +1,7 @@
 /** One end of a range, rounded outward to binary64 (docs/format.md, "Range arithmetic"). */
 import type { Fraction } from "./analysis.js";
-import { bitLength, floorRoot, fraction, inverse, negative, plus, times } from "./exact.js";
+import { bitLength, fraction, inverse, negative } from "./exact.js";
+import { neighbour, productError, sumError } from "./float.js";
 import { expBounds, logarithms } from "./logarithm.js";
 
 export interface End {
@@ -19,10 +20,9 @@ const view = new DataView(new ArrayBuffer(8));
 const HIDDEN_BIT = 1n << 52n;
 const INFINITE_BITS = 2047n << 52n;
 
-/** A finite binary64 number is ±significand·2^exponent. */
+/** A positive binary64 number is significand·2^exponent. */
 function exactly(value: number): Fraction {
-  if (value < 0) return negative(exactly(-value));
-  view.setFloat64(0, Math.abs(value));
+  view.setFloat64(0, value);
   const bits = view.getBigUint64(0);
   const above = bits < HIDDEN_BIT ? 0n : (bits >> 52n) - 1n;
   return scaled(fraction(bits - (above << 52n)), above - 1074n);
@@ -47,13 +47,25 @@ export function round(x: Fraction, up: Up, wasOpen: boolean): End {
   return { value: view.getFloat64(0), open: wasOpen || moved };
 }
 
+/** As `round`, from the nearest number and the sign of what that leaves out. */
+function outward(nearest: number, error: number, up: Up, wasOpen: boolean): End {
+  if (error === 0) return { value: nearest, open: wasOpen };
+  return open(error > 0 === up ? neighbour(nearest, up) : nearest);
+}
+
+/** JavaScript compares a bigint with a number exactly. */
+export function integerEnd(n: bigint, up: Up): End {
+  const nearest = Number(n);
+  return outward(nearest, Number(n > nearest) - Number(n < nearest), up, false);
+}
+
 const isInfinite = (end: End): boolean => !Number.isFinite(end.value);
 
 /** The two are both lower ends, or both upper. */
 export function addEnds(a: End, b: End, up: Up): End {
   if (isInfinite(a)) return a;
   if (isInfinite(b)) return b;
-  return round(plus(exactly(a.value), exactly(b.value)), up, a.open || b.open);
+  return outward(a.value + b.value, sumError(a.value, b.value), up, a.open || b.open);
 }
 
 const isClosedZero = (end: End): boolean => end.value === 0 && !end.open;
@@ -61,7 +73,8 @@ const isClosedZero = (end: End): boolean => end.value === 0 && !end.open;
 export function multiplyEnds(a: End, b: End, up: Up): End {
   if (a.value === 0 || b.value === 0) return isClosedZero(a) || isClosedZero(b) ? closed(0) : open(0);
   if (isInfinite(a) || isInfinite(b)) return open(a.value * b.value);
-  return round(times(exactly(a.value), exactly(b.value)), up, a.open || b.open);
+  const product = a.value * b.value;
+  return outward(product, productError(a.value, b.value, product), up, a.open || b.open);
 }
 
 /** For n ≥ 1, which is odd if the end is negative. */
@@ -76,17 +89,15 @@ export function raiseEnd(end: End, n: number, up: Up): End {
 export function invertEnd(end: End, up: Up): End {
   if (end.value === 0) return open(Infinity);
   if (isInfinite(end)) return open(0);
-  return round(inverse(exactly(end.value)), up, end.open);
+  const quotient = 1 / end.value;
+  return outward(quotient, quotient === Infinity ? -1 : -productError(quotient, end.value, 1), up, end.open);
 }
 
-/** √(n/d) = √(n·d·2¹²⁸)/(d·2⁶⁴), and on that scale the nearby binary64 numbers are integers. */
+/** Like + and ×, a square root is rounded to the nearest number (IEEE 754, and ECMA-262's Math.sqrt). */
 export function rootEnd(end: End, up: Up): End {
   if (isInfinite(end)) return end;
-  const { numerator, denominator } = exactly(end.value);
-  const square = (numerator * denominator) << 128n;
-  const root = floorRoot(square);
-  const moved = root * root !== square;
-  return round(fraction(up && moved ? root + 1n : root, denominator << 64n), up, end.open || moved);
+  const root = Math.sqrt(end.value);
+  return outward(root, -productError(root, root, end.value), up, end.open);
 }
 
 export function logEnd(end: End, up: Up): End {

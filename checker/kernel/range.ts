@@ -2,8 +2,18 @@
 
 import { refuse } from "../base/rejection.js";
 import type { Fraction } from "./analysis.js";
-import { addEnds, closed, type End, invertEnd, multiplyEnds, negateEnd, open, raiseEnd, round } from "./ends.js";
-import { fraction } from "./exact.js";
+import {
+  addEnds,
+  closed,
+  type End,
+  integerEnd,
+  invertEnd,
+  multiplyEnds,
+  negateEnd,
+  open,
+  raiseEnd,
+  round,
+} from "./ends.js";
 
 /** Never empty, and an infinite end is open. */
 export interface Range {
@@ -21,7 +31,10 @@ export const enclose = (low: Fraction, high: Fraction, isOpen = false): Range =>
   low: round(low, false, isOpen),
   high: round(high, true, isOpen),
 });
-export const integers = (low: bigint, high: bigint): Range => enclose(fraction(low), fraction(high));
+export const integers = (low: bigint, high: bigint): Range => ({
+  low: integerEnd(low, false),
+  high: integerEnd(high, true),
+});
 
 const parseEnd = (text: string, isOpen: boolean): End => ({
   value: Number(text.replace("inf", "Infinity")),
@@ -61,13 +74,18 @@ export const add = (u: Range, v: Range): Range => ({
   high: addEnds(u.high, v.high, true),
 });
 
+const isAll = (u: Range): boolean => u.low.value === -Infinity && u.high.value === Infinity;
+const isZero = (u: Range): boolean => u.low.value === 0 && u.high.value === 0;
+
+const corner = (u: Range, v: Range, pick: typeof lowest, up: boolean): End =>
+  pick(
+    pick(multiplyEnds(u.low, v.low, up), multiplyEnds(u.low, v.high, up)),
+    pick(multiplyEnds(u.high, v.low, up), multiplyEnds(u.high, v.high, up)),
+  );
+
 export function multiply(u: Range, v: Range): Range {
-  const extreme = (pick: typeof lowest, up: boolean): End =>
-    pick(
-      pick(multiplyEnds(u.low, v.low, up), multiplyEnds(u.low, v.high, up)),
-      pick(multiplyEnds(u.high, v.low, up), multiplyEnds(u.high, v.high, up)),
-    );
-  return { low: extreme(lowest, false), high: extreme(highest, true) };
+  if ((isAll(u) && !isZero(v)) || (isAll(v) && !isZero(u))) return REALS;
+  return { low: corner(u, v, lowest, false), high: corner(u, v, highest, true) };
 }
 
 /** n·U, which holds any sum of n values from U. */

@@ -34,6 +34,7 @@ export const replaceAxis = (shape: Shape, axis: number, lengths: Shape): Shape =
 
 /** NumPy's rule: align the last axes, and stretch lengths of 1. */
 export function broadcast(a: Shape, b: Shape): Shape {
+  if (sameShape(a, b)) return a;
   if (a.length < b.length) return broadcast(b, a);
   return a.map((length, axis) => {
     const other = b[axis - (a.length - b.length)] ?? 1;

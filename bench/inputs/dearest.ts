@@ -1,0 +1,121 @@
+/** Certificates that stay just under the checker's limits, each as dear in one way as we know how to make it. */
+import { inputLimits } from "../../checker/format/limits.js";
+import { limits } from "../../checker/kernel/index.js";
+import { description, routes, test } from "../../scripts/vectors/evidence.js";
+import { halfPlanes, signed, signer, subjectOf } from "../../scripts/vectors/sample.js";
+import { certificate, list, type Op, stated, step, withEvidence, withSteps } from "./excesses.js";
+
+const CALLS = 500;
+
+/** One step, replayed on `u` as often as the limits on steps and work allow. `work` is what each is charged. */
+function repeated(op: Op, premises: string[], fields: object, work: number, range: string, shape = [1, 1]): string {
+  const most = Math.min(limits.expandedSteps, limits.work / work);
+  const steps = list(Math.floor((0.99 * most) / CALLS) - 1, (n) => step(`s${n}`, op, premises, fields));
+  const definition = { name: "d", premises: ["u", "v"], steps, results: ["u"] };
+  const leaves = ["u", "v"].map((name) =>
+    stated(name, "parameter", [], { name, type: "float32", shape, range }, shape),
+  );
+  const calls = list(CALLS, (n) => stated(`c${n}`, "call", ["u", "v"], { definition: "d" }, shape));
+  return withSteps([...leaves, ...calls], [definition]);
+}
+
+/** Ends with full significands, the first far from 1, so that no arithmetic on them is short. */
+const WIDE = `[${Math.PI * 1e-300}, ${Math.PI * 222}]`;
+const NARROW = `[${1 + Math.PI / 1e5}, ${1 + Math.PI / 1e4}]`;
+
+/** A hundred terms, each with the longest coefficient. */
+const POLYNOMIAL = {
+  reals: [],
+  links: [{ name: "f", form: "linear", a: [], b: [], initial: "1" }],
+  result: list(100, () => [`1.${"3".repeat(190)}e-400`]),
+};
+
+/** A tower of tests, each at a level of its own, all upstream of the loss. */
+function levels(): string {
+  const steps = list(990, (n) =>
+    n % 2 ? step(`s${n + 1}`, "multiply", [`s${n}`, "w"]) : step(`s${n + 1}`, "step", [`s${n}`]),
+  );
+  const calls = list(CALLS, (n) =>
+    stated(`c${n}`, "call", [n ? `c${n - 1}` : "score", "b"], { definition: "d" }, [1, 1]),
+  );
+  return certificate({
+    definitions: [{ name: "d", premises: ["s0", "w"], steps, results: ["s990"] }],
+    derivation: [...halfPlanes().predicate.derivation, ...calls],
+    outputs: [{ name: "score", step: `c${CALLS - 1}` }],
+  });
+}
+
+/** As many steps written out as the limit on JSON values allows. */
+function flat(): string {
+  const count = Math.floor(inputLimits.values / 15);
+  return withSteps(list(count, (n) => stated(`s${n}`, "negate", ["b"], {})));
+}
+
+/** Nearly all the bytes allowed, which are hashed once for each signature that is tried. */
+function forgedSignatures(): string {
+  const subject = list(500, (n) => subjectOf(String(n).padEnd(inputLimits.text, "x"), ""));
+  const [{ sig }] = signed(halfPlanes()).signatures as [{ keyid: string; sig: string }];
+  return certificate(
+    {},
+    { subject },
+    list(inputLimits.signatures, () => ({ keyid: signer.keyid, sig })),
+  );
+}
+
+function parts(): string {
+  const each = { by: "y", examples: "100000", errors: "50000", bound: "0.50668" };
+  const [examples, errors] = [1e5, 5e4].map((count) => String(count * inputLimits.parts));
+  return withEvidence(
+    test({ examples, errors, bound: "1", parts: list(inputLimits.parts, (n) => ({ ...each, value: `${n}` })) }),
+  );
+}
+
+function pieces(): string {
+  const size = String(inputLimits.pieces - 9);
+  const all = list(inputLimits.pieces, (n) => ({ pool: n % inputLimits.pools, count: "1" }));
+  const pools = list(inputLimits.pools, () => ({ width: 1, tally: true }));
+  return withEvidence(
+    routes({ described: "1" }),
+    description({ pieces: all, pools, bits: "9999999" }),
+    (_, { subject }) => Object.assign(subject[0]!.annotations, { size }),
+  );
+}
+
+export const PASSES = /"ok":true/;
+/** The claims are those of another program, and are looked at only once every step is replayed. */
+const REPLAYED = /"at":"claims\./;
+
+/** Each with how its check must end, so that an early refusal can't pass for speed. */
+export const DEAREST: Record<string, [write: () => string, prints: RegExp]> = {
+  products: [() => repeated("contract", ["u", "v"], {}, 4, WIDE), REPLAYED],
+  sums: [() => repeated("add", ["u", "v"], {}, 4, WIDE), REPLAYED],
+  powers: [() => repeated("power", ["u"], { exponent: 64 }, 515, NARROW), REPLAYED],
+  reciprocals: [() => repeated("reciprocal", ["u"], {}, 3, WIDE), REPLAYED],
+  roots: [() => repeated("rsqrt", ["u"], {}, 35, WIDE), REPLAYED],
+  exponentials: [() => repeated("exp", ["u"], {}, 35, `[${-Math.PI * 222}, ${Math.PI * 222}]`), REPLAYED],
+  logarithms: [() => repeated("log", ["u"], {}, 35, WIDE), REPLAYED],
+  ranks: [
+    () =>
+      repeated(
+        "contract",
+        ["u", "v"],
+        {},
+        12,
+        WIDE,
+        list(10, () => 2),
+      ),
+    REPLAYED,
+  ],
+  chains: [() => repeated("chain", ["u"], POLYNOMIAL, 3 + 32 * 101, WIDE), REPLAYED],
+  levels: [levels, REPLAYED],
+  steps: [flat, PASSES],
+  objects: [() => withSteps(list(inputLimits.values / 2 - 500, () => ({}))), /op is missing/],
+  signatures: [forgedSignatures, /"code":"signature"/],
+  parts: [parts, PASSES],
+  tail: [
+    () =>
+      withEvidence(test({ examples: "4000000000000", errors: "2000000000000", bound: "0.500000411214", parts: [] })),
+    PASSES,
+  ],
+  pieces: [pieces, PASSES],
+};
