@@ -1,7 +1,7 @@
 /** Finds values that give a model a short description and few errors (docs/compress.md). */
 import type { Examples } from "./examples.js";
 import type { Goal } from "./goal.js";
-import { HeadFitter } from "./head/fit.js";
+import { fitHead } from "./head/fit.js";
 import { weighUnits } from "./importance.js";
 import { headRows, logitsOf, partsOf } from "./parts.js";
 import { type Report, within } from "./progress.js";
@@ -22,6 +22,6 @@ export async function bestWeights(testbed: Testbed, examples: Examples, goal: Go
     await logitsOf(testbed, examples, head, weights, examples.first(headRows(head))),
   );
   const otherBits = bits.reduce((sum, each) => sum + each, 0);
-  const { multiples, step } = await new HeadFitter(logits, goal, otherBits).fit(within(report, searched, 1));
+  const { multiples, step } = await fitHead(logits, { goal, otherBits }, within(report, searched, 1));
   return new Map([...weights, ...weightsOf(head, multiples, step)]);
 }

@@ -36,6 +36,12 @@ const bytesIn = ({ kind, values }: Input): number =>
     ? values.byteLength
     : (values as readonly { length: number }[]).reduce((total, { length }) => total + 32 + length, 0);
 
+/** A reader may use its buffers again. */
+function copyOf<T extends Input | Column>(column: T): T {
+  if (column.kind === "texts") return { ...column, codes: column.codes.slice() };
+  return column.kind === "numbers" ? { ...column, values: column.values.map((value) => value) } : column;
+}
+
 /** Every `stride`th row, with the least stride that fits. */
 async function readRows(
   plan: DataPlan,
@@ -56,8 +62,8 @@ async function readRows(
     await report(batch.share, `reading ${nameOfData(data)}`);
     const given = await locating(batch, async () => filler.inputsOf(batch.columns, batch.rows));
     const rows = indices(batch.rows).filter((row) => (seen + row) % stride === 0);
-    const inputs = given.map((input) => (stride > 1 ? pickRows(input, rows) : structuredClone(input)));
-    all.push({ inputs, rows, label: structuredClone(batch.columns.at(-1)!), placeOf: batch.placeOf.bind(batch) });
+    const inputs = given.map((input) => (stride > 1 ? pickRows(input, rows) : copyOf(input)));
+    all.push({ inputs, rows, label: copyOf(batch.columns.at(-1)!), placeOf: batch.placeOf.bind(batch) });
     seen += batch.rows;
     bytes += inputs.reduce((total, input) => total + bytesIn(input), 100 * rows.length);
     if (bytes > MOST_BYTES)

@@ -19,6 +19,8 @@ export interface Parts {
   /** The last layer, if the answer is its largest output. */
   head?: Layer;
   layers: Sampled[];
+  /** Whether each layer is fitted to the inputs that it gets once those before it are rounded. */
+  isInSequence: boolean;
   loose: Tensor[];
   /** The rows of a trial, and how many trials there may be. */
   subset: Subset;
@@ -31,6 +33,9 @@ const WORK = { inAll: 1e11, ofTrial: 2e9, ofForms: 4e10, ofHead: 6e7 };
 const LEAST_ROW_WORK = 2e4;
 const TRIALS = { least: 12, most: 200 };
 const TRIAL_ROWS = { least: 512, most: 20_000 };
+/** Sampling each layer anew takes a run for each, so it is done only for so many. */
+const MOST_IN_SEQUENCE = 8;
+const PLACES_A_ROW = 8;
 const WIDEST = 2049;
 const PROBE_ROWS = 256;
 const NONE: Weights = new Map();
@@ -75,6 +80,7 @@ export async function partsOf(testbed: Testbed, examples: Examples, report: Repo
   const last = fitting.at(-1);
   const head = last && (await isHead(testbed, examples, last)) ? last : undefined;
   const hidden = fitting.filter((layer) => layer !== head);
+  const isInSequence = hidden.length <= MOST_IN_SEQUENCE;
   const samplesFor = (layer: Layer): number => clamped(50 * rowLength(layer), { least: 2000, most: 8000 });
   const formWork = hidden.reduce((total, layer) => total + samplesFor(layer) * layer.groups * rowLength(layer) ** 2, 0);
 
@@ -92,7 +98,9 @@ export async function partsOf(testbed: Testbed, examples: Examples, report: Repo
       samplesFor(layer) * layer.groups * rowLength(layer) ** 2 > WORK.ofForms / hidden.length
     )
       continue;
-    const subset = examples.first(samplesFor(layer) / Math.max(1, Math.min(places[index]!, 8)));
+    const subset = examples.first(
+      samplesFor(layer) / Math.max(1, Math.min(places[index]!, isInSequence ? PLACES_A_ROW : Infinity)),
+    );
     const perRow = Math.ceil(samplesFor(layer) / subset.rows);
     const { samples } = await testbed.observe(NONE, layer, subset.chunks, perRow);
     layers.push({ rounder: new LayerRounder(layer, samplesOf(layer, samples)), subset, perRow });
@@ -102,6 +110,10 @@ export async function partsOf(testbed: Testbed, examples: Examples, report: Repo
   const rowWork = LEAST_ROW_WORK + work + others * usualPlaces;
   const subset = examples.first(clamped(WORK.ofTrial / rowWork, TRIAL_ROWS));
   const taken = new Set([...(head ? [head] : []), ...layers.map(({ rounder }) => rounder.layer)].flatMap(tensorsOf));
-  const trials = clamped(WORK.inAll / (subset.rows * rowWork + Math.min(formWork, WORK.ofForms)), TRIALS);
-  return { head, layers, loose: testbed.tensors.filter((tensor) => !taken.has(tensor)), subset, trials };
+  const sampledRows = isInSequence ? layers.slice(1).reduce((total, layer) => total + layer.subset.rows / 2, 0) : 0;
+  const trials = clamped(
+    WORK.inAll / ((subset.rows + sampledRows) * rowWork + Math.min(formWork, WORK.ofForms)),
+    TRIALS,
+  );
+  return { head, layers, isInSequence, loose: testbed.tensors.filter((tensor) => !taken.has(tensor)), subset, trials };
 }

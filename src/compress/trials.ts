@@ -34,8 +34,6 @@ interface Built {
   bits: number;
 }
 
-/** Each layer's inputs are sampled anew after those before it have changed. Past this many, that takes too many runs. */
-const MOST_IN_SEQUENCE = 8;
 /** The squared error of a layer at level 0, as a share of what it gives, if it held all the weights. */
 const ERROR_SHARE = 0.1;
 /** What a head's weight is taken to cost while the rest is searched. */
@@ -137,9 +135,7 @@ export class Trials {
       const [tensor, sampled] = [loose[index], layers[index - loose.length]];
       const isFitted = sampled !== undefined && setting.kind === "grid";
       const earlier =
-        isFitted && layers.length <= MOST_IN_SEQUENCE && weights.size > 0
-          ? JSON.stringify(settings.slice(0, index))
-          : "";
+        isFitted && this.parts.isInSequence && weights.size > 0 ? JSON.stringify(settings.slice(0, index)) : "";
       const built = await this.built[index]!.get(earlier + JSON.stringify(setting), async () => {
         if (!isFitted)
           return builtOf(

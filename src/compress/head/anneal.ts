@@ -1,4 +1,5 @@
 /** Moves a head's weights one step of their grid at a time, for the fewest errors and bits together. */
+import { shuffled } from "../random.js";
 import { countsOf, NEW_VALUE_BITS } from "../rounding/grid.js";
 import type { Logits } from "./logits.js";
 
@@ -11,7 +12,8 @@ export interface Annealing {
   blur: number;
   /** A move that costs this many errors is taken about one time in three. */
   heat: number;
-  sweeps: number;
+  /** How far a few moves shift a score. */
+  reach: number;
   random: () => number;
 }
 
@@ -44,36 +46,76 @@ function rowsInPlay(
   return { rows, stakes: Float64Array.from(stakes), odds: Float64Array.from(odds) };
 }
 
-/** `multiples` are the head's rows over the step. Both they and `logits` are changed. `reach` is how far a few moves shift a score. */
-export function anneal(
-  logits: Logits,
-  multiples: Float64Array[],
-  unit: number,
-  reach: number,
-  annealing: Annealing,
-): void {
-  const { step, fineness, price, blur, heat, sweeps, random } = annealing;
-  const { values, width } = logits.inputs;
-  const { rows, stakes, odds } = rowsInPlay(logits, unit, blur, reach);
-  const [row, counts, count] = [multiples[unit]!, countsOf(multiples), rows.length];
-  // What a step up in each weight multiplies each row's odds by.
-  const factors = new Float32Array(width * count);
-  for (let place = 0; place < count; place++) {
-    for (let input = 0, from = rows[place]! * width; input < width; input++, from++)
-      factors[input * count + place] = Math.exp(
-        Math.max(-30, Math.min(30, (values[from]! * step * fineness[input]!) / blur)),
-      );
+interface Move {
+  input: number;
+  sign: 1 | -1;
+  loss: number;
+  /** In errors, with its bits and its luck. */
+  cost: number;
+}
+
+/** Moves one unit's row of `multiples`, with the other units fixed. */
+export class UnitAnnealer {
+  private readonly row: Float64Array;
+  private readonly counts: Map<number, number>;
+  private readonly stakes: Float64Array;
+  private readonly odds: Float64Array;
+  /** What a step up in each weight multiplies each row's odds by. */
+  private readonly factors: Float32Array;
+  private loss: number;
+
+  constructor(
+    logits: Logits,
+    multiples: readonly Float64Array[],
+    unit: number,
+    private readonly annealing: Annealing,
+  ) {
+    const { step, fineness, blur, reach } = annealing;
+    const { values, width } = logits.inputs;
+    const { rows, stakes, odds } = rowsInPlay(logits, unit, blur, reach);
+    const factors = new Float32Array(width * rows.length);
+    for (let place = 0; place < rows.length; place++) {
+      for (let input = 0, from = rows[place]! * width; input < width; input++, from++)
+        factors[input * rows.length + place] = Math.exp(
+          Math.max(-30, Math.min(30, (values[from]! * step * fineness[input]!) / blur)),
+        );
+    }
+    [this.row, this.counts] = [multiples[unit]!, countsOf(multiples)];
+    [this.stakes, this.odds, this.factors] = [stakes, odds, factors];
+    this.loss = stakes.reduce((sum, stake, place) => sum + stake / (1 + odds[place]!), 0);
   }
-  const bitsOfMove = (from: number, to: number): number => {
-    const [left, joined] = [counts.get(from)!, counts.get(to) ?? 0];
-    return Math.log2(left / (joined + 1)) + NEW_VALUE_BITS * (Number(joined === 0) - Number(left === 1));
-  };
-  let loss = stakes.reduce((sum, stake, place) => sum + stake / (1 + odds[place]!), 0);
-  for (let move = 0; move < sweeps * width; move++) {
-    const input = move % width;
-    const [start, value] = [input * count, row[input]!];
+
+  /** Offers each weight a step up and a step down. */
+  sweep(): void {
+    for (const input of this.row.keys()) {
+      const best = this.movesOf(input).reduce(cheaper);
+      if (best.cost < this.luck()) this.take(best);
+    }
+  }
+
+  /** Takes a step off some weights, and gives each to whichever weight then needs it most. Single moves can't get there. */
+  exchange(most: number): void {
+    const inputs = [...this.row.keys()];
+    for (const input of shuffled(
+      inputs.filter((each) => this.row[each] !== 0),
+      this.annealing.random,
+    ).slice(0, most)) {
+      this.take(this.movesOf(input)[this.row[input]! > 0 ? 1 : 0]);
+      const best = inputs.flatMap((each) => this.movesOf(each)).reduce(cheaper);
+      if (best.cost < this.luck()) this.take(best);
+    }
+  }
+
+  /** Gumbel noise, so that the cheapest of some moves is drawn as Gibbs sampling would draw it. */
+  private luck(): number {
+    const { heat, random } = this.annealing;
+    return heat * Math.log(-Math.log(random() || 0.5));
+  }
+
+  private movesOf(input: number): [Move, Move] {
+    const { stakes, odds, factors, counts, annealing } = this;
     let [up, down] = [0, 0];
-    for (let place = 0; place < count; place++) {
+    for (let place = 0, start = input * odds.length; place < odds.length; place++) {
       const factor = factors[start + place]!;
       const raised = 1 + odds[place]! * factor;
       const lowered = factor + odds[place]!;
@@ -81,22 +123,24 @@ export function anneal(
       up += share * lowered;
       down += share * raised * factor;
     }
-    const [higher, lower] = [value + fineness[input]!, value - fineness[input]!];
-    const noise = (): number => heat * Math.log(-Math.log(random() || 0.5));
-    const [stay, rise, fall] = [
-      loss + noise(),
-      up + price * bitsOfMove(value, higher) + noise(),
-      down + price * bitsOfMove(value, lower) + noise(),
-    ];
-    if (!(Math.min(rise, fall) < stay)) continue;
-    const isUp = rise < fall;
-    for (let place = 0; place < count; place++)
-      odds[place] = isUp ? odds[place]! * factors[start + place]! : odds[place]! / factors[start + place]!;
-    [row[input], loss] = isUp ? [higher, up] : [lower, down];
-    counts.set(value, counts.get(value)! - 1).set(row[input]!, (counts.get(row[input]!) ?? 0) + 1);
+    const moveOf = (sign: Move["sign"], loss: number): Move => {
+      const value = this.row[input]!;
+      const [left, joined] = [counts.get(value)!, counts.get(value + sign * annealing.fineness[input]!) ?? 0];
+      const bits = Math.log2(left / (joined + 1)) + NEW_VALUE_BITS * (Number(joined === 0) - Number(left === 1));
+      return { input, sign, loss, cost: loss - this.loss + annealing.price * bits + this.luck() };
+    };
+    return [moveOf(1, up), moveOf(-1, down)];
   }
-  logits.set(
-    unit,
-    row.map((multiple) => multiple * step),
-  );
+
+  private take({ input, sign, loss }: Move): void {
+    const { odds, factors, counts, row } = this;
+    for (let place = 0, start = input * odds.length; place < odds.length; place++)
+      odds[place]! *= sign > 0 ? factors[start + place]! : 1 / factors[start + place]!;
+    counts.set(row[input]!, counts.get(row[input]!)! - 1);
+    row[input]! += sign * this.annealing.fineness[input]!;
+    counts.set(row[input]!, (counts.get(row[input]!) ?? 0) + 1);
+    this.loss = loss;
+  }
 }
+
+const cheaper = (a: Move, b: Move): Move => (b.cost < a.cost ? b : a);

@@ -29,10 +29,11 @@ export class OnnxTestbed implements Testbed {
   readonly tensors: readonly Tensor[];
   readonly layers: readonly OnnxLayer[];
   private readonly stored: readonly Owned[];
-  private readonly frontier: ReadonlySet<string>;
+  private frontier: ReadonlySet<string>;
   private readonly writer: PartWriter;
   private readonly batching: Batching;
   private readonly held: Feeds[] = [];
+  private isCut = true;
   private engine?: Engine;
   private model?: Ort.InferenceSession;
 
@@ -60,6 +61,19 @@ export class OnnxTestbed implements Testbed {
   }
 
   async hold(given: readonly Input[], rows: number): ReturnType<Testbed["hold"]> {
+    const inputs = this.session.job.inputs.map(({ name }) => name);
+    try {
+      return await this.holdAtFrontier(given, rows);
+    } catch (error) {
+      if (this.held.length > 0 || [...this.frontier].every((name) => inputs.includes(name))) throw error;
+      // A sequence or a map can't be fetched, so then the trials start from the inputs.
+      await this.close();
+      [this.frontier, this.isCut] = [new Set(inputs), false];
+      return this.holdAtFrontier(given, rows);
+    }
+  }
+
+  private async holdAtFrontier(given: readonly Input[], rows: number): ReturnType<Testbed["hold"]> {
     const { job, feeder } = this.session;
     const inner = [...this.frontier].filter((name) => !job.inputs.some((input) => input.name === name));
     const wanted = [...new Set([job.fetched, ...inner])];
@@ -126,7 +140,7 @@ export class OnnxTestbed implements Testbed {
   }
 
   notes(): string[] {
-    return [];
+    return this.isCut ? [] : ["The graph can't be cut before its changed tensors, so each trial ran all of it."];
   }
 
   async close(): Promise<void> {

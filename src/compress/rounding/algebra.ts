@@ -100,6 +100,12 @@ export class Form {
     }
   }
 
+  /** What an error in each coordinate costs once the earlier ones have made up for it. Those that never vary are left out. */
+  pivots(): number[] {
+    const { size, upper, order, diagonal } = this;
+    return order.flatMap((index, i) => (diagonal[index]! > 0 ? [upper[i * size + i]! ** 2] : []));
+  }
+
   /** H⁻¹·vector. */
   solve(vector: ArrayLike<number>): Float64Array {
     const { size, upper, order } = this;

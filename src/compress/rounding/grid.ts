@@ -1,5 +1,5 @@
 /** Grids of values, and what each value costs. */
-import { median } from "./algebra.js";
+import { type Form, median } from "./algebra.js";
 
 /** Steps are 2^k or 1.5·2^k, so their small multiples end in the same long run of zero bits, which a pool doesn't pay for. */
 export const stepAt = (rung: number): number => 2 ** Math.floor(rung / 2) * (rung % 2 === 0 ? 1 : 1.5);
@@ -7,8 +7,9 @@ export const stepAt = (rung: number): number => 2 ** Math.floor(rung / 2) * (run
 export const rungNear = (step: number): number => Math.round(2 * Math.log2(step));
 
 /** An input that is far larger than the rest needs a finer grid. Each is a power of two, from the inputs' mean squares. */
-export function finenessOf(squares: ArrayLike<number>): Float64Array {
-  const usual = median(Float64Array.from(squares).filter((square) => square > 0)) || 1;
+export function finenessOf(forms: readonly Form[]): Float64Array {
+  const squares = forms[0]!.diagonal.map((_, index) => forms.reduce((sum, { diagonal }) => sum + diagonal[index]!, 0));
+  const usual = median(squares.filter((square) => square > 0)) || 1;
   return Float64Array.from(squares, (square) =>
     square > 64 * usual ? 2 ** -Math.floor(Math.log2(square / usual) / 2 - 1) : 1,
   );
@@ -47,3 +48,6 @@ export function bitsOfRows(rows: readonly ArrayLike<number>[]): number {
 
 /** Never −0, which would be a value of its own. */
 export const nearest = (value: number): number => Math.round(value) + 0;
+
+export const multiplesOf = (row: Float64Array, step: number, fineness: Float64Array): Float64Array =>
+  row.map((value, index) => nearest(value / step / fineness[index]!) * fineness[index]!);

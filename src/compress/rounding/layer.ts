@@ -3,7 +3,7 @@ import { indices } from "../../program/shape.js";
 import type { Layer } from "../types.js";
 import { Form, gram, median, products, type Samples, weightedSum } from "./algebra.js";
 import { roundRow } from "./beam.js";
-import { bitsOfRows, finenessOf, nearest, ratesOf, rungNear, stepAt } from "./grid.js";
+import { bitsOfRows, finenessOf, multiplesOf, ratesOf, rungNear, stepAt } from "./grid.js";
 import { groupOf, rowLength, rowsOf } from "./rows.js";
 
 /** How much an error counts where a ReLU would hide it. */
@@ -74,13 +74,8 @@ export class LayerRounder {
     const { layer, importance } = this;
     const size = rowLength(layer);
     const live = indices(layer.units).filter((unit) => !zeroed.includes(unit));
-    const fineness = finenessOf(
-      forms[0]!.diagonal.map((_, index) => live.reduce((sum, unit) => sum + forms[unit]!.diagonal[index]!, 0)),
-    );
-    const pivots = live.slice(0, 64).flatMap((unit) => {
-      const { upper, order, diagonal } = forms[unit]!;
-      return order.flatMap((index, i) => (diagonal[index]! > 0 ? [importance[unit]! * upper[i * size + i]! ** 2] : []));
-    });
+    const fineness = finenessOf(live.map((unit) => forms[unit]!));
+    const pivots = live.slice(0, 64).flatMap((unit) => forms[unit]!.pivots().map((pivot) => importance[unit]! * pivot));
     // On a fine grid, halving the step costs a bit and quarters an error of step²/12.
     const likely = rungNear(Math.sqrt((6 * price) / Math.LN2 / (median(pivots) || 1)));
     const effort = MOST_WORK / (live.length * size ** 2);
@@ -111,10 +106,8 @@ export class LayerRounder {
     const tried = rungs.map((rung) => {
       const step = stepAt(likely + rung);
       const plain = targets.map((target, unit) =>
-        target.map((value, index) =>
-          zeroed.includes(unit) || forms[unit]!.diagonal[index] === 0
-            ? 0
-            : nearest(value / step / fineness[index]!) * fineness[index]!,
+        multiplesOf(target, step, fineness).map((multiple, index) =>
+          zeroed.includes(unit) || forms[unit]!.diagonal[index] === 0 ? 0 : multiple,
         ),
       );
       const first = roundAt(step, plain, Math.ceil(breadth / 4));
