@@ -3,9 +3,11 @@ import { rmSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { certifyDeeper, check405b, checkDeeper } from "./cases/depth.js";
+import { largeDescription, poolRefusals } from "./cases/descriptions.js";
 import { bert, onnxFile, shardedFolder } from "./cases/files.js";
 import { boosters, fashionEmbedded, fashionNative, tenMillion } from "./cases/measuring.js";
 import { refusals } from "./cases/refusals.js";
+import { compressFashion, compressGlosses } from "./cases/training.js";
 import { type Method, timer } from "./measure.js";
 import { isMissed, type Result, table } from "./results.js";
 import { type Case, inProject, Skipped, Workshop } from "./workshop.js";
@@ -22,6 +24,10 @@ const CASES: Record<string, Case> = {
   "boosters-10x": tenMillion,
   "fashion-native": fashionNative,
   "fashion-embedded": fashionEmbedded,
+  "description-1gb": largeDescription,
+  "pool-refusals": poolRefusals,
+  "compress-fashion": compressFashion,
+  "compress-glosses": compressGlosses,
 };
 
 interface Options extends Method {

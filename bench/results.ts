@@ -7,11 +7,14 @@ export interface Targets {
   memoryRatio?: number;
   seconds?: number;
   megabytes?: number;
+  guarantee?: number;
 }
 
 export interface Result {
   work: string;
   usage: Usage;
+  /** In per cent. */
+  guarantee?: number;
   baseline?: { name: string; usage: Usage };
   targets: Targets;
 }
@@ -27,13 +30,15 @@ const UNITS: Record<keyof Targets, string> = {
   memoryRatio: "× the memory",
   seconds: " s",
   megabytes: " MB",
+  guarantee: "%",
 };
 
 const ratio = (part?: number, whole?: number): number | undefined => (part && whole ? part / whole : undefined);
 
-function comparisons({ usage, baseline, targets }: Result): Comparison[] {
+function comparisons({ usage, baseline, guarantee, targets }: Result): Comparison[] {
   const measured = {
     ...usage,
+    guarantee,
     timeRatio: ratio(usage.seconds, baseline?.usage.seconds),
     memoryRatio: ratio(usage.megabytes, baseline?.usage.megabytes),
   };

@@ -38,13 +38,13 @@ def score_table(library, model, table):
     print(len(labels), "examples,", ((scores > 0.5) != labels).sum(), "errors")
 
 
-def pack_images(folder, out):
+def pack_images(folder, out, half="train"):
     import gzip
 
     import numpy
 
     def values(name, header):
-        return numpy.frombuffer(gzip.open(f"{folder}/train-{name}-ubyte.gz").read(), numpy.uint8, offset=header)
+        return numpy.frombuffer(gzip.open(f"{folder}/{half}-{name}-ubyte.gz").read(), numpy.uint8, offset=header)
 
     numpy.savez_compressed(out, x=values("images-idx3", 16).reshape(-1, 28, 28), y=values("labels-idx1", 8))
 
