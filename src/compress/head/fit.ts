@@ -19,7 +19,7 @@ interface Schedule {
 }
 
 const QUENCH: Schedule = { rounds: 2, blur: [1.5, 1], heat: 0, dearness: 1, exchanges: 0 };
-const SLOW: Schedule = { rounds: 50, blur: [3, 1.1], heat: 1, dearness: 3, exchanges: 6 };
+const SLOW: Schedule = { rounds: 50, blur: [3, 1.1], heat: 1, dearness: 3, exchanges: 12 };
 /** Where inputs are strongly correlated, moving one weight at a time gains nothing. A quench shows that. */
 const LEAST_GAIN = 0.01;
 
