@@ -1,7 +1,7 @@
 /**
- * Certifies released folders with no flag, and prints the table in docs/released-models.md:
- * `npm run build && npx tsx scripts/released-folders.ts [--outputs] FOLDER…`.
- * With `--outputs` it runs each one instead, and compares with what released_outputs.py recorded.
+ * Certifies released folders with no flag, and prints the table in docs/huggingface.md:
+ * `npm run build && npx tsx scripts/released-folders.ts [--cpu | --outputs] FOLDER…`.
+ * `--cpu` gives CPU time in place of wall time. With `--outputs` it runs each one instead, and compares with what released_outputs.py recorded.
  */
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -19,7 +19,7 @@ interface Expected {
 }
 
 const TAMECERT = fileURLToPath(new URL("../dist/tamecert.mjs", import.meta.url));
-const METHOD = { runs: 3, cpu: true };
+const METHOD = { runs: 3, cpu: process.argv.includes("--cpu") };
 
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
 const printRow = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
@@ -48,7 +48,7 @@ function printError(folder: string): void {
 const words = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "tamecert-released-"));
 try {
-  for (const folder of words.filter((word) => word !== "--outputs")) {
+  for (const folder of words.filter((word) => !word.startsWith("--"))) {
     if (words.includes("--outputs")) printError(folder);
     else printCost(folder, join(scratch, "certificate.json"));
   }
