@@ -5,6 +5,7 @@ import { limits } from "../../checker/kernel/index.js";
 import { signer } from "../../scripts/vectors/sample.js";
 import { DEAREST, PASSES } from "../inputs/dearest.js";
 import { EXCESSES } from "../inputs/excesses.js";
+import { pooledCertificate, pooledModel } from "../inputs/pools.js";
 import { sideBySide } from "../measure.js";
 import { type Case, tamecertCheck } from "../workshop.js";
 
@@ -20,6 +21,8 @@ const pastEach: Case = (workshop) =>
       return { work: `refuse past the limit \`${name}\``, usage, targets: { seconds: 1.5, megabytes: 300 } };
     });
 
+const UNDER_LIMITS = { seconds: 3, megabytes: 400 };
+
 const underAll: Case = (workshop) =>
   Object.entries(DEAREST).map(([name, [write, prints]]) => {
     const file = workshop.input(`dearest-${name}.json`, (path) => writeFileSync(path, write()));
@@ -27,7 +30,15 @@ const underAll: Case = (workshop) =>
     const signature = name === "signatures" ? ["--key", key] : ["--no-signature"];
     const command = tamecertCheck(file, ...signature, "--allow", "all", "--json");
     const [usage] = sideBySide([{ command, status: prints === PASSES ? 0 : 1, prints }], workshop.method);
-    return { work: `answer the dearest file of ${name}`, usage, targets: { seconds: 3, megabytes: 400 } };
+    return { work: `answer the dearest file of ${name}`, usage, targets: UNDER_LIMITS };
   });
 
-export const refusals: Case = (workshop) => [...pastEach(workshop), ...underAll(workshop)];
+const pools: Case = (workshop) => {
+  const file = workshop.input("dearest-pools.json", (path) => writeFileSync(path, pooledCertificate()));
+  const model = workshop.input("dearest-pools.bin", (path) => writeFileSync(path, pooledModel()));
+  const command = tamecertCheck(file, "--no-signature", "--allow", "all", "--model", model, "--json");
+  const [usage] = sideBySide([{ command, prints: /"description":true/ }], workshop.method);
+  return [{ work: "answer the dearest file of pools", usage, targets: UNDER_LIMITS }];
+};
+
+export const refusals: Case = (workshop) => [pastEach, underAll, pools].flatMap((each) => each(workshop));

@@ -30,18 +30,28 @@ const POLYNOMIAL = {
   result: list(100, () => [`1.${"3".repeat(190)}e-400`]),
 };
 
-/** A tower of tests, each at a level of its own, all upstream of the loss. */
+/** A tower of tests, each at a level of its own, in the most stages, with each claim at another precision. */
 function levels(): string {
-  const steps = list(990, (n) =>
+  const [width, height] = [987_654_321_987, 495];
+  const steps = list(2 * height, (n) =>
     n % 2 ? step(`s${n + 1}`, "multiply", [`s${n}`, "w"]) : step(`s${n + 1}`, "step", [`s${n}`]),
   );
-  const calls = list(CALLS, (n) =>
-    stated(`c${n}`, "call", [n ? `c${n - 1}` : "score", "b"], { definition: "d" }, [1, 1]),
-  );
+  const wide = stated("c0", "parameter", [], { name: "wide", type: "float32", shape: [width] }, [width]);
+  const calls = list(CALLS, (n) => stated(`c${n + 1}`, "call", [`c${n}`, "c0"], { definition: "d" }, [width]));
+  const stages = [...list(limits.stages - 1, (n) => 12 * (n + 1)), CALLS * height + 1];
+  const { derivation, claims } = halfPlanes().predicate;
+  const large = (digits: number): string => "9".repeat(digits);
   return certificate({
-    definitions: [{ name: "d", premises: ["s0", "w"], steps, results: ["s990"] }],
-    derivation: [...halfPlanes().predicate.derivation, ...calls],
-    outputs: [{ name: "score", step: `c${CALLS - 1}` }],
+    definitions: [{ name: "d", premises: ["s0", "w"], steps, results: [`s${2 * height}`] }],
+    derivation: [...derivation, wide, ...calls],
+    outputs: [{ name: "score", step: `c${CALLS}` }],
+    claims: {
+      ...claims,
+      ...{ parameters: String(width + 3), bits: String(32 * (width + 3)) },
+      dimension: { kind: "pseudo", bound: large(160), stages },
+      samples: { real: large(180), stages, stored: large(180) },
+      gap: { samples: large(200), real: "0.5", stages, stored: "0.5" },
+    },
   });
 }
 
@@ -107,7 +117,7 @@ export const DEAREST: Record<string, [write: () => string, prints: RegExp]> = {
     REPLAYED,
   ],
   chains: [() => repeated("chain", ["u"], POLYNOMIAL, 3 + 32 * 101, WIDE), REPLAYED],
-  levels: [levels, REPLAYED],
+  levels: [levels, PASSES],
   steps: [flat, PASSES],
   objects: [() => withSteps(list(inputLimits.values / 2 - 500, () => ({}))), /op is missing/],
   signatures: [forgedSignatures, /"code":"signature"/],
