@@ -55,6 +55,7 @@ export const evidence: Scenes = {
       ["by", "y\nage group", "y"],
       ["task", "regression", "binary"],
       ["label", "the income", "Y"],
+      ["loss", "squared", "zero-one"],
       ["scale", "2", ""],
       ["delta", "0.01", "0.05"],
       ["epsilon", "0.01", "0.05"],
