@@ -14,6 +14,8 @@ export interface DiskFile {
 }
 
 const CHUNK = 2 ** 20;
+/** A thread reads without waiting, so it gains from a buffer that stays in the processor's cache. */
+const THREAD_CHUNK = 2 ** 16;
 /** A smaller file is hashed sooner than a thread starts. */
 const THREAD_WORTHY = 32 * CHUNK;
 /** Each thread takes about 10 MB, and few disks feed more. */
@@ -24,7 +26,7 @@ const WORKER_SOURCE = `
   const { createHash } = require("node:crypto");
   const { closeSync, openSync, readSync } = require("node:fs");
   const { parentPort } = require("node:worker_threads");
-  const buffer = Buffer.allocUnsafe(${CHUNK});
+  const buffer = Buffer.allocUnsafe(${THREAD_CHUNK});
   parentPort.on("message", (path) => {
     try {
       const descriptor = openSync(path, "r");
