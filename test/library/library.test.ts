@@ -18,6 +18,7 @@ it("exports only what is promised", () => {
     "audit",
     "build",
     "certify",
+    "compress",
     "derive",
     "diff",
     "evaluate",
