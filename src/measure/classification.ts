@@ -23,6 +23,7 @@ export interface Scoring {
 }
 
 const MOST_CONFUSED = 1024;
+const MOST_SPELT = 40;
 
 /** An order of the classes that the rows fit better, found greedily, with the rows that it would get right. */
 function bestOrder({ classes, counts }: Confusion): { order: string[]; right: number } {
@@ -107,8 +108,9 @@ export class Classification implements Judge {
     const errors = rows - counts.reduce((sum, row, truth) => sum + row[truth]!, 0);
     const { order, right } = bestOrder(confusion);
     if (this.undecided < errors / 2 && rows - right < 0.6 * errors && errors - (rows - right) > 0.05 * rows) {
+      const shown = order.length > MOST_SPELT ? [...order.slice(0, MOST_SPELT), "…"] : order;
       notes.push(
-        phrase`Warning: the classes may be in another order. With ${option("classes", order.join(","))}, only ${grouped(rows - right)} of these rows would be wrong, not ${grouped(errors)}.`,
+        phrase`Warning: the classes may be in another order. With ${option("classes", shown.join(","))}, only ${grouped(rows - right)} of these rows would be wrong, not ${grouped(errors)}.`,
       );
     }
     return { baseline, confusion, notes };

@@ -71,6 +71,12 @@ describe("a classifier", () => {
     expect(notes.join()).toMatch(/another order.*"no,yes".*only 0 of these rows/);
   });
 
+  it("is not shown a whole order of a hundred classes", async () => {
+    const x = Array.from({ length: 100 }, (_, place) => Number(place === 0));
+    const { notes } = await evaluated(echo(100), times(9, JSON.stringify({ x, y: 7 })), {}, "d.jsonl");
+    expect(notes.join()).toMatch(/another order.*"7,0,1,[\d,]{1,150}…"/);
+  });
+
   it("with several labels a row has their mean loss", async () => {
     const rows = ['{"x": [1, -1], "y": [1, 0]}', '{"x": [1, 1], "y": [1, 0]}'];
     expect(await evaluated(echo(2), rows, { task: "binary" }, "d.jsonl")).toMatchObject({
