@@ -30,6 +30,8 @@ def checkpoint_options(folder):
 def class_of(transformers, config, adapter):
     if adapter.get("task_type") == "SEQ_CLS":
         return transformers.AutoModelForSequenceClassification
+    if config.model_type == "timm_wrapper" and not config.architectures:
+        return transformers.AutoModelForImageClassification
     named = (adapter.get("auto_mapping") or {}).get("base_model_class") or (config.architectures or [None])[0]
     if not named or not hasattr(transformers, named):
         raise Refusal(f"transformers {transformers.__version__} has no class {named!r}, and remote code is never run")
@@ -59,7 +61,8 @@ class Scorer:
         if form == "texts":
             self.tokenizer = self.preprocessor(transformers.AutoTokenizer, "tokenizer", r"tokenizer\.json|vocab|\.model$")
         elif form == "image":
-            self.processor = self.preprocessor(transformers.AutoImageProcessor, "image processor", "processor_config")
+            settings = "config" if self.model.config.model_type == "timm_wrapper" else "processor_config"
+            self.processor = self.preprocessor(transformers.AutoImageProcessor, "image processor", settings)
 
     def load(self, transformers):
         settings = FOLDER / "adapter_config.json"
