@@ -21,6 +21,8 @@ const PATIENCE = 2 ** 12;
 const LONGEST_SKIP = 2 ** 18;
 /** A copy this long is taken without looking whether the next position has a better one. */
 const LONG = 64;
+/** A match this long that isn't worth a copy, such as a run of a pool's commonest value, is not looked at again. */
+const LONG_IN_VAIN = 2 ** 10;
 
 /** The `most` that save most, in their order. */
 export const bestCopies = (copies: readonly Copy[], most: number): Copy[] =>
@@ -34,6 +36,7 @@ export class CopyFinder {
   private readonly places: Places;
   private readonly prices = new Map<Region, Price>();
   private wordSearches = 0;
+  private passedOver = 0;
   /** The end of the last copy, and how far back its source lay. At first, that is the start of the reference. */
   private covered: number;
   private distance: number;
@@ -73,6 +76,8 @@ export class CopyFinder {
       if (copy && !isBettered) {
         this.take(copy);
         [next, tried] = [this.covered, 0];
+      } else if (this.passedOver > next) {
+        next = this.passedOver;
       } else if (!byWords && ++tried > PATIENCE + places.stride + BLOCK) {
         next += Math.min(LONGEST_SKIP, (at - Math.max(region.at, this.covered)) >>> 2);
         tried = PATIENCE;
@@ -111,6 +116,8 @@ export class CopyFinder {
       if (from < 0 || from >= at || this.text.byteAt(from) !== this.text.byteAt(at)) continue;
       const copy = sources.indexOf(from) === index ? this.copyThrough(at, from) : undefined;
       if (copy && copy.gain > (best?.gain ?? 0)) best = copy;
+      if (copy && copy.gain <= 0 && copy.length >= LONG_IN_VAIN)
+        this.passedOver = Math.max(this.passedOver, copy.at + copy.length);
     }
     return best;
   }

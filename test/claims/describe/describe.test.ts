@@ -61,6 +61,13 @@ describe("copies", () => {
 });
 
 describe("pools", () => {
+  it("codes a large tensor that is nearly all zeros by where its few values are", async () => {
+    const sparse = new Float32Array(2_000_000);
+    for (let left = 20; left > 0; left--) sparse[Math.floor(random() * sparse.length)] = 1;
+    const [before, after] = [sparse.map(() => 3), sparse].map((values) => ({ main: safetensors({ values }) }));
+    expect(await bitsOf(after, before)).toBeLessThan(1500);
+  });
+
   const stored = (values) => floats([...values]);
   const packed = (values) => new Uint8Array(values.buffer);
   const withGraph = (graph) => ({ main: model({ nodes: ["y = Identity(w)"], ...graph }) });
