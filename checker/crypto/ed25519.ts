@@ -21,15 +21,19 @@ export function isWeakKey(key: Uint8Array): boolean {
 /** Whether [S]B − [k]A is spelled as R. It is asked only of a key and an S that passed the checks here. */
 export type Equation = (message: Uint8Array, signature: Uint8Array, key: Uint8Array) => boolean;
 
-let holds: Equation = nacl.sign.detached.verify;
+let screen: Equation = () => true;
 
-/** For a platform that has its own Ed25519, which hashes a large certificate some ten times as fast. */
-export function useEquation(native: Equation): void {
-  holds = native;
+/**
+ * A platform's own Ed25519 hashes some ten times as fast, so it may turn away the many bad signatures of a hostile file.
+ * It accepts none: that is always tweetnacl's to do.
+ */
+export function screenWith(native: Equation): void {
+  screen = native;
 }
 
 /** Section 5.1.7 demands S < L; otherwise anyone could make a second signature from a first. */
 export function verifyEd25519(message: Uint8Array, signature: Uint8Array, key: Uint8Array): boolean {
   if (signature.length !== nacl.sign.signatureLength || isWeakKey(key)) return false;
-  return littleEndian(signature.subarray(32)) < GROUP_ORDER && holds(message, signature, key);
+  if (littleEndian(signature.subarray(32)) >= GROUP_ORDER) return false;
+  return screen(message, signature, key) && nacl.sign.detached.verify(message, signature, key);
 }

@@ -4,6 +4,7 @@ import { rejectedBy } from "../base/failure.js";
 import { phrase } from "../base/phrase.js";
 import { usage } from "../base/rejection.js";
 import { demandNotAborted } from "../base/watch.js";
+import { screenWith } from "../crypto/ed25519.js";
 import { KEY_FILE_BYTES, readKeyFile } from "../crypto/keys.js";
 import { inputLimits } from "../format/limits.js";
 import type { AnyStatement, Certificate } from "../format/statement.js";
@@ -14,8 +15,11 @@ import { option } from "../options/table.js";
 import { check, type Extras } from "../verdict/check.js";
 import { readPolicy } from "../verdict/policy.js";
 import type { Passed } from "../verdict/types.js";
+import { nativeEquation } from "./ed25519.js";
 import { openFiles } from "./files.js";
 import { readHead } from "./read.js";
+
+screenWith(nativeEquation);
 
 /** A path, a file's text or bytes, or a parsed certificate. */
 export type GivenCertificate = string | Uint8Array | Certificate<AnyStatement>;

@@ -1,9 +1,6 @@
-import { useEquation } from "../crypto/ed25519.js";
 import { runCheck } from "./command.js";
-import { nativeEquation } from "./ed25519.js";
 import { guardOutput } from "./output.js";
 
-useEquation(nativeEquation);
 guardOutput();
 const status = await runCheck(process.argv.slice(2));
 // Left to itself, Node would first wait for its compiler's threads. A failed write is reported before this.

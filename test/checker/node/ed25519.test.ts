@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import nacl from "tweetnacl";
 import { expect, it } from "vitest";
+import { screenWith, verifyEd25519 } from "../../../checker/crypto/ed25519.js";
 import { nativeEquation } from "../../../checker/node/ed25519.js";
 
 const [P, L] = [2n ** 255n - 19n, 2n ** 252n + 27742317777372353535851937790883648493n];
@@ -42,4 +43,15 @@ it("both check without the cofactor, so they agree on a key of mixed order", () 
     return k % 2n;
   });
   expect(new Set(parities).size).toBe(2);
+});
+
+it("a screen can turn a signature away, and can't let one in", () => {
+  const { publicKey, secretKey } = pair(1);
+  const message = Buffer.from("a statement");
+  const signature = nacl.sign.detached(message, secretKey);
+  screenWith(() => false);
+  expect(verifyEd25519(message, signature, publicKey)).toBe(false);
+  screenWith(() => true);
+  expect(verifyEd25519(message, signature, publicKey)).toBe(true);
+  expect(verifyEd25519(Buffer.from("another"), signature, publicKey)).toBe(false);
 });
