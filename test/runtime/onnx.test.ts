@@ -108,6 +108,18 @@ describe("text", () => {
 
   it("needs a tokenizer", () => expect(evaluated(spec, rows)).rejects.toThrow(/no tokenizer.json beside the model/));
 
+  it("pays nothing for a tokenizer that lies beside the reference too", async () => {
+    const files = { "m.onnx": model(spec), "d.csv": csv(...rows), ...beside };
+    const [at, before] = [saved(files), saved(files)];
+    const options = { train: at("d.csv"), reference: before("m.onnx") };
+    const { certificate } = await succeeding(certify(at("m.onnx"), { ...options, unsigned: true }));
+    const checks = { ...options, noSignature: true, model: at("m.onnx"), allow: ["reference"] };
+    const { checked, train } = await succeeding(audit(certificate, checks));
+    expect(checked.description).toBe(true);
+    expect(train.reference.map(({ name }) => name)).toEqual(["m.onnx", "config.json", "tokenizer.json"]);
+    expect(Number(train.describedBits)).toBeLessThan(200);
+  });
+
   it("makes the tokenizer a subject, and has no real route, as rows differ in length", async () => {
     const at = saved({ "m.onnx": model(spec), "d.csv": csv(...rows), ...beside });
     const { certificate, summary } = await succeeding(certify(at("m.onnx"), { train: at("d.csv"), unsigned: true }));
