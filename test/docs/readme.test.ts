@@ -23,16 +23,25 @@ function runInClone(commands) {
   };
 }
 
-it("the README's first command ends in a valid certificate", () => {
-  expect(runInClone(blocks[0].replace("npm ci && ", "")).printed).toMatch(/^VALID/m);
+const words = (text) => text.replace(/\s+/g, " ").trim();
+
+it("the README's commands give the verdict that it quotes, an audit and a report", () => {
+  const { at, printed } = runInClone(blocks[0].replace("npm ci && ", "") + blocks[1]);
+  const quoted = words(
+    read("README.md")
+      .match(/(?<=^> ).*/gm)
+      .join(" "),
+  );
+  expect(quoted).toMatch(/at most [\d.]+%/);
+  expect(words(printed)).toContain(quoted);
+  expect(printed.match(/^VALID/gm)).toHaveLength(3);
+  expect(readFileSync(at("demo/loans.html"), "utf8")).toContain(/[\d.]+%(?= of)/.exec(quoted)[0]);
 });
 
-it("the README's commands by hand give its figures, and a report", () => {
-  const { at, printed } = runInClone(blocks[1]);
+it("the README's figures for the bundled model are what certify gives", () => {
+  const { printed } = runInClone("tamecert certify examples/digits.onnx --unsigned --out digits.json");
   const figures = /digits\.onnx`\) \|(.*)\|/.exec(read("README.md"))[1].split("|");
-  for (const figure of figures) expect(printed).toContain(figure.replaceAll("`", "").trim());
-  expect(printed).toMatch(/^VALID/m);
-  expect(readFileSync(at("digits.tamecert.html"), "utf8")).toContain("25,888,910");
+  for (const figure of figures) expect(printed).toContain(figure.trim());
 });
 
 const anchorsOf = (page) =>
