@@ -11,13 +11,15 @@ export interface Described<File> {
   reference: readonly File[];
   model: readonly File[];
   read: Read<File>;
+  /** The platform's own comparison, if it has a quicker one. */
+  areEqual?: (a: Uint8Array, b: Uint8Array) => boolean;
   signal?: AbortSignal;
 }
 
 /** Demands that every copy is equal, and gives the bits that the pools cost. */
 export async function poolBitsOf<File>(
   layout: Layout,
-  { reference, model, read, signal }: Described<File>,
+  { reference, model, read, areEqual, signal }: Described<File>,
 ): Promise<bigint> {
   const files = [
     ...layout.reference.map((entry) => [entry, reference[entry.index]!] as const),
@@ -33,7 +35,8 @@ export async function poolBitsOf<File>(
       demandNotAborted(signal);
       const length = Math.min(CHUNK, span.length - done);
       if ("from" in span) {
-        const equal = equalPrefix(await readText(span.at + done, length), await readCopied(span.from + done, length));
+        const [text, copied] = [await readText(span.at + done, length), await readCopied(span.from + done, length)];
+        const equal = areEqual?.(text, copied) ? length : equalPrefix(text, copied);
         if (equal < length) refuse(`piece ${index} is no copy: it differs from its source after ${done + equal} bytes`);
         continue;
       }

@@ -5,7 +5,7 @@ import type { Subject } from "../format/v1/types.js";
 import type { Obligations } from "../kernel/obligations.js";
 import { option } from "../options/table.js";
 import { compareFiles, demandWeightsListed, type ModelFiles } from "./compare.js";
-import { checkDescription } from "./description.js";
+import { checkDescription, type Described } from "./description.js";
 import { matchListed, type NamedFiles, unlistedRows } from "./listed.js";
 import type { Read } from "./source-text.js";
 
@@ -18,6 +18,7 @@ export interface GivenFiles<File extends { size: number }> {
   train?: NamedFiles<File>;
   reference?: NamedFiles<File>;
   read: Read<File>;
+  areEqual?: Described<File>["areEqual"];
   signal?: AbortSignal;
 }
 
@@ -60,12 +61,12 @@ const DISCHARGES: { [Name in Obligation]: Discharge<Name> } = {
   test: data("test"),
   train: data("train"),
   reference: async (listed, { reference }) => reference && matchListed(listed, reference, option("reference")),
-  async description(layout, { model, read, signal }, { subjects, reference }) {
+  async description(layout, { model, read, areEqual, signal }, { subjects, reference }) {
     // A file that the description doesn't pay for could hold anything.
     const isWhole = model?.ignore.length === 0 && !subjects?.uncovered?.length;
     const referenceFiles = layout.reference.length === 0 ? [] : reference?.files;
     if (!isWhole || !subjects?.files || !referenceFiles) return undefined;
-    await checkDescription(layout, { reference: referenceFiles, model: subjects.files, read, signal });
+    await checkDescription(layout, { reference: referenceFiles, model: subjects.files, read, areEqual, signal });
     return { errors: [] };
   },
 };

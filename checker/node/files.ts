@@ -124,6 +124,7 @@ export const openFiles = (options: VerifyOptions, isAudit: boolean): GivenFiles<
   test: openNamed(options.test, options),
   train: openNamed(options.train, options),
   reference: openNamed(options.reference, options),
+  areEqual: (a, b) => Buffer.compare(a, b) === 0,
   read: (file, position, into) =>
     "path" in file
       ? readAt(file.path, position, into)
