@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
+import { ChildProcess, execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { audit, certify, evaluate } from "../../src/index.js";
 import { fixture } from "../import/huggingface/support.js";
 import { csv, saved, succeeding } from "../support/rows.js";
@@ -18,6 +18,16 @@ it("says what to install where there is no Python", async () => {
   await expect(succeeding(evaluating)).rejects.toThrow(
     /\[usage\].*can't be started.*pip install transformers torch.*`python`/,
   );
+});
+
+it("sends no signal for a Python that never started", async () => {
+  const kill = vi.spyOn(ChildProcess.prototype, "kill").mockReturnValue(false);
+  const at = saved({ "d.csv": "text,label\nhello,0\n" });
+  const { errors } = await evaluate(fixture("bert-classifier"), { data: at("d.csv"), python: at("no-python") });
+  const signals = kill.mock.calls.length;
+  kill.mockRestore();
+  expect(errors[0].message).toContain("can't be started");
+  expect(signals).toBe(0);
 });
 
 describe.skipIf(!python)("the user's transformers", () => {

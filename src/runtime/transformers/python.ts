@@ -61,14 +61,18 @@ export class Python {
   }
 
   async close(): Promise<void> {
-    this.child.kill();
-    await this.ended;
+    await this.stop();
     this.remove();
   }
 
+  private stop(): Promise<unknown> {
+    // For a child that never started, Node may send the signal to our own process group.
+    if (this.child.pid !== undefined) this.child.kill();
+    return this.ended;
+  }
+
   private async gone(): Promise<never> {
-    this.child.kill();
-    const cause = await this.ended;
+    const cause = await this.stop();
     if (cause instanceof Error) this.lacks("can't be started");
     const said = this.complaints.trim().split("\n").at(-1) || "no message; it may have run out of memory";
     return refuse("unsupported", `${quoted(this.command)} stopped while running the model: ${said}.`);
