@@ -16,7 +16,7 @@ export async function captured<Kept>(
   const run = async (some: readonly number[]): Promise<Scores | undefined> => {
     const result = await capture(some);
     if (result && some.length === 1) alone.set(some[0]!, result.kept);
-    else if (result) together.push({ rows: some, kept: result.kept });
+    else if (result && new Set(some).size === some.length) together.push({ rows: some, kept: result.kept });
     return result?.scores;
   };
   const scores = await batching.score(rows, run, groups);

@@ -13,7 +13,7 @@ const SAME_RESULT = 2e-5;
 const FIRST_CHECKS = 4;
 
 export class Batching {
-  private checks = FIRST_CHECKS;
+  private isTried = false;
   private isKnownRepeatable = false;
 
   constructor(private mostRows: number) {}
@@ -32,7 +32,7 @@ export class Batching {
         const width = sizeOf(scores.shape);
         all ??= { shape: scores.shape, values: new Float64Array(rows * width) };
         demandOneShape(all, scores);
-        if (some.at(-1)! - some[0]! === some.length - 1) all.values.set(scores.values, some[0]! * width);
+        if (isStretch(some)) all.values.set(scores.values, some[0]! * width);
         else for (const [place, row] of some.entries()) all.values.set(rowOf(scores, place), row * width);
         start += some.length;
       }
@@ -54,8 +54,9 @@ export class Batching {
 
   private async together(rows: readonly number[], run: RunRows): Promise<Scores | undefined> {
     const scores = await run(rows);
-    const checks = Math.min(this.checks, rows.length);
-    this.checks = 1;
+    const checks = this.isTried ? 1 : Math.min(FIRST_CHECKS, rows.length);
+    if (scores && !this.isTried && !(await isUnmovedByOthers(rows, scores, run))) return undefined;
+    this.isTried = true;
     // The last row is the one that a running sum, or any other state, would change most.
     for (let check = 0; scores && check < checks; check++) {
       const place = rows.length - 1 - Math.floor((check * rows.length) / checks);
@@ -69,6 +70,18 @@ export class Batching {
     return scores;
   }
 }
+
+/**
+ * Replaces every other row by a copy of its neighbour. A batch of one size is summed in one order, so no tolerance is
+ * needed, and the smallest effect of one row on another shows.
+ */
+async function isUnmovedByOthers(rows: readonly number[], scores: Scores, run: RunRows): Promise<boolean> {
+  const again = await run(rows.map((_, place) => rows[place - (place % 2)]!));
+  const isSame = (place: number): boolean => relativeDifference(rowOf(scores, place), rowOf(again!, place)) === 0;
+  return again !== undefined && rows.every((_, place) => place % 2 === 1 || isSame(place));
+}
+
+export const isStretch = (rows: readonly number[]): boolean => rows.every((row, place) => row === rows[0]! + place);
 
 export function demandOneShape(first: Pick<Scores, "shape">, other: Pick<Scores, "shape">): void {
   if (sameShape(first.shape, other.shape)) return;

@@ -29,6 +29,21 @@ describe("a row's result is that of running it alone", () => {
     expect(errors).toBe("0");
   });
 
+  it("though only an outlier's own score shows that it takes its batch's least", async () => {
+    // Together, only the second row's first score moves, and it then loses. No trial looks at that row.
+    const nodes = [
+      "least = ReduceMin(x, first)",
+      "over = Sub(x, least)",
+      "far = Sub(over, some)",
+      "rare = Relu(far)",
+      "y = Sub(x, rare)",
+    ];
+    const plain = Array.from({ length: 30 }, () => "1,0,0");
+    const stored = { first: ints([0]), some: floats([5, 1000]) };
+    const { errors } = await evaluated({ inputs, stored, nodes }, ["a,b,y", "1,0,0", "90,80,0", ...plain]);
+    expect(errors).toBe("0");
+  });
+
   it("though it is quantised dynamically", async () => {
     const nodes = ["q, scale, zero = DynamicQuantizeLinear(x)", "y = DequantizeLinear(q, scale, zero)"];
     expect((await evaluated({ inputs, nodes }, rows)).errors).toBe("0");

@@ -50,14 +50,3 @@ export function demandRepeatable(model: OnnxModel): void {
   const message = `Node ${quoted(random.name)} (${random.op}) is random, so the model has no one answer for a row. Export it for inference.`;
   refuse("unsupported", message, random.name);
 }
-
-/** These take statistics of all that they are given, so other rows change a result by too little to be noticed each time. */
-const POOLS_ROWS = /^(DynamicQuantize\w+|QAttention|MeanVarianceNormalization)$/;
-
-export function mayMixRows(model: OnnxModel): boolean {
-  return allNodes(model).some(({ op, attributes, inputs }) => {
-    if (op === "BatchNormalization") return attributes.get("training_mode")?.int === 1;
-    const isOverRows = attributes.has("axes") ? attributes.get("axes")!.ints.includes(0) : inputs.length < 2;
-    return POOLS_ROWS.test(op) || (op.startsWith("Reduce") && isOverRows);
-  });
-}

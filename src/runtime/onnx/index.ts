@@ -6,13 +6,14 @@ import { quoted } from "../../base/wording.js";
 import type { Entry } from "../../model/importer.js";
 import { option } from "../../options/table.js";
 import { indices } from "../../program/shape.js";
-import { Batching, groupedBy, type RunRows } from "../batching.js";
+import { Batching, groupedBy, isStretch, type RunRows } from "../batching.js";
 import { classesIn, ModelConfig, Settings } from "../preprocess/settings.js";
 import type { RowForm, Runner, RunOptions, Session } from "../types.js";
 import { causeOf, type Engine, type OnnxFiles, openEngine } from "./engine.js";
 import { type Feeder, imageFeeder, slotFeeder, takesTokens, textFeeder } from "./feeders.js";
-import { demandRepeatable, mayMixRows, readRelease } from "./graph.js";
+import { demandRepeatable, readRelease } from "./graph.js";
 import { type GraphInput, inputsOf, rowDimensions, slotOf } from "./inputs.js";
+import { mayMixRows } from "./mixing.js";
 import { judgedOutput } from "./output.js";
 import { type RowValue, tensorOf, valuesOf } from "./tensors.js";
 
@@ -76,11 +77,11 @@ export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> 
     start: async () => (await start()).engine.runtime,
     async score(given, rows) {
       const { stretchOf } = feeder;
-      if (stretchOf)
-        return batching.score(
-          rows,
-          runner((some) => [stretchOf(given, some[0]!, some.length)]),
-        );
+      if (stretchOf) {
+        const valuesFor = (some: readonly number[]): RowValue[][] =>
+          isStretch(some) ? [stretchOf(given, some[0]!, some.length)] : some.map((row) => stretchOf(given, row, 1));
+        return batching.score(rows, runner(valuesFor));
+      }
       const pending = indices(rows).map((row) => feeder.valuesOf(given, row));
       const prepared = await inOrder(pending);
       const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
