@@ -69,7 +69,7 @@ function trainingLead(summary: AnySummary, train: TrainSummary, spelling: Spelli
     .join(" and ");
   const help = isUnchecked
     ? `Its description of the files was not checked, and may give a better one. That needs ${files}.`
-    : `A test set would give a useful one, and so might ${train.reference.length > 0 ? "" : "a reference, "}\`tamecert compress\`, or more examples.`;
+    : `A test set would give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
   const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.`;
   return summary.test && !isUnchecked ? bound : `${bound} ${help}`;
 }

@@ -14,6 +14,7 @@ export function adviceOnTraining(
   train: TrainingSet,
   { delta, reading }: Confidence,
   analysis: Analysis | undefined,
+  isBooster: boolean,
 ): Phrase[] {
   const { examples, errors, routes, description } = train;
   const baseline = Number(train.baseline);
@@ -28,10 +29,9 @@ export function adviceOnTraining(
   const room = Math.floor((Number(examples) * perExample - confidence) / Math.LN2);
   const reference =
     description!.reference.length > 0 ? "" : phrase`the base or untrained model as ${option("reference")}, and `;
+  const means = isBooster ? "fewer trees and leaves" : phrase`${reference}\`tamecert compress\``;
   const shorter =
-    room > 0
-      ? phrase` Or bring the model from ${grouped(bits)} bits to under ${grouped(room)}, with ${reference}\`tamecert compress\`.`
-      : "";
+    room > 0 ? phrase` Or bring the model from ${grouped(bits)} bits to under ${grouped(room)}, with ${means}.` : "";
   return [
     phrase`${vacuous}. A test set would (${option("test")}). At the same training loss, it would take about ${grouped(needed)} examples to beat a constant answer.${shorter}`,
   ];

@@ -107,7 +107,7 @@ async function assemble(
     const description = { reference: listed, ...(await describe(files, reference, options)) };
     const proved = derived && { ...derived, fitsProgram: fitsProgram(trained.plan, derived.predicate.import) };
     evidence.train = trainingSetOf(trained, await subjectsOf(trained), confidence, description, proved);
-    notes.push(...adviceOnTraining(evidence.train, confidence, derived?.analysis));
+    notes.push(...adviceOnTraining(evidence.train, confidence, derived?.analysis, rows.runner.isBooster === true));
   }
   return { evidence, task: all[0]!.task, notes };
 }

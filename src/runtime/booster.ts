@@ -42,6 +42,7 @@ export function boosterRunner(booster: Booster, file: Source, { output = OUTPUT 
   };
   return {
     format: library,
+    isBooster: true,
     files: [file],
     slots,
     namesFeatures: features.some(({ name }) => name !== undefined),

@@ -69,6 +69,7 @@ export interface Session {
 
 export interface Runner {
   format: string;
+  isBooster?: true;
   /** The main one first. */
   files: readonly Source[];
   slots: readonly Slot[];

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { asOption, spell } from "../../checker/base/index.js";
 import { secondOpinion } from "../../src/audit/second-opinion.js";
+import { adviceOnTraining } from "../../src/claims/advice.js";
 import { loadModel } from "../../src/import/index.js";
 import { audit, certify, importModel, verify } from "../../src/index.js";
 import { floats, model, weights } from "../import/onnx/write.js";
@@ -70,6 +72,15 @@ describe("a certificate with evidence", () => {
       true,
       expect.stringMatching(/A test set would.*about \d+ examples/),
     ]);
+  });
+
+  it("names `compress` only for a model that it takes", () => {
+    const description = { bits: "9000", reference: [] };
+    const set = { examples: "1000", errors: "10", baseline: "0.5", routes: { stored: "1" }, description };
+    const advice = (isBooster) =>
+      spell(adviceOnTraining(set, { delta: "0.05", reading: {} }, undefined, isBooster)[0], asOption);
+    expect(advice(false)).toMatch(/from 9,0\d\d bits to under \d+, with the base .* `tamecert compress`\.$/);
+    expect(advice(true)).toMatch(/from 9,0\d\d bits to under \d+, with fewer trees and leaves\.$/);
   });
 });
 
