@@ -5,4 +5,4 @@ export { examine, type GivenCertificate } from "./examine.js";
 export { hashFiles } from "./hash.js";
 export { guardOutput } from "./output.js";
 export { progressOnTerminal } from "./progress.js";
-export { readHead } from "./read.js";
+export { readHead, reasonOf } from "./read.js";

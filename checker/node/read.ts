@@ -3,11 +3,12 @@ import { Rejection } from "../base/rejection.js";
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
-  ENOTDIR: "there is no such file or folder",
+  ENOTDIR: "part of its path is not a folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   ELOOP: "its symbolic links form a loop",
   ENOSPC: "the disk is full",
+  EROFS: "the file system is read-only",
 };
 
 export function reasonOf(error: unknown): string {

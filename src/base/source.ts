@@ -1,6 +1,7 @@
 /** Files, read in pieces so that weights can stay on disk. */
 import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
+import { reasonOf } from "../../checker/node/index.js";
 import { refuse } from "./errors.js";
 import { quoted } from "./wording.js";
 
@@ -14,21 +15,6 @@ export interface Source {
   read(offset: number, length: number): Uint8Array;
   /** Whether the file is as it was when it was opened. */
   isUnchanged(): boolean;
-}
-
-const REASONS: Record<string, string> = {
-  ENOENT: "there is no such file or folder",
-  ENOTDIR: "part of its path is not a folder",
-  EACCES: "permission is denied",
-  EISDIR: "it is a folder",
-  ELOOP: "its symbolic links form a loop",
-  ENOSPC: "the disk is full",
-  EROFS: "the file system is read-only",
-};
-
-export function reasonOf(error: unknown): string {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return REASONS[code] ?? message;
 }
 
 /** Runs a file system call, and turns its failure into a refusal that names the path. */

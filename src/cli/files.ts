@@ -1,8 +1,8 @@
 import { accessSync, constants, linkSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { reasonOf } from "../../checker/node/index.js";
 import { refuse } from "../base/errors.js";
 import { removedOnExit } from "../base/scratch.js";
-import { reasonOf } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 
 export function writing(path: string, call: () => void): void {

@@ -9,7 +9,7 @@ import { countMismatch, planMismatch } from "../audit/recount.js";
 import { rejected } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
 import { overlapOf } from "../measure/fingerprints.js";
-import { type Measurement, measure } from "../measure/measure.js";
+import { isZeroOne, type Measurement, measure } from "../measure/measure.js";
 import { fitsProgram } from "../measure/plan.js";
 import { taskChoiceOf } from "../model/task.js";
 import type { Origin } from "./import.js";
@@ -91,7 +91,7 @@ function findings(names: SetName[], all: readonly Measurement[], opinion: readon
   const counts = all.map(({ examples, total, task }) => ({
     examples: String(examples),
     loss: total / examples,
-    ...(task.kind !== "regression" && task.positions === 1 && { errors: String(total) }),
+    ...(isZeroOne(task) && { errors: String(total) }),
   }));
   const notes = counts.map(({ examples, loss, errors }, index) => {
     const { name, version } = all[index]!.runtime;

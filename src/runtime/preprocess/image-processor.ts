@@ -3,9 +3,7 @@ import * as t from "io-ts";
 import { PositiveInteger } from "../../base/codecs.js";
 import { refuse } from "../../base/errors.js";
 import { cropped, FILTERS, type Picture, resized } from "./resize.js";
-import { orNull, type Settings } from "./settings.js";
-
-export const PREPROCESSOR = "preprocessor_config.json";
+import { orNull, PREPROCESSOR, type Settings } from "./settings.js";
 
 const Size = orNull(
   t.union([

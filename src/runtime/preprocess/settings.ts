@@ -5,17 +5,28 @@ import { readJson } from "../../base/json.js";
 import type { Folder, Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 
+export const PREPROCESSOR = "preprocessor_config.json";
+export const TOKENIZER = "tokenizer.json";
+const NAMES = ["config.json", PREPROCESSOR, TOKENIZER, "tokenizer_config.json"] as const;
+type Name = (typeof NAMES)[number];
+
 /** Reads files from a folder, and remembers which, since each becomes a subject. */
 export class Settings {
   readonly files: Source[] = [];
 
   constructor(private readonly folder: Folder | undefined) {}
 
-  has(name: string): boolean {
+  has(name: Name): boolean {
     return this.folder?.list().includes(name) ?? false;
   }
 
-  read<A>(name: string, codec: t.Type<A, unknown>): A | undefined {
+  /** All that a model of texts or images may be run with. A model of anything else reads none. */
+  all(): Source[] {
+    if (!this.has(TOKENIZER) && !this.has(PREPROCESSOR)) return [];
+    return NAMES.filter((name) => this.has(name)).map((name) => this.folder!.open(name));
+  }
+
+  read<A>(name: Name, codec: t.Type<A, unknown>): A | undefined {
     if (!this.has(name)) return undefined;
     const file = this.folder!.open(name);
     this.files.push(file);
