@@ -19,8 +19,13 @@ export const isLess = (a: Fraction, b: Fraction): boolean => a.numerator * b.den
 export const larger = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 export const smaller = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 
+/** A long number is cut down by shifts, which cost far less than writing it out. */
+const LONG = 1n << 512n;
+
 /** The binary digits of n ≥ 0; none for 0. */
 export function bitLength(n: bigint): number {
+  if (n > LONG)
+    for (const leap of [65536n, 4096n, 512n]) if (n >> leap > 0n) return Number(leap) + bitLength(n >> leap);
   const hex = n.toString(16);
   return 4 * (hex.length - 1) + 32 - Math.clz32(Number.parseInt(hex[0]!, 16));
 }

@@ -12,8 +12,7 @@ import { cutStages, type Stage, type Tally } from "./tally.js";
 /** A function of ln m. Whatever doesn't depend on m is worked out once, since a search tries many. */
 type Curve = (lnM: bigint) => bigint;
 
-function stageCurve({ s, t, W, a, q, g, alpha, beta }: Stage, logs: Logarithms): Curve {
-  const ln2 = logs.above(2n);
+function stageCurve({ s, t, W, a, q, g, alpha, beta }: Stage, logs: Logarithms, ln2: bigint): Curve {
   const waysOverW = t * ln2 - logs.below(W);
 
   /** constant + W·ln(e·M/W), with M = max(W, m·2^t·count) */
@@ -29,7 +28,7 @@ function stageCurve({ s, t, W, a, q, g, alpha, beta }: Stage, logs: Logarithms):
     ((r * (r - 1n)) / 2n + 1n) * ln2 +
     lnBeta +
     (n - 1n) * logs.above(alpha + 2n * beta - 1n) +
-    r * logs.above((2n * n - 1n) * alpha + 2n * n * (beta - 1n) + 2n);
+    (r === 0n ? 0n : r * logs.above((2n * n - 1n) * alpha + 2n * n * (beta - 1n) + 2n));
   const cells = curve(lnB, 2n * s + g);
   if (a > 0n) return cells;
   const polynomial = curve(ln2 + W * (ln2 + lnBeta), s);
@@ -39,10 +38,11 @@ function stageCurve({ s, t, W, a, q, g, alpha, beta }: Stage, logs: Logarithms):
 function prepare(tally: Tally, cuts: Stages, logs: Logarithms): (m: bigint) => bigint {
   // A counted test has a degree above 0, so a stage that has one has W > 0.
   const stages = cutStages(tally, cuts).filter((stage) => stage.s > 0n);
-  const curves = stages.map((stage) => stageCurve(stage, logs));
+  const ln2 = logs.above(2n);
+  const curves = stages.map((stage) => stageCurve(stage, logs, ln2));
   let fixed = 0n;
   for (const [values, count] of tally.choices) fixed += count * logs.above(values);
-  for (const { shapeBits } of tally.forests) fixed += shapeBits * logs.above(2n);
+  for (const { shapeBits } of tally.forests) fixed += shapeBits * ln2;
   return (m) => {
     const lnM = logs.above(m);
     let sum = fixed;

@@ -62,7 +62,7 @@ export function tailHolds(
     const terms = j < STRIDE ? Number(j) : STRIDE;
     spend(terms);
     for (let count = 0; count < terms; count++, j--) {
-      term = (term * j * odds) / ((m - j + 1n) * one) + 1n;
+      term = ((term * j * odds) >> logs.bits) / (m - j + 1n) + 1n;
       sum += term;
     }
   }

@@ -23,6 +23,11 @@ describe("exact numbers", () => {
     expect([1n, 2n, 3n, 4n, 5n].map(ceilLg)).toEqual([0n, 1n, 2n, 2n, 3n]);
   });
 
+  it.each([511, 512, 513, 1024, 4095, 4096, 4097, 65535, 65536, 65537, 1048576])("counts bits about 2^%i", (k) => {
+    const power = 1n << BigInt(k);
+    expect([power - 1n, power, power + 1n].map(bitLength)).toEqual([k, k + 1, k + 1]);
+  });
+
   it("takes integer roots", () => {
     for (let n = 0; n < 300; n++) expect(floorRoot(BigInt(n))).toBe(BigInt(Math.floor(Math.sqrt(n))));
     expect([floorRoot(10n ** 80n), floorRoot(10n ** 80n - 1n)]).toEqual([10n ** 40n, 10n ** 40n - 1n]);
@@ -47,6 +52,16 @@ describe("against mpmath", () => {
       expect(below << scale).toBeLessThanOrEqual(BigInt(ln) * logs.one);
       expect(above << scale).toBeGreaterThanOrEqual((BigInt(ln) + 1n) * logs.one);
       expect((above - below) << BigInt(bits + 64)).toBeLessThan(logs.one);
+    }
+  });
+
+  it.each([1, 100, 300])("ln of a long power is enclosed to three units, beyond %i bits", (bits) => {
+    const logs = logarithms(bits);
+    for (const [n, ln] of oracle.ln) {
+      const power = BigInt(n) ** 101n;
+      expect(logs.below(power) << scale).toBeLessThanOrEqual(101n * BigInt(ln) * logs.one);
+      expect(logs.above(power) << scale).toBeGreaterThanOrEqual(101n * (BigInt(ln) + 1n) * logs.one);
+      expect(logs.above(power) - logs.below(power)).toBeLessThanOrEqual(3n);
     }
   });
 
