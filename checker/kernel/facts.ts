@@ -76,21 +76,25 @@ export function demandFinite(facts: Facts, what: string): void {
   if (!facts.finite) refuse(`${what} must take finitely many values`);
 }
 
-/** A step with nothing upstream: a constant, unless `rest` says otherwise. */
-export const source = (op: Op, shape: Shape, range: Range, rest?: Partial<Facts>): Facts => ({
-  op,
-  premises: [],
-  shape,
-  range,
-  finite: true,
-  readsInput: false,
-  structure: ALGEBRAIC,
-  degree: 0n,
-  unknownDegree: false,
-  level: 0,
-  cost: undefined,
-  ...rest,
-});
+export type Kind = Partial<Pick<Facts, "finite" | "readsInput" | "structure" | "degree" | "cost">>;
+
+/** A step with nothing upstream: a constant, unless `kind` says otherwise. */
+export function source(op: Op, shape: Shape, range: Range, kind: Kind = {}): Facts {
+  const { finite = true, readsInput = false, structure = ALGEBRAIC, degree = 0n, cost } = kind;
+  return {
+    op,
+    premises: [],
+    shape,
+    range,
+    finite,
+    readsInput,
+    structure,
+    degree,
+    unknownDegree: false,
+    level: 0,
+    cost,
+  };
+}
 
 /** Joins a row to what its premises pass on. Degree 0 is free, and finite is semi-algebraic. */
 export function derive(op: Op, premises: readonly Facts[], row: Row): Facts {

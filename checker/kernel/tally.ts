@@ -120,6 +120,7 @@ export function cutStages({ levels }: Tally, cuts: Stages): Stage[] {
       sofar.alpha = larger(sofar.alpha, level.alpha);
       sofar.beta = larger(sofar.beta, level.beta);
     }
-    return { ...sofar, beta: larger(sofar.beta, testDegree), s, t: s - own.at(-1)!.tests };
+    const { W, a, q, g, alpha, beta } = sofar;
+    return { W, a, q, g, alpha, beta: larger(beta, testDegree), s, t: s - own.at(-1)!.tests };
   });
 }

@@ -2,12 +2,12 @@
 
 import { refuse } from "../../base/rejection.js";
 import type { Fields } from "../../format/v1/types.js";
-import { type Facts, type Rule, source } from "../facts.js";
+import { type Kind, type Rule, source } from "../facts.js";
 import { between, hull, isWithin, parseRange, point, type Range, show } from "../range.js";
 import { checkShape, showShape, sizeOf } from "../shape.js";
 import { type ValueType, valueType } from "../value-types.js";
 
-const REAL_PARAMETERS: Partial<Facts> = { finite: false, degree: 1n, cost: { kind: "real" } };
+const REAL_PARAMETERS: Kind = { finite: false, degree: 1n, cost: { kind: "real" } };
 
 function declaredRange(step: Fields["parameter"], type: ValueType): Range {
   if (step.range === undefined) return type.range;
@@ -27,8 +27,8 @@ export const input: Rule<"input"> = (step) => {
 export const parameter: Rule<"parameter"> = (step) => {
   const type = valueType(step.type);
   const { values } = type;
-  const rest: Partial<Facts> = values === undefined ? REAL_PARAMETERS : { cost: { kind: "discrete", values } };
-  return source(step.op, step.shape, declaredRange(step, type), rest);
+  const kind: Kind = values === undefined ? REAL_PARAMETERS : { cost: { kind: "discrete", values } };
+  return source(step.op, step.shape, declaredRange(step, type), kind);
 };
 
 export const constant: Rule<"constant"> = ({ op, shape, values }) => {
@@ -45,5 +45,5 @@ export const iota: Rule<"iota"> = (step) => source(step.op, [step.length], betwe
 /** The fresh parameters take every value that u does, so the class only grows. */
 export const reparameterise: Rule<"reparameterise"> = (step, [u]) => {
   if (u.readsInput) refuse("its premise must read no input");
-  return source(step.op, u.shape, u.range, { ...REAL_PARAMETERS, structure: u.structure });
+  return source(step.op, u.shape, u.range, { structure: u.structure, ...REAL_PARAMETERS });
 };

@@ -74,7 +74,7 @@ export const contract: Rule<"contract"> = ({ op }, premises) => {
   if (n !== lengthAlong(v.shape, -2)) refuse(`${showShape(u.shape)} and ${showShape(v.shape)} don't multiply`);
   const leading = broadcast(u.shape.slice(0, -2), v.shape.slice(0, -2));
   return derive(op, premises, {
-    shape: leading.concat(lengthAlong(u.shape, -2), lengthAlong(v.shape, -1)),
+    shape: leading.toSpliced(leading.length, 0, lengthAlong(u.shape, -2), lengthAlong(v.shape, -1)),
     range: repeat(BigInt(n), ranges.multiply(u.range, v.range)),
     degree: u.degree + v.degree,
   });
