@@ -25,9 +25,9 @@ const UNDER_LIMITS = { seconds: 3, megabytes: 400 };
 
 const underAll: Case = (workshop) =>
   Object.entries(DEAREST).map(([name, [write, prints]]) => {
-    const file = workshop.input(`dearest-${name}.json`, (path) => writeFileSync(path, write()));
+    const file = workshop.input(`dearest-${name.replaceAll(" ", "-")}.json`, (path) => writeFileSync(path, write()));
     const key = workshop.input("vectors.pub", (path) => writeFileSync(path, signer.pem));
-    const signature = name === "signatures" ? ["--key", key] : ["--no-signature"];
+    const signature = name.endsWith("signatures") ? ["--key", key] : ["--no-signature"];
     const command = tamecertCheck(file, ...signature, "--allow", "all", "--json");
     const [usage] = sideBySide([{ command, status: prints === PASSES ? 0 : 1, prints }], workshop.method);
     return { work: `answer the dearest file of ${name}`, usage, targets: UNDER_LIMITS };

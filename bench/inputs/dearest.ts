@@ -2,7 +2,7 @@
 import { inputLimits } from "../../checker/format/limits.js";
 import { limits } from "../../checker/kernel/index.js";
 import { description, routes, test } from "../../scripts/vectors/evidence.js";
-import { halfPlanes, signed, signer, subjectOf } from "../../scripts/vectors/sample.js";
+import { halfPlanes, signed, subjectOf } from "../../scripts/vectors/sample.js";
 import { certificate, list, type Op, stated, step, withEvidence, withSteps } from "./excesses.js";
 
 const CALLS = 500;
@@ -30,20 +30,30 @@ const POLYNOMIAL = {
   result: list(100, () => [`1.${"3".repeat(190)}e-400`]),
 };
 
-/** A tower of tests, each at a level of its own, in the most stages, with each claim at another precision. */
-function levels(): string {
-  const [width, height] = [987_654_321_987, 495];
-  const steps = list(2 * height, (n) =>
-    n % 2 ? step(`s${n + 1}`, "multiply", [`s${n}`, "w"]) : step(`s${n + 1}`, "step", [`s${n}`]),
+/**
+ * A tower of tests, each at a level of its own, in the most stages, with each claim at another precision. No two stages
+ * have the same parameters or degree, which starts at 64 to the power of `powers`.
+ */
+function levels(powers: number, height: number): string {
+  const width = 987_654_321_987;
+  const floor = (n: number): object[] => [
+    step(`r${n}`, "reparameterise", ["w"]),
+    step(`p${n}`, "multiply", [`s${n}`, `r${n}`]),
+    step(`s${n + 1}`, "abs", [`p${n}`]),
+  ];
+  const steps = list(height, floor).flat();
+  const wide = stated("q0", "parameter", [], { name: "wide", type: "float32", shape: [width] }, [width]);
+  const raised = list(powers, (n) =>
+    stated(n + 1 < powers ? `q${n + 1}` : "c0", "power", [`q${n}`], { exponent: 64 }, [width]),
   );
-  const wide = stated("c0", "parameter", [], { name: "wide", type: "float32", shape: [width] }, [width]);
-  const calls = list(CALLS, (n) => stated(`c${n + 1}`, "call", [`c${n}`, "c0"], { definition: "d" }, [width]));
-  const stages = [...list(limits.stages - 1, (n) => 12 * (n + 1)), CALLS * height + 1];
+  const calls = list(CALLS, (n) => stated(`c${n + 1}`, "call", [`c${n}`, "q0"], { definition: "d" }, [width]));
+  const perStage = Math.floor((CALLS * height) / limits.stages);
+  const stages = [...list(limits.stages - 1, (n) => perStage * (n + 1)), CALLS * height + 1];
   const { derivation, claims } = halfPlanes().predicate;
   const large = (digits: number): string => "9".repeat(digits);
   return certificate({
-    definitions: [{ name: "d", premises: ["s0", "w"], steps, results: [`s${2 * height}`] }],
-    derivation: [...derivation, wide, ...calls],
+    definitions: [{ name: "d", premises: ["s0", "w"], steps, results: [`s${height}`] }],
+    derivation: [...derivation, wide, ...raised, ...calls],
     outputs: [{ name: "score", step: `c${CALLS}` }],
     claims: {
       ...claims,
@@ -61,15 +71,15 @@ function flat(): string {
   return withSteps(list(count, (n) => stated(`s${n}`, "negate", ["b"], {})));
 }
 
-/** Nearly all the bytes allowed, which are hashed once for each signature that is tried. */
-function forgedSignatures(): string {
+/** Filled to nearly all the bytes allowed, which are hashed once for each signature. Only the last can be good. */
+function manySignatures(text: string, isSigned: boolean): string {
   const subject = list(500, (n) => subjectOf(String(n).padEnd(inputLimits.text, "x"), ""));
-  const [{ sig }] = signed(halfPlanes()).signatures as [{ keyid: string; sig: string }];
-  return certificate(
-    {},
-    { subject },
-    list(inputLimits.signatures, () => ({ keyid: signer.keyid, sig })),
-  );
+  const statement = { ...JSON.parse(text).statement, subject };
+  const signatures = list(inputLimits.signatures, (n) => {
+    const isGood = isSigned && n === inputLimits.signatures - 1;
+    return signed(isGood ? statement : { ...halfPlanes(), subject: [subjectOf(`${n}`, "")] }).signatures[0];
+  });
+  return JSON.stringify({ statement, signatures });
 }
 
 function parts(): string {
@@ -117,10 +127,13 @@ export const DEAREST: Record<string, [write: () => string, prints: RegExp]> = {
     REPLAYED,
   ],
   chains: [() => repeated("chain", ["u"], POLYNOMIAL, 3 + 32 * 101, WIDE), REPLAYED],
-  levels: [levels, PASSES],
+  levels: [() => levels(19, 330), PASSES],
+  degrees: [() => levels(1360, 76), PASSES],
   steps: [flat, PASSES],
   objects: [() => withSteps(list(inputLimits.values / 2 - 500, () => ({}))), /op is missing/],
-  signatures: [forgedSignatures, /"code":"signature"/],
+  "bad signatures": [() => manySignatures(certificate({}), false), /"code":"signature"/],
+  signatures: [() => manySignatures(certificate({}), true), PASSES],
+  "levels and signatures": [() => manySignatures(levels(19, 330), true), PASSES],
   parts: [parts, PASSES],
   tail: [
     () =>
