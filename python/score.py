@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+import warnings
 from pathlib import Path
 
 FOLDER = Path("model")
@@ -46,6 +47,18 @@ def saved_head(names):
         keys = saved.keys()
         shapes = {key.removeprefix("base_model.model."): saved.get_slice(key).get_shape() for key in keys}
     return {name: shape for name, shape in shapes.items() if "lora_" not in name and names.search(name)}
+
+
+def adapted(model):
+    """PEFT only warns of a factor that it can't find, and leaves that layer as the base has it."""
+    import peft
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", ".*missing adapter keys")
+        try:
+            return peft.PeftModel.from_pretrained(model, FOLDER)
+        except UserWarning:
+            raise Refusal("PEFT doesn't find all of the adapter's tensors; use the transformers that it was saved with") from None
 
 
 class Scorer:
@@ -85,9 +98,7 @@ class Scorer:
             raise Refusal(f"the files lack {', '.join(made_up[:4])}, which transformers would fill at random")
         if not adapter:
             return model
-        import peft
-
-        return peft.PeftModel.from_pretrained(model, FOLDER)
+        return adapted(model)
 
     def preprocessor(self, loader, what, pattern):
         for folder in (FOLDER, self.base):

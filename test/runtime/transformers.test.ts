@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { audit, certify, evaluate } from "../../src/index.js";
-import { fixture } from "../import/huggingface/support.js";
+import { editTensors, fixture } from "../import/huggingface/support.js";
 import { csv, saved, succeeding } from "../support/rows.js";
 import { root } from "../support/shared.js";
 
@@ -63,6 +63,15 @@ describe.skipIf(!python)("the user's transformers", () => {
       true,
       expect.stringContaining("agrees with the runtime on 8"),
     ]);
+  });
+
+  it("refuses an adapter whose factors PEFT would skip", async () => {
+    cpSync(at("adapter"), at("skipped"), { recursive: true });
+    const misnamed = (tensors) =>
+      new Map([...tensors].map(([name, tensor]) => [name.replace(".layer.0.", ".layers.0."), tensor]));
+    editTensors(at("skipped"), misnamed, "adapter_model.safetensors");
+    const evaluating = evaluate(at("skipped"), { data: at("texts.csv"), base: at("bert"), python });
+    await expect(succeeding(evaluating)).rejects.toThrow(/doesn't find all of the adapter's tensors/);
   });
 
   it("refuses weights that it would make up", async () => {

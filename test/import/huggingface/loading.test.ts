@@ -58,9 +58,26 @@ describe("against what PEFT loads", () => {
     expect(problemsOf(renamed(row, ADAPTER), { base })[0].code).toBe("unsupported");
   });
 
-  it("refuses the names that only a checkpoint's loader converts", () => {
+  it("refuses a mix of transformers 4's names and 5's, which neither loads", () => {
     const folder = renamed({ name: "lora-vit", pattern: "vit\\.layers", to: "vit.encoder.layer" }, ADAPTER);
-    expect(problemsOf(folder, { base: fixture("vit") })[0].message).toMatch(/missing from the adapter/);
+    expect(problemsOf(folder, { base: fixture("vit") })[0].message).toMatch(/has no place in the adapter/);
+  });
+
+  it("reads an adapter of transformers 4 as that loads it, and says so", () => {
+    const older = (name) =>
+      name
+        .replace("vit.layers", "vit.encoder.layer")
+        .replace("q_proj", "attention.query")
+        .replace("mlp.fc2", "output.dense");
+    const folder = editTensors(
+      copyOf("lora-vit", { target_modules: ".*(query|\\d\\.output\\.dense)" }),
+      (tensors) => new Map([...tensors].map(([name, tensor]) => [older(name), tensor])),
+      ADAPTER,
+    );
+    const [{ inputs, outputs, parameters }, base] = [caseNamed("lora-vit"), fixture("vit")];
+    expectOutputs(runModel(folder, inputs, { options: NO_OPTIONS, base }), outputs);
+    const model = load(folder, { base });
+    expect([countOf(model), notesOf(model)]).toEqual([parameters, expect.stringContaining("name of transformers 4")]);
   });
 
   it("takes PEFT's own targets where the config has none", () => {

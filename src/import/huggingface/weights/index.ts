@@ -11,7 +11,7 @@ import { schemeOf } from "../quantised/settings.js";
 import { AdaptedWeights } from "./adapted.js";
 import type { AdapterConfig } from "./adapter-config.js";
 import { Checkpoint } from "./checkpoint.js";
-import { adapterNaming, checkpointNaming, loadedName } from "./names.js";
+import { adapterNaming, checkpointNaming, loadedName, olderNameIn } from "./names.js";
 import { ownWeights, weightsIn } from "./own.js";
 import { demandUnrounded, loadingType } from "./precision.js";
 import { whyUnusedInAdapter, whyUnusedInModel } from "./unused.js";
@@ -52,6 +52,19 @@ function resizeVocabulary(draft: Draft, config: Config, embedding: FileTensor | 
   );
 }
 
+/** The family as it was named where the adapter was saved. */
+function asSaved(draft: Draft, family: Family, tensors: readonly FileTensor[]): Family {
+  const older = olderNameIn(
+    family,
+    tensors.map(({ name }) => name),
+  );
+  if (older === undefined) return family;
+  draft.notes.add(
+    `${quoted(older)} is a name of transformers 4, so the adapter is read as that loads it. Transformers 5 names its modules otherwise, and PEFT won't load it there.`,
+  );
+  return { ...family, renames: [] };
+}
+
 export function openWeights(draft: Draft, request: WeightsRequest): Weights {
   const { release, family, config, kind, adapter } = request;
   const scheme = schemeOf(release.model, config);
@@ -69,11 +82,13 @@ export function openWeights(draft: Draft, request: WeightsRequest): Weights {
   const nameOf = (name: string): string => loadedName(family, kind, name);
   const quantised = scheme && new QuantisedLayers(draft, base, scheme, nameOf);
   if (!adapter) return ownWeights(draft, base, quantised);
+  const { tensors } = release.adapter!.weights;
+  const saved = asSaved(draft, family, tensors);
   const own = new Checkpoint(draft, {
     what: "the adapter",
-    tensors: release.adapter!.weights.tensors,
+    tensors,
     type,
-    naming: adapterNaming(family, kind),
+    naming: adapterNaming(saved, kind),
     whyUnused: whyUnusedInAdapter,
   });
   if (vocabulary[0]) resizeVocabulary(draft, config, own.find(vocabulary[0]));
@@ -84,6 +99,6 @@ export function openWeights(draft: Draft, request: WeightsRequest): Weights {
     frozen: weightsIn(base, (stored) => draft.frozen(stored, "it belongs to the adapter's base"), quantised),
     vocabulary,
     isTied: config.flag("tie_word_embeddings"),
-    loadedName: nameOf,
+    loadedName: (name) => loadedName(saved, kind, name),
   });
 }

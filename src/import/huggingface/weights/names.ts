@@ -60,3 +60,12 @@ export function adapterNaming(family: Family, kind: HeadKind): Naming {
     ofWanted: (name) => loadedName(family, kind, name),
   };
 }
+
+/**
+ * The first of an adapter's names that transformers 5 has changed. PEFT doesn't convert it, so the adapter loads in
+ * transformers 4, where every module has its older name.
+ */
+export function olderNameIn(family: Family, names: readonly string[]): string | undefined {
+  const isOlder = (inner: string): boolean => rewritten(inner, family.renames) !== inner;
+  return family.renamesFactors ? undefined : names.find((name) => isOlder(name.slice(ADAPTED.length)));
+}
