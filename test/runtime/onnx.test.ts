@@ -49,6 +49,12 @@ describe("a row's result is that of running it alone", () => {
     expect((await evaluated({ inputs, nodes }, rows)).errors).toBe("0");
   });
 
+  it("though its output is its input, whose memory the next batch takes", async () => {
+    // Three full batches and a short one. Every seventh row is wrong, and there are 1,786 of those below 12,500.
+    const many = Array.from({ length: 12_500 }, (_, row) => `${row},${row + (row % 7 === 0 ? 100 : -100)},0`);
+    expect((await evaluated({ inputs, nodes: ["y = Identity(x)"] }, ["a,b,y", ...many])).errors).toBe("1786");
+  });
+
   it("though its graph only works for one row", async () => {
     const spec = { inputs, stored: { shape: ints([1, 2]) }, nodes: ["y = Reshape(x, shape)"] };
     expect((await evaluated(spec, rows)).errors).toBe("0");

@@ -46,24 +46,24 @@ export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> 
     return started;
   };
 
+  /** The tensors of batches whose run has ended. */
+  const spares: Ort.Tensor[][] = [];
   const runner =
     (valuesFor: (rows: readonly number[]) => readonly RowValue[][]): RunRows =>
     async (rows) => {
       const { engine, model } = await start();
       const prepared = valuesFor(rows);
-      const feeds = inputs.map((input, index) => [
-        input.name,
-        tensorOf(
-          engine,
-          input,
-          prepared.map((values) => values[index]!),
-          rows.length,
-        ),
-      ]);
+      const spare = rows.length > 1 ? spares.pop() : undefined;
+      const tensors = inputs.map((input, index) => {
+        const own = prepared.map((values) => values[index]!);
+        return tensorOf(engine, input, own, rows.length, spare?.[index]);
+      });
+      const feeds = inputs.map(({ name }, index) => [name, tensors[index]]);
       const results = await model.run(Object.fromEntries(feeds), [fetched]).catch((error: unknown) => {
         if (rows.length === 1)
           refuse("unsupported", `onnxruntime failed on a row: ${causeOf(error)}.`, files.main.name);
       });
+      if (rows.length > 1) spares.push(tensors);
       const output = results?.[fetched];
       if (!output || (rows.length > 1 && output.dims[0] !== rows.length)) return undefined;
       return { shape: rows.length === 1 ? [...output.dims] : [1, ...output.dims.slice(1)], values: valuesOf(output) };

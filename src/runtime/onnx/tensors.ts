@@ -37,30 +37,35 @@ function halfValue(bits: number): number {
   return bits & 0x8000 ? -size : size;
 }
 
-function dataOf({ type }: GraphInput, rows: readonly RowValue[]): Ort.Tensor.DataType {
+function dataOf({ type }: GraphInput, rows: readonly RowValue[], spare: unknown): Ort.Tensor.DataType {
   if (type === "string") return rows.flatMap(({ values }) => values as string[]);
   const width = rows[0]!.values.length;
-  const data = new (ARRAYS[type as keyof typeof ARRAYS] ?? Float64Array)(rows.length * width);
+  const [Values, length] = [ARRAYS[type as keyof typeof ARRAYS] ?? Float64Array, rows.length * width];
+  const data = spare instanceof Values && spare.length === length ? spare : new Values(length);
   for (const [place, { values }] of rows.entries()) data.set(values as NumberArray, place * width);
   if (type === "float16") return Uint16Array.from(data, halfBits);
   if (type === "int64") return BigInt64Array.from(data as Float64Array, BigInt);
   return type === "uint64" ? BigUint64Array.from(data as Float64Array, BigInt) : data;
 }
 
-/** The rows have one shape. Only an input with a batch takes more than one. `count` is for values that each hold several. */
+/**
+ * The rows have one shape. Only an input with a batch takes more than one. `count` is for values that each hold several.
+ * The memory of `spare` is written over if it fits, since collecting it is dear beside a small model's work.
+ */
 export function tensorOf(
   { Tensor }: Engine,
   input: GraphInput,
   rows: readonly RowValue[],
   count = rows.length,
+  spare?: Ort.Tensor,
 ): Ort.Tensor {
   const shape = [...(input.batch === undefined ? [] : [count]), ...rows[0]!.shape];
-  return new Tensor(input.type as Ort.Tensor.Type, dataOf(input, rows), shape);
+  return new Tensor(input.type as Ort.Tensor.Type, dataOf(input, rows, spare?.data), shape);
 }
 
-/** Of a floating-point tensor. Where JavaScript has no Float16Array, half precision comes as its bits. */
+/** A copy of a floating-point tensor's values. Where JavaScript has no Float16Array, half precision comes as its bits. */
 export function valuesOf({ data }: Ort.Tensor): Float32Array | Float64Array {
-  if (data instanceof Float32Array || data instanceof Float64Array) return data;
+  if (data instanceof Float32Array || data instanceof Float64Array) return data.slice();
   return data instanceof Uint16Array
     ? Float32Array.from(data, halfValue)
     : Float32Array.from(data as ArrayLike<number>);
