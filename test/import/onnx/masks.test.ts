@@ -51,6 +51,22 @@ describe("masks of −∞", () => {
     expect((await verdictOf(spec)).allow).toEqual([]);
   });
 
+  const greatest = (keep, ...after) => ({
+    inputs: { x: [2, 2] },
+    stored: { keep: bools(keep, [2, 2]), fill: floats(-Infinity), axis: ints([1]), floor: floats(-9) },
+    nodes: ["s = Where(keep, x, fill)", "top = ReduceMax(s, axis)", ...after],
+  });
+
+  it("stay −∞ in the greatest of a wholly masked row", () => {
+    expect(run(greatest([0, 0, 1, 0], "y = Max(top, floor)"), { x: [5, 2, -3, 7] }).y.data).toEqual([-9, -3]);
+  });
+
+  it("leave the greatest a real number under a causal mask", async () => {
+    const spec = greatest([1, 0, 1, 1], "y = Tanh(top)");
+    expectClose(run(spec, { x: [1, 2, -3, 0.5] }).y.data, [Math.tanh(1), Math.tanh(0.5)]);
+    expect((await verdictOf(spec)).allow).toEqual([]);
+  });
+
   it("are refused where −∞ itself would reach an output", async () => {
     const { errors } = await certify(model(attending(-Infinity, "y = Tanh(s)")), { unsigned: true });
     expect(errors).toEqual([problem("unprovable", /Infinity is not a real number/)]);

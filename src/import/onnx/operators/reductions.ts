@@ -50,7 +50,7 @@ const fractional = (f: (u: Tensor, axes: Axes, node: Call) => Tensor, ofNothing?
 function greatest(node: Call, axes: Axes): Masked {
   return axes.reduce(({ tensor, live }: Masked, axis) => {
     const any = live && reduceMax(live.broadcast(tensor.shape), [axis]);
-    const isCertain = any?.isStatic && tensor.size <= MOST_CHECKED && storedValue(any).data.includes(0);
+    const isCertain = any?.isStatic && tensor.size <= MOST_CHECKED && !storedValue(any).data.includes(0);
     return { tensor: reduceMax(belowAll({ tensor, live }, axis), [axis]), live: isCertain ? undefined : any };
   }, node.masked(0));
 }
