@@ -44,7 +44,8 @@ export class Slots {
     if (name === undefined || HAS_NO_SLOT.test(node.op) || !this.hasFixedShape(name)) return;
     const isFirst = name === this.infos[0]!.name;
     if (isFirst && (index === 0 || IS_PRODUCT.test(node.op))) return;
-    (index > 0 || node.op === "Gather" ? this.certain : this.possible).add(name);
+    const multipliesData = IS_PRODUCT.test(node.op) && inputs.slice(1).some((other) => this.mayBeData(other));
+    (index > 0 || node.op === "Gather" || multipliesData ? this.certain : this.possible).add(name);
   }
 
   /** The inputs to take as weights: those in slots, and any other of a fixed shape that the user names. */
@@ -57,6 +58,12 @@ export class Slots {
       .filter((name, at) => mayBeWeight(name, at) && isNamed(draft, [name, ...readersOf(name)]));
     const weights = new Set([...this.certain, ...named]);
     return weights.size > 0 ? weights : this.possible;
+  }
+
+  /** The first input, or a computed value. Any other input on the right of a product is taken for the weight. */
+  private mayBeData(term: Term | undefined): boolean {
+    const name = inputBehind(term);
+    return name === undefined ? term !== undefined && !term.constant : name === this.infos[0]!.name;
   }
 
   private hasFixedShape(name: string): boolean {

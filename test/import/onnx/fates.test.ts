@@ -138,6 +138,15 @@ describe("the budget", () => {
     expect(await verdictOf(spec)).toMatchObject({ parameters, allow: [] });
   });
 
+  it.each([
+    ["declares too many chosen places in a sequence", columns, ["frozen"]],
+    ["takes each place of a sequence in turn", listOf(200, (at) => at), []],
+  ])("%s", async (_, places, allow) => {
+    const nodes = ["q = SplitToSequence(x)", ...summed(places.length, (at) => [`p${at} = SequenceAt(q, k${at})`])];
+    const stored = numbered(places.length, "k", (at) => ints([places[at]], []));
+    expect((await verdictOf({ inputs: { x: [200] }, stored, nodes })).allow).toEqual(allow);
+  });
+
   it("declares too many starts of slices", async () => {
     const slice = (at) => [[`p${at} = Slice(x)`, { starts: [columns[at]], ends: [columns[at] + 1], axes: [1] }]];
     expect((await verdictOf({ opset: 9, inputs: wide, nodes: summed(columns.length, slice) })).allow).toEqual([
@@ -297,6 +306,23 @@ describe("a file without its weights", () => {
       inputs: { x: [1, 4] },
       import: { weights: false },
     });
+  });
+
+  it.each([
+    ["the data", ["h = MatMul(left, x)"]],
+    ["a hidden layer", ["r = Relu(x)", "h = MatMul(left, r)"]],
+  ])("has a weight on the left of %s named too", async (_, nodes) => {
+    const both = { inputs: { x: [4, 2], left: [1, 4], right: [2, 3] }, nodes: [...nodes, "y = MatMul(h, right)"] };
+    expect((await errorsOf(both)).map(({ at }) => at)).toEqual(["left", "right"]);
+    expect((await errorsOf(both, { trainable: ["right"] })).map(({ at }) => at)).toEqual(["left"]);
+  });
+
+  it("keeps as data a second input that a weight multiplies", async () => {
+    const towers = {
+      inputs: { x: [1, 4], z: [1, 3], a: [4, 2], b: [3, 2] },
+      nodes: ["p = MatMul(x, a)", "q = MatMul(z, b)", "y = Add(p, q)"],
+    };
+    expect((await verdictOf(towers, { trainable: ["a", "b"] })).parameters).toBe(14);
   });
 
   it("is told from a model that stores weights and multiplies two inputs", async () => {

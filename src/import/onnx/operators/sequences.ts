@@ -2,6 +2,7 @@
 import { squeeze, stack } from "../../../layers/shaping.js";
 import { axisOf } from "../../../program/shape.js";
 import type { Call } from "../call.js";
+import { settingOf } from "../roles/role.js";
 import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, type Term } from "../term.js";
 import type { DataType } from "../types.js";
@@ -10,6 +11,7 @@ import { joined } from "./shapes.js";
 import { evenLengths, pieces } from "./slices.js";
 
 const MOST_ITEMS = 2 ** 14;
+const PLACE = settingOf("a place in a sequence");
 
 const sequenceOf = (items: readonly Term[], type: DataType): Term => ({ type, shape: [], items });
 const itemsOf = (node: Call): readonly Term[] => node.input(0).items ?? node.invalid("its input 1 is no sequence");
@@ -17,7 +19,7 @@ const itemsOf = (node: Call): readonly Term[] => node.input(0).items ?? node.inv
 /** The place that an input names, which may be `beyond` places past the last item. By default the last that it may be. */
 function placeOf(node: Call, input: number, beyond: number): number {
   const { length } = itemsOf(node);
-  const given = node.has(input) ? node.number(input) : length - 1 + beyond;
+  const given = node.has(input) ? node.number(input, PLACE) : length - 1 + beyond;
   const place = given < 0 ? given + length : given;
   return place >= 0 && place < length + beyond ? place : node.invalid(`a sequence of ${length} has no place ${given}`);
 }
