@@ -52,8 +52,7 @@ export function locating<T>(batch: Batch, work: () => Promise<T>): Promise<T> {
   });
 }
 
-/** The caller closes the plan's session. An audit, which isn't cautious, also takes the rows in an order of its own. */
-export async function measure(plan: DataPlan, judging: Judging, { onProgress, signal }: Watch): Promise<Measurement> {
+async function countRows(plan: DataPlan, judging: Judging, { onProgress, signal }: Watch): Promise<Measurement> {
   const { data, run, label, by, reading, classes } = plan;
   const wanted = wantedOf(plan, judging.kind === "regression");
   const labelAt = run?.features.wanted.length ?? 0;
@@ -126,4 +125,10 @@ export async function measure(plan: DataPlan, judging: Judging, { onProgress, si
     onProgress?.({ done: 1, total: 1, activity: "" });
     await scorer.close();
   }
+}
+
+/** The caller closes the plan's session. An audit, which isn't cautious, also takes the rows in an order of its own. */
+export async function measure(plan: DataPlan, judging: Judging, watch: Watch): Promise<Measurement> {
+  const measured = await countRows(plan, judging, watch);
+  return plan.run?.session.hasRetracted?.() && !plan.predictions ? countRows(plan, judging, watch) : measured;
 }

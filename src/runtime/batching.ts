@@ -13,6 +13,8 @@ const SAME_RESULT = 2e-5;
 const FIRST_CHECKS = 4;
 
 export class Batching {
+  /** Set once a batch differs from its rows run alone, after earlier batches had been taken as good. */
+  hasRetracted = false;
   private isTried = false;
   private isKnownRepeatable = false;
 
@@ -54,8 +56,9 @@ export class Batching {
 
   private async together(rows: readonly number[], run: RunRows): Promise<Scores | undefined> {
     const scores = await run(rows);
-    const checks = this.isTried ? 1 : Math.min(FIRST_CHECKS, rows.length);
-    if (scores && !this.isTried && !(await isUnmovedByOthers(rows, scores, run))) return undefined;
+    const isFirst = !this.isTried;
+    const checks = isFirst ? Math.min(FIRST_CHECKS, rows.length) : 1;
+    if (scores && isFirst && !(await isUnmovedByOthers(rows, scores, run))) return undefined;
     this.isTried = true;
     // The last row is the one that a running sum, or any other state, would change most.
     for (let check = 0; scores && check < checks; check++) {
@@ -64,8 +67,10 @@ export class Batching {
       if (
         !sameShape(single.shape, scores.shape) ||
         relativeDifference(single.values, rowOf(scores, place)) > SAME_RESULT
-      )
+      ) {
+        this.hasRetracted = !isFirst;
         return undefined;
+      }
     }
     return scores;
   }

@@ -62,6 +62,8 @@ export interface Session {
   start(): Promise<Evidence["runtime"]>;
   /** Each row's result is that of running it alone. There is an input for each slot or text, or one image. */
   score(inputs: readonly Input[], rows: number): Promise<Scores>;
+  /** Whether scores that it gave have turned out to depend on their batch. From then on it runs rows alone. */
+  hasRetracted?(): boolean;
   /** Of one row: its inputs as the reference evaluator takes them, and what that should then give. */
   witness(inputs: readonly Input[]): Promise<{ feeds: Record<string, PlainTensor>; expected: Scores["values"] }>;
   close(): Promise<void>;

@@ -38,7 +38,33 @@ describe("a graph's operators", () => {
     ["argmax's default axis", ["y = ArgMax(x)"]],
     ["a layer normalisation", [["y = LayerNormalization(x, b)", { axis: -2 }]]],
     ["batch statistics", [["y = BatchNormalization(x, b, b, b, b)", { training_mode: 1 }]]],
+    ["a transpose", ["t = Transpose(x)", "y = ReduceMean(t, second)"]],
+    ["a stated transpose", ["r = Relu(x)", ["t = Transpose(r)", { perm: [1, 0] }], "y = ReduceMean(t, second)"]],
+    ["an axis put first", ["u = Unsqueeze(x, first)", "y = ReduceMean(u, second)"]],
+    ["flattening all", [["f = Flatten(x)", { axis: 0 }], "y = ReduceMean(f, second)"]],
+    ["a reshape to one row", [["s = Constant()", { value_ints: [1, -1] }], "y = Reshape(x, s)"]],
+    ["picking a row", ["y = Gather(x, zero)"]],
+    ["slicing rows", ["y = Slice(x, first, second)"]],
+    ["joining rows", [["y = Concat(x, x)", { axis: 0 }]]],
+    ["a product over rows", ["y = MatMul(w, x)"]],
+    ["a product of transposed rows", [["y = Gemm(x, w)", { transA: 1 }]]],
+    ["a sum by an equation", [["y = Einsum(x)", { equation: "bi->i" }]]],
+    ["the batch's size", ["s = Shape(x)", "n = Gather(s, zero)", ["f = Cast(n)", { to: 1 }], "y = Add(x, f)"]],
+    [
+      "that size, counted from the end",
+      ["s = Shape(x)", "n = Gather(s, beforeLast)", "g = Gather(b, n)", "y = Add(x, g)"],
+    ],
+    ["the number of values", ["n = Size(x)", ["f = Cast(n)", { to: 1 }], "y = Div(x, f)"]],
   ])("may mix rows by %s", (_, nodes) => expect(mixes(nodes)).toBe(true));
+
+  it("keep rows apart in a pipeline that joins encoded columns", () => {
+    const nodes = [
+      "c = ai.onnx.ml:ArrayFeatureExtractor(x, first)",
+      ["h = ai.onnx.ml:OneHotEncoder(c)", { cats_int64s: [1, 2] }],
+      ["y = Concat(h, h)", { axis: -1 }],
+    ];
+    expect(mixes(nodes, { domains: { "ai.onnx.ml": 3 } })).toBe(false);
+  });
 
   it("may mix rows in a function, whose names are its own", () => {
     const functions = { Top: { inputs: ["x", "second"], nodes: ["y = ReduceMax(x, second)"] } };
@@ -53,6 +79,15 @@ describe("a graph's operators", () => {
     ["an axis before the last of three", ["u = Unsqueeze(x, last)", "y = ReduceSum(u, beforeLast)"]],
     ["a running sum along a row", ["y = CumSum(x, one)"]],
     ["stored batch statistics", ["y = BatchNormalization(x, b, b, b, b)"]],
+    ["a transposed weight", ["t = Transpose(w)", "y = MatMul(x, t)"]],
+    ["a look-up", [["i = Cast(x)", { to: 7 }], "y = Gather(w, i)"]],
+    ["attention", ["u = Unsqueeze(x, last)", ["t = Transpose(u)", { perm: [0, 2, 1] }], "y = MatMul(u, t)"]],
+    ["a row's own length", ["s = Shape(x)", "n = Gather(s, one)", ["f = Cast(n)", { to: 1 }], "y = Div(x, f)"]],
+    [
+      "the batch's size as a shape",
+      ["s = Shape(x)", "n = Gather(s, first)", ["to = Concat(n, last)", { axis: 0 }], "y = Reshape(x, to)"],
+    ],
+    ["a constant for each row", ["s = Shape(x)", "e = Expand(b, s)", "y = Add(x, e)"]],
   ])("keep rows apart with %s", (_, nodes) => expect(mixes(nodes)).toBe(false));
 });
 

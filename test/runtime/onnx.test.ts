@@ -44,6 +44,13 @@ describe("a row's result is that of running it alone", () => {
     expect(errors).toBe("0");
   });
 
+  it("though only a later batch shows that rows affect one another", async () => {
+    // Trilu zeroes every row of a batch but the first two. Alone, each "0,9" row is wrong; zeroed, it is right.
+    const spec = { inputs, stored: { lead: floats([1, 0]) }, nodes: ["t = Trilu(x)", "y = Add(t, lead)"] };
+    const many = Array.from({ length: 8192 }, (_, row) => ([101, 201, 8191].includes(row) ? "0,9,0" : "0,0,0"));
+    expect((await evaluated(spec, ["a,b,y", ...many])).errors).toBe("3");
+  });
+
   it("though it is quantised dynamically", async () => {
     const nodes = ["q, scale, zero = DynamicQuantizeLinear(x)", "y = DequantizeLinear(q, scale, zero)"];
     expect((await evaluated({ inputs, nodes }, rows)).errors).toBe("0");

@@ -91,6 +91,7 @@ export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> 
         groups,
       );
     },
+    hasRetracted: () => batching.hasRetracted,
     async witness(given) {
       const values = await feeder.valuesOf(given, 0);
       const plain = (

@@ -93,6 +93,7 @@ export function sessionOf(
     hasOneShape: form.kind === "slots",
     start: async () => ({ name: "transformers", version: (await start()).version }),
     score: async (inputs, rows) => batching.score(rows, run, groupedBy(await hold(inputs, rows))),
+    hasRetracted: () => batching.hasRetracted,
     async witness(inputs) {
       await hold(inputs, 1);
       const { feeds } = await python!.ask("feeds", { row: 0 }, Feeds);
