@@ -3,7 +3,13 @@ import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { printable, printableJson } from "../../checker/base/index.js";
 import { progressOnTerminal } from "../../checker/node/index.js";
-import { layOutParagraphs, showBound, showConfidence, showLoss } from "../../checker/text/index.js";
+import {
+  evidenceAssumptions,
+  layOutParagraphs,
+  showBound,
+  showConfidence,
+  showLoss,
+} from "../../checker/text/index.js";
 import { grouped } from "../base/wording.js";
 import type { Compressed, Standing } from "../compress/result.js";
 import { COMPRESS_OPTIONS } from "../options/calls.js";
@@ -12,6 +18,15 @@ import { stage } from "../pipeline/stage.js";
 import { examples, optionsOf, withFlags } from "./flags.js";
 import { type Destination, destinationOf } from "./model-files.js";
 import { conclude, printNotes, wordNotes } from "./terminal.js";
+
+function assumptionsFor(train: Standing, hasReference: boolean): string[] {
+  const restsOnArchitecture = train.bound < train.routes.described;
+  return [
+    ...evidenceAssumptions({ train }),
+    ...(hasReference ? ["The reference was fixed before the rows were seen."] : []),
+    ...(restsOnArchitecture ? ["The architecture, and every value held fixed, were chosen without seeing them."] : []),
+  ];
+}
 
 function describeCompression(compressed: Compressed, out: string, hasReference: boolean): string {
   const { lossName, scale, delta, before, after, baseline, changed } = compressed;
@@ -26,14 +41,15 @@ function describeCompression(compressed: Compressed, out: string, hasReference: 
   const verdict = after.vacuous ? "The guarantee is vacuous: it is no better than a constant answer. " : "";
   const lead = `${verdict}Wrote ${printable(out)}, with new values in ${changed.length} of its tensors.`;
   const terms = `${showConfidence(delta)} confidence, from ${grouped(compressed.examples)} training examples. The best constant answer has ${showLoss(judged, baseline)}.`;
-  const assumed = `It assumes that the rows are independent draws from where the model will be used${hasReference ? ", and that the reference was fixed before they were seen" : ""}.`;
+  const assumed = assumptionsFor(after, hasReference).join(" ");
   return [
     layOutParagraphs([lead]),
     table
       .map(([label, ...cells]) => `  ${label!.padEnd(24)}${cells.map((cell) => cell.padStart(14)).join("")}`)
       .join("\n"),
     layOutParagraphs([
-      `The guarantee holds with ${terms} ${assumed} To sign it, run \`tamecert certify\` on the new model, with the same options.`,
+      `The guarantee holds with ${terms} To sign it, run \`tamecert certify\` on the new model, with the same options.`,
+      `Assumed: ${assumed}`,
     ]),
   ].join("\n\n");
 }

@@ -29,6 +29,19 @@ describe("tamecert compress", { timeout: 120_000 }, () => {
       expect.stringMatching(/before +after\n +training error .*%.*%\n +bits .*\n +guarantee .*%.*%/),
     ]);
     expect(readdirSync(folder)).toEqual([...before, "small.onnx"].sort());
+    expect(stdout.replace(/\s+/g, " ")).toMatch(
+      /Assumed: .*independent draws.*columns' names.*The reference was fixed/,
+    );
+  });
+
+  it("says that the architecture is assumed only if the bound rests on it", () => {
+    const { tamecert } = prepared();
+    const run = (flags) => tamecert(`compress m.onnx --train train.csv ${flags}`).stdout;
+    // Without a reference the whole file is described, which costs more than its 24 weights at 32 bits.
+    const { routes } = JSON.parse(run("--out a.onnx --json")).after;
+    expect(routes.stored).toBeLessThan(routes.described);
+    expect(run("--out b.onnx").replace(/\s+/g, " ")).toContain("The architecture, and every value held fixed");
+    expect(run("--out c.onnx --reference old.onnx")).not.toContain("architecture");
   });
 
   it("refuses, before any work, to write over what it reads", () => {
