@@ -17,7 +17,9 @@ import { showFailure, showProgress, showValid, showWaiting } from "./render.js";
 import type { Tray } from "./tray.js";
 
 function reject(tray: Tray, failure: Rejected, notes: readonly string[] = []): void {
-  const isMissing = failure.errors.some(({ message }) => / is missing\b/.test(spell(message, asLabel)));
+  const isMissing = failure.errors.some(
+    ({ code, message }) => code === "digest" && / is missing\b/.test(spell(message, asLabel)),
+  );
   const mayBeLink = isMissing && tray.items.some(({ isFolder }) => isFolder);
   showFailure(failure, mayBeLink ? [...notes, `A file that is missing may be a link. ${LINKS}`] : notes);
   unfoldMentioned(failure.errors);
