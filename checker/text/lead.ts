@@ -51,26 +51,27 @@ function baseline(judged: Judged, sample: Worded<SampleSummary>): string {
 
 const VACUOUS = "is vacuous: it is no better than a constant answer";
 
+const didNoBetter = ({ loss }: Judged): string =>
+  `The model itself did no better on these examples${loss === "zero-one" ? "" : ", at this scale"}.`;
+
 export function testLead(judged: Judged, test: Worded<TestSummary>): string {
   if (!test.vacuous) return `With ${promise(judged, test)} ${baseline(judged, test)}.`;
-  const help =
-    test.loss < test.baseline
-      ? "More test examples would tighten it."
-      : `The model itself did no better on these examples${judged.loss === "zero-one" ? "" : ", at this scale"}.`;
+  const help = test.loss < test.baseline ? "More test examples would tighten it." : didNoBetter(judged);
   return `The guarantee from the test set ${VACUOUS}. With ${promise(judged, test)} ${baseline(judged, test)}. ${help}`;
 }
 
 function trainingLead(summary: AnySummary, train: TrainSummary, spelling: Spelling): string {
   if (!train.vacuous)
     return `From its training data alone, and with ${promise(summary, train)} ${baseline(summary, train)}.`;
+  const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.`;
+  if (train.loss >= train.baseline) return `${bound} ${didNoBetter(summary)}`;
   const isUnchecked = train.describedBits !== null && !summary.checked.description;
   const files = [option("model"), ...(train.reference.length > 0 ? [option("reference")] : [])]
     .map(spelling)
     .join(" and ");
   const help = isUnchecked
     ? `Its description of the files was not checked, and may give a better one. That needs ${files}.`
-    : `A test set would give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
-  const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.`;
+    : `A test set may give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
   return summary.test && !isUnchecked ? bound : `${bound} ${help}`;
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { describeValid } from "../../checker/text/describe.js";
-import { evidenceOnly, test, testAlone, trainAlone } from "../../scripts/vectors/evidence.js";
+import { evidenceOnly, test, testAlone, train, trainAlone } from "../../scripts/vectors/evidence.js";
 import { edited, subjects } from "../../scripts/vectors/sample.js";
 import { linear, network, reportMeasured, reportOf, reportOn, WRITERS, wordsOf } from "./support.js";
 
@@ -32,6 +32,14 @@ describe.each(Object.entries(FORMS))("%s", (_, write) => {
   it("says first that a guarantee no better than the baseline is vacuous", async () => {
     const report = reportMeasured(testAlone, test({ baseline: "0.1" }));
     expect(await opening(report)).toMatch(/test set is vacuous.*10.7%.*wrong on 10%.*More test examples/);
+  });
+
+  it("holds out hope only for a model that beats a constant answer on its training rows", async () => {
+    // 150 of the 1,000 rows are wrong.
+    const [beaten, unbeaten] = ["0.2", "0.15"].map((baseline) => reportMeasured(trainAlone, train({ baseline })));
+    expect(await opening(beaten)).toMatch(/training data is vacuous.*may give a better one/);
+    expect(await opening(unbeaten)).toMatch(/training data is vacuous.*The model itself did no better/);
+    expect(await opening(unbeaten)).not.toContain("may give");
   });
 
   it("opens with no guarantee from a description that wasn't checked", async () => {
@@ -109,6 +117,8 @@ it("the page is green only for a useful guarantee, on a signature and files that
   });
   const measured = await reportMeasured(testAlone);
   expect([confirmed(measured), measured, confirmed(await large())].map(toneOf)).toEqual(["good", "plain", "vacuous"]);
+  const usefulOnlyFromTraining = await reportMeasured(test({ baseline: "0.1" }));
+  expect(toneOf(confirmed(usefulOnlyFromTraining))).toBe("vacuous");
 });
 
 it("a card shows at most 15 lines, and folds the rest", async () => {

@@ -57,10 +57,11 @@ function toneOf({ runtime, checked, uncovered, ignored }: AnySummary, isVacuous:
 function header(report: Report): Markup {
   const { summary } = report;
   const { paragraphs, vacuous } = leadOf(summary, asFlag);
+  const tone = toneOf(summary, (summary.test ?? summary.train)?.vacuous ?? vacuous);
   const caveat = [caveatOf(summary), ...doubtsOf(summary)].join(" ").trim();
   const tiles = figuresOf(summary).map(([title, value]) => html`<div><dt>${title}</dt> <dd>${value}</dd></div> `);
   return html`<header><p class="kicker">${kindOf(summary)}</p> <h1><bdi>${modelName(report)}</bdi></h1>
-<div class="verdict ${toneOf(summary, vacuous)}">${paragraphs.map((text) => html`<p>${unbroken(text)}</p> `)}</div>
+<div class="verdict ${tone}">${paragraphs.map((text) => html`<p>${unbroken(text)}</p> `)}</div>
 ${caveat && html`<p class="caveat">${caveat}</p>`}<dl class="tiles">${tiles}</dl></header>`;
 }
 
