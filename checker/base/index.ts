@@ -13,5 +13,5 @@ export {
   spell,
 } from "./phrase.js";
 export { printable, printableJson } from "./printable.js";
-export { type ErrorCode, type Objection, type Problem, Rejection } from "./rejection.js";
+export { type ErrorCode, type Objection, Rejection } from "./rejection.js";
 export type { Progress, Watch } from "./watch.js";

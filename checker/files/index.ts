@@ -3,4 +3,3 @@
 export { poolBitsOf } from "./description.js";
 export { holdsNoRows } from "./listed.js";
 export { isCompanion, isFolderConfig, isLoadable } from "./loadable.js";
-export { CHUNK, equalPrefix, SourceText } from "./source-text.js";

@@ -4,10 +4,7 @@ export { remarksAsLabel, remarksInLabel } from "./remarks.js";
 export {
   type AnyStatement,
   type Certificate,
-  type ConditionKind,
   evidenceOf,
-  isProved,
-  type Statement,
 } from "./statement.js";
 export { isFolderOfWeights } from "./v1/layout.js";
 export type * from "./v1/types.js";

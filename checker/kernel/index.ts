@@ -1,9 +1,9 @@
 /** What src/ may use of this folder. */
-export type { Analysis, Condition, Fraction } from "./analysis.js";
+export type { Analysis, Fraction } from "./analysis.js";
 export { layOut as layOutDescription } from "./description/pieces.js";
-export { PoolContents, talliedBits } from "./description/pools.js";
+export { talliedBits } from "./description/pools.js";
 export { entriesOf } from "./description/text.js";
-export { eliasBits, readingBits } from "./evidence/bits.js";
+export { readingBits } from "./evidence/bits.js";
 export { Guarantees } from "./evidence/guarantees.js";
 export { limits } from "./limits.js";
 export { analyse } from "./replay.js";

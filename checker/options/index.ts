@@ -1,2 +1,2 @@
 /** What src/ may use of this folder. */
-export { type AuditOptions, OPTIONS, type OptionName, option, type VerifyOptions } from "./table.js";
+export { type AuditOptions, option, type VerifyOptions } from "./table.js";
