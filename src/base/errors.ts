@@ -20,6 +20,12 @@ export function refuse(code: ErrorCode, message: Phrase, at: Objection["at"] = "
   throw new Refusal([{ code, message, at }]);
 }
 
+export const ABORTED = "The work was aborted.";
+
+export function stopIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) refuse("aborted", ABORTED);
+}
+
 export const rejected = (code: ErrorCode, message: Phrase, at: Objection["at"] = ""): Rejected => ({
   ok: false,
   errors: [{ code, message, at }],

@@ -3,7 +3,7 @@ import type { Analysis, Fraction } from "../../checker/kernel/index.js";
 import { fraction, isLess, parseRational } from "../base/fraction.js";
 import type { CLAIMS, Values } from "../options/table.js";
 import { bisect, least, roundedUp } from "./search.js";
-import { bestStages, convergedStages } from "./stages.js";
+import { bestStages, convergedStages, POOL } from "./stages.js";
 import type { Tally } from "./tally.js";
 
 /** What to claim. Numbers are decimals, as the certificate spells them. */
@@ -23,9 +23,6 @@ export function wantedOf({ epsilon = 0.05, delta = 0.05, samples, holdout }: Val
     holdout: holdout && { samples: BigInt(holdout.samples), loss: spelled(holdout.loss) },
   };
 }
-
-/** The real gap is found from H at this many times the sample (docs/theory.md, "From the count to the claims"). */
-const POOL = 32;
 
 function dimension(analysis: Analysis, tally: Tally): Claims["dimension"] {
   const kind = analysis.dimensionKind;

@@ -14,7 +14,7 @@ import { MARGIN } from "../measure/judge.js";
 import { isZeroOne, type Measurement } from "../measure/measure.js";
 import type { Count } from "../measure/parts.js";
 import { bisect } from "./search.js";
-import { bestStages } from "./stages.js";
+import { bestStages, POOL } from "./stages.js";
 import type { Tally } from "./tally.js";
 
 const MILLION = 1e6;
@@ -93,9 +93,6 @@ export function testSetOf(
     ...(overlap !== undefined && { overlap: String(overlap) }),
   };
 }
-
-/** `real` is found from H at this many times the sample. */
-const POOL = 32;
 
 /** `fitsProgram` says whether every row had the program's own shape, which `real` needs. */
 export function trainingSetOf(

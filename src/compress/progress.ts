@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Watch } from "../../checker/base/index.js";
-import { refuse } from "../base/errors.js";
+import { stopIfAborted } from "../base/errors.js";
 
 /** Says how far some work is, from 0 to 1, and lets a signal in. */
 export type Report = (share: number, activity: string) => Promise<void>;
@@ -10,7 +10,7 @@ export const reportTo =
   async (share, activity) => {
     onProgress?.({ done: Math.min(share, 0.999), total: 1, activity });
     await setImmediate();
-    if (signal?.aborted) refuse("aborted", "The work was aborted.");
+    stopIfAborted(signal);
   };
 
 /** For work that is the stretch from `start` to `end` of the whole. */

@@ -25,7 +25,6 @@ export interface Trial {
   /** All but the head's. */
   weights: Weights;
   bits: readonly number[];
-  loss: number;
   rating: number;
 }
 
@@ -88,10 +87,10 @@ export class Trials {
         (sum, each) => sum + each,
         head ? Math.min(HEAD_BITS * head.weight.count, this.goal.examples / 10) : 0,
       );
-      return { settings, weights, bits, loss, rating: this.goal.rate(loss, all) };
+      return { settings, weights, bits, rating: this.goal.rate(loss, all) };
     } catch (error) {
       if (!(error instanceof Refusal) || error.problems[0]!.code !== "unsupported") throw error;
-      return { settings, weights: new Map(), bits: settings.map(() => 0), loss: 1, rating: Infinity };
+      return { settings, weights: new Map(), bits: settings.map(() => 0), rating: Infinity };
     }
   }
 

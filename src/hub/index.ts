@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { showBytes, type Watch } from "../../checker/base/index.js";
-import { Refusal, refuse } from "../base/errors.js";
+import { Refusal, refuse, stopIfAborted } from "../base/errors.js";
 import { linkInto, removedOnExit } from "../base/scratch.js";
 import { listed, quoted } from "../base/wording.js";
 import { type RemoteFile, RepositoryCache } from "./cache.js";
@@ -87,7 +87,7 @@ export async function fetchFromHub(text: string, watch: Watch): Promise<Fetched>
 
   const unreachable = (error: unknown): Snapshot => {
     if (error instanceof Refusal) throw error;
-    if (watch.signal?.aborted) refuse("aborted", "The work was aborted.");
+    stopIfAborted(watch.signal);
     if (error instanceof hub.HubApiError && error.statusCode < 500 && error.statusCode !== 429) {
       const message = `The hub has no ${quoted(showHubName(name))} for you (status ${error.statusCode}). Check the name and the revision. For a private or gated model, set HF_TOKEN.`;
       refuse("unreadable", message, text);

@@ -1,7 +1,7 @@
 /** Runs every row, and counts. */
 import { type Phrase, phrase, type Watch } from "../../checker/base/index.js";
 import type { Evidence, StatedTask } from "../../checker/format/index.js";
-import { refuse } from "../base/errors.js";
+import { refuse, stopIfAborted } from "../base/errors.js";
 import { grouped, quoted } from "../base/wording.js";
 import type { Batch, Texts, Wanted } from "../data/types.js";
 import { type Shape, sizeOf } from "../program/shape.js";
@@ -95,7 +95,7 @@ async function countRows(plan: DataPlan, judging: Judging, { onProgress, signal 
 
   try {
     for await (const batch of smallBatches(data.batches(wanted), run?.features.form.kind)) {
-      if (signal?.aborted) refuse("aborted", "The work was aborted.");
+      stopIfAborted(signal);
       await locating(batch, () => count(batch));
       onProgress?.({
         done: Math.min(batch.share, 0.999),

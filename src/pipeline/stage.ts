@@ -2,7 +2,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Rejected, Watch } from "../../checker/base/index.js";
-import { rejected, toRejected } from "../base/errors.js";
+import { ABORTED, rejected, toRejected } from "../base/errors.js";
 
 export type Outcome<T> = E.Either<Rejected, T>;
 export type Stage<T> = TE.TaskEither<Rejected, T>;
@@ -13,5 +13,5 @@ export const attempt = <T>(part: () => T): Outcome<T> => E.tryCatch(part, toReje
 /** Runs one part, unless the caller has given up. */
 export function stage<T>({ signal }: Watch, part: () => T | Promise<T>): Stage<T> {
   const run = TE.tryCatch(async () => part(), toRejected);
-  return async () => (signal?.aborted ? E.left(rejected("aborted", "The work was aborted.")) : run());
+  return async () => (signal?.aborted ? E.left(rejected("aborted", ABORTED)) : run());
 }

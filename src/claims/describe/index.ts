@@ -4,7 +4,7 @@ import type { Watch } from "../../../checker/base/index.js";
 import { poolBitsOf } from "../../../checker/files/index.js";
 import type { Description, Subject } from "../../../checker/format/index.js";
 import { layOutDescription } from "../../../checker/kernel/index.js";
-import { refuse } from "../../base/errors.js";
+import { stopIfAborted } from "../../base/errors.js";
 import type { Source } from "../../base/source.js";
 import { CopyFinder } from "./copies.js";
 import { type Plan, planOf, shorter } from "./plan.js";
@@ -54,7 +54,7 @@ export async function describe(
       paused = region.at;
       watch.onProgress?.({ done: paused - text.start, total: text.end - text.start, activity: "describing the files" });
       await setImmediate();
-      if (watch.signal?.aborted) refuse("aborted", "The work was aborted.");
+      stopIfAborted(watch.signal);
     }
     best = shorter(best, planOf(text, regions, finder.copies));
     if (best.estimate > SMALL.pooledBits || text.end > SMALL.sourceBytes) break;

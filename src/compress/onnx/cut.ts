@@ -11,10 +11,16 @@ import { byteLengthOf } from "../../weights/encodings.js";
 import type { Owned } from "./stored.js";
 
 /** With the names that its subgraphs use, some of which are from outside them. */
-export const readsOf = ({ inputs, subgraphs }: GraphNode): string[] => [
+const readsOf = ({ inputs, subgraphs }: GraphNode): string[] => [
   ...inputs.filter(Boolean),
   ...subgraphs.flatMap(({ nodes, outputs }) => [...nodes.flatMap(readsOf), ...outputs.map(({ name }) => name)]),
 ];
+
+export function readersIn(nodes: readonly GraphNode[]): Map<string, GraphNode[]> {
+  const readers = new Map<string, GraphNode[]>();
+  for (const node of nodes) for (const name of readsOf(node)) readers.set(name, [...(readers.get(name) ?? []), node]);
+  return readers;
+}
 
 export interface Part {
   nodes: Set<GraphNode>;
@@ -37,8 +43,7 @@ export function partFor({ nodes }: Graph, output: string, given: ReadonlySet<str
 
 /** The values that follow from these names or nodes. A file need not list its nodes in order. */
 function following({ nodes }: Graph, names: readonly string[], seeds: ReadonlySet<unknown> = new Set()): Set<string> {
-  const readers = new Map<string, GraphNode[]>();
-  for (const node of nodes) for (const name of readsOf(node)) readers.set(name, [...(readers.get(name) ?? []), node]);
+  const readers = readersIn(nodes);
   const reached = new Set([...names, ...nodes.flatMap((node) => (seeds.has(node) ? node.outputs : []))]);
   for (const name of reached)
     for (const { outputs } of readers.get(name) ?? []) for (const output of outputs) reached.add(output);

@@ -3,7 +3,7 @@ import type { Graph, GraphNode } from "../../import/onnx/proto/model.js";
 import { sizeOf } from "../../program/shape.js";
 import { isWhole, valuesIn } from "../tensors.js";
 import type { Layer, Stored, Tensor } from "../types.js";
-import { readsOf } from "./cut.js";
+import { readersIn } from "./cut.js";
 import { nameIn } from "./stored.js";
 
 export interface OnnxLayer extends Layer {
@@ -20,8 +20,7 @@ interface Sighting extends Pick<Layer, "isTransposed"> {
 }
 
 export function layersIn({ nodes }: Graph, stored: readonly Stored[], tensors: readonly Tensor[]): OnnxLayer[] {
-  const readers = new Map<string, GraphNode[]>();
-  for (const node of nodes) for (const name of readsOf(node)) readers.set(name, [...(readers.get(name) ?? []), node]);
+  const readers = readersIn(nodes);
   const onlyReader = (name: string): GraphNode | undefined =>
     readers.get(name)?.length === 1 ? readers.get(name)![0] : undefined;
   const storedAs = (name: string | undefined): Stored | undefined => stored.find((each) => each.name === name);

@@ -6,8 +6,8 @@ import { Natural } from "../../base/codecs.js";
 import { Refusal } from "../../base/errors.js";
 import type { Source } from "../../base/source.js";
 import { listed, quoted } from "../../base/wording.js";
-import { Batching, groupedBy } from "../../runtime/batching.js";
-import { sessionOf } from "../../runtime/transformers/index.js";
+import { type Batching, groupedBy } from "../../runtime/batching.js";
+import { batchingFor, sessionOf } from "../../runtime/transformers/index.js";
 import type { Input, RowForm, Runner, RunOptions, Session } from "../../runtime/types.js";
 import { readSafetensors } from "../../weights/safetensors.js";
 import { type Capture, captured } from "../chunks.js";
@@ -52,7 +52,7 @@ export class TransformersTestbed implements Testbed {
     readonly tensors: readonly Tensor[],
     public layers: readonly Layer[],
   ) {
-    this.batching = new Batching(form.kind === "texts" ? 32 : 16);
+    this.batching = batchingFor(form);
   }
 
   static async open(

@@ -45,6 +45,8 @@ function rowsOf(form: RowForm, inputs: readonly Input[], rows: number): unknown[
   });
 }
 
+export const batchingFor = ({ kind }: RowForm): Batching => new Batching(kind === "texts" ? 32 : 16);
+
 /** `script` names one that extends score.py, whose further methods `python` then reaches. */
 export function sessionOf(
   form: RowForm,
@@ -53,7 +55,7 @@ export function sessionOf(
   output: string,
   script?: string,
 ): Session & { python(): Python; hold(inputs: readonly Input[], rows: number): Promise<string[]> } {
-  const batching = new Batching(form.kind === "texts" ? 32 : 16);
+  const batching = batchingFor(form);
   let python: Python | undefined;
   let started: Promise<{ version: string }> | undefined;
   const start = (): Promise<{ version: string }> => {
