@@ -93,7 +93,7 @@ function fashionIn(workshop: Workshop, runtime: "native" | "embedded", targets: 
 }
 
 export const fashionNative: Case = (workshop) => {
-  if (!hasNativeRuntime()) throw new Skipped("it needs the package onnxruntime-node");
+  if (!hasNativeRuntime()) throw new Skipped("it needs the package onnxruntime-node, as docs/measuring.md says");
   return fashionIn(workshop, "native", { timeRatio: 1.3 });
 };
 

@@ -10,7 +10,8 @@ import { grouped } from "../../base/wording.js";
 import { option } from "../../options/table.js";
 
 const NATIVE = "onnxruntime-node";
-const INSTALL = `\`npm install ${NATIVE}\` beside tamecert, with ONNXRUNTIME_NODE_INSTALL=skip set so that it fetches no GPU files`;
+/** In a clone it is an optional peer, which a plain `npm install` skips in silence. */
+const INSTALL = `\`npm install --save-prod ${NATIVE}\` beside tamecert, with ONNXRUNTIME_NODE_INSTALL=skip set so that it fetches no GPU files`;
 
 /** The embedded runtime has 4 GB of memory, and holds a model twice while it loads. */
 const MOST_EMBEDDED_BYTES = 1.9e9;
