@@ -91,9 +91,9 @@ it("keeps each format in its folder", () => {
   ).toEqual([]);
 });
 
-it("spells a flag only in a table of options or a terminal's front end", () => {
+it("spells a flag of ours only in a table of options or a terminal's front end", () => {
   const maySpell = /^(src\/(cli\/|report\/|options\/table)|checker\/(options\/table|node\/(arguments|command|help)))/;
-  const spellsFlag = (line) => /(?<![\w-])--[a-z]{2}/.test(line) && !/^\s*(\/\/|\/?\*)/.test(line);
+  const spellsFlag = (line) => /(?<![\w-]|npm install )--[a-z]{2}/.test(line) && !/^\s*(\/\/|\/?\*)/.test(line);
   const lines = files.filter((file) => !maySpell.test(file)).flatMap((file) => textOf(file).split("\n"));
   expect(lines.filter(spellsFlag)).toEqual([]);
 });
