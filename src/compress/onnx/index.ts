@@ -2,11 +2,11 @@
 import type * as Ort from "onnxruntime-web";
 import { refuse } from "../../base/errors.js";
 import { bytesSource, type Source } from "../../base/source.js";
-import { indices } from "../../program/shape.js";
-import { Batching, groupedBy } from "../../runtime/batching.js";
+import type { Batching } from "../../runtime/batching.js";
+import { batchingFor, outcomeOf, prepareRows } from "../../runtime/onnx/batches.js";
 import { causeOf, type Engine, openEngine } from "../../runtime/onnx/engine.js";
 import type { OnnxRelease } from "../../runtime/onnx/graph.js";
-import { inOrder, type OnnxSession, sessionOf } from "../../runtime/onnx/index.js";
+import { type OnnxSession, sessionOf } from "../../runtime/onnx/index.js";
 import { tensorOf, valuesOf } from "../../runtime/onnx/tensors.js";
 import type { Input, Session } from "../../runtime/types.js";
 import { type Capture, captured, joinedFloats } from "../chunks.js";
@@ -57,7 +57,7 @@ export class OnnxTestbed implements Testbed {
     const inputs = job.inputs.map(({ name }) => name);
     this.frontier = new Set(frontierOf(graph, inputs, new Set(tensors.map(({ owner }) => owner)), job.fetched));
     this.writer = new PartWriter(release);
-    this.batching = new Batching(job.runsAlone ? 1 : feeder.mostRows);
+    this.batching = batchingFor(job, feeder);
   }
 
   async hold(given: readonly Input[], rows: number): ReturnType<Testbed["hold"]> {
@@ -80,7 +80,7 @@ export class OnnxTestbed implements Testbed {
     const exposed = wanted.filter((name) => !this.release.model.graph.outputs.some((output) => output.name === name));
     this.engine ??= await openEngine(job.runtime);
     this.model ??= await this.engine.load({ ...job.files, exposed });
-    const prepared = await inOrder(indices(rows).map((row) => feeder.valuesOf(given, row)));
+    const { prepared, groups } = await prepareRows(feeder, given, rows);
     const capture: Capture<Feeds> = async (some) => {
       const feeds = Object.fromEntries(
         job.inputs.map((input, index) => [
@@ -92,17 +92,11 @@ export class OnnxTestbed implements Testbed {
           ),
         ]),
       );
-      const results = await this.model!.run(feeds, wanted).catch((error: unknown) => {
-        if (some.length === 1)
-          refuse("unsupported", `onnxruntime failed on a row: ${causeOf(error)}.`, job.files.main.name);
-      });
-      const output = results?.[job.fetched];
-      if (!output || (some.length > 1 && output.dims[0] !== some.length)) return undefined;
-      const shape = some.length === 1 ? [...output.dims] : [1, ...output.dims.slice(1)];
-      const kept = Object.fromEntries([...this.frontier].map((name) => [name, feeds[name] ?? results![name]!]));
-      return { scores: { shape, values: valuesOf(output) }, kept };
+      const outcome = await outcomeOf(job, some.length, this.model!.run(feeds, wanted));
+      if (!outcome) return undefined;
+      const kept = Object.fromEntries([...this.frontier].map((name) => [name, feeds[name] ?? outcome.results[name]!]));
+      return { scores: outcome.scores, kept };
     };
-    const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
     const { scores, calls } = await captured(this.batching, rows, groups, capture);
     return {
       scores,

@@ -5,31 +5,17 @@ import { refuse } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
 import type { Entry } from "../../model/importer.js";
 import { option } from "../../options/table.js";
-import { indices } from "../../program/shape.js";
-import { Batching, groupedBy, isStretch, type RunRows } from "../batching.js";
+import { isStretch, type RunRows } from "../batching.js";
 import { classesIn, ModelConfig, Settings } from "../preprocess/settings.js";
 import type { RowForm, Runner, RunOptions, Session } from "../types.js";
-import { causeOf, type Engine, type OnnxFiles, openEngine } from "./engine.js";
+import { batchingFor, type Job, outcomeOf, prepareRows } from "./batches.js";
+import { type Engine, openEngine } from "./engine.js";
 import { type Feeder, imageFeeder, slotFeeder, takesTokens, textFeeder } from "./feeders.js";
 import { demandRepeatable, readRelease } from "./graph.js";
 import { type GraphInput, inputsOf, rowDimensions, slotOf } from "./inputs.js";
 import { mayMixRows } from "./mixing.js";
 import { judgedOutput } from "./output.js";
-import { type RowValue, tensorOf, valuesOf } from "./tensors.js";
-
-export interface Job {
-  files: OnnxFiles;
-  inputs: readonly GraphInput[];
-  fetched: string;
-  runsAlone: boolean;
-  runtime: string | undefined;
-}
-
-/** As `Promise.all`, but the failure is always the first row's. */
-export async function inOrder<T>(pending: readonly (T | Promise<T>)[]): Promise<T[]> {
-  await Promise.allSettled(pending);
-  return Promise.all(pending);
-}
+import { type RowValue, tensorOf } from "./tensors.js";
 
 /** With what it runs and how it feeds it, so that a changed copy of the model can be run in the same way. */
 export interface OnnxSession extends Session {
@@ -38,8 +24,8 @@ export interface OnnxSession extends Session {
 }
 
 export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> {
-  const { files, inputs, fetched, runsAlone, runtime } = job;
-  const batching = new Batching(runsAlone ? 1 : feeder.mostRows);
+  const { files, inputs, fetched, runtime } = job;
+  const batching = batchingFor(job, feeder);
   let started: Promise<{ engine: Engine; model: Ort.InferenceSession }> | undefined;
   const start = (): NonNullable<typeof started> => {
     started ??= openEngine(runtime).then(async (engine) => ({ engine, model: await engine.load(files) }));
@@ -59,14 +45,9 @@ export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> 
         return tensorOf(engine, input, own, rows.length, spare?.[index]);
       });
       const feeds = inputs.map(({ name }, index) => [name, tensors[index]]);
-      const results = await model.run(Object.fromEntries(feeds), [fetched]).catch((error: unknown) => {
-        if (rows.length === 1)
-          refuse("unsupported", `onnxruntime failed on a row: ${causeOf(error)}.`, files.main.name);
-      });
+      const outcome = await outcomeOf(job, rows.length, model.run(Object.fromEntries(feeds), [fetched]));
       if (rows.length > 1) spares.push(tensors);
-      const output = results?.[fetched];
-      if (!output || (rows.length > 1 && output.dims[0] !== rows.length)) return undefined;
-      return { shape: rows.length === 1 ? [...output.dims] : [1, ...output.dims.slice(1)], values: valuesOf(output) };
+      return outcome?.scores;
     };
 
   return {
@@ -82,9 +63,7 @@ export function sessionOf(job: Job, feeder: Feeder): Omit<OnnxSession, "files"> 
           isStretch(some) ? [stretchOf(given, some[0]!, some.length)] : some.map((row) => stretchOf(given, row, 1));
         return batching.score(rows, runner(valuesFor));
       }
-      const pending = indices(rows).map((row) => feeder.valuesOf(given, row));
-      const prepared = await inOrder(pending);
-      const groups = feeder.hasOneShape ? undefined : groupedBy(prepared.map(([first]) => first!.shape.join()));
+      const { prepared, groups } = await prepareRows(feeder, given, rows);
       return batching.score(
         rows,
         runner((some) => some.map((row) => prepared[row]!)),
