@@ -4,6 +4,7 @@ import { showCount } from "../../checker/base/index.js";
 import type { Evidence } from "../../checker/format/index.js";
 import { leastSample } from "../../checker/text/index.js";
 import type { AnySummary, PartSummary } from "../../checker/verdict/index.js";
+import { statedBound } from "../claims/routes.js";
 
 export type Topic = "guarantees" | "data" | "conditions" | "parameters" | "architecture" | "files";
 
@@ -48,10 +49,9 @@ const partName = ({ by, value }: PartSummary): string => `where ${by.toLowerCase
 
 /** No files are at hand, so a description counts as it is stated. */
 function bounds({ summary: { test }, evidence }: Compared): Record<string, Value> {
-  const routes = evidence?.train?.routes;
   return {
     "from the test set": test?.bound,
-    "from the training set": routes && Math.min(Number(routes.stored ?? 1), Number(routes.described ?? 1)),
+    "from the training set": evidence?.train && statedBound(evidence.train),
     ...byName(test?.parts ?? [], (part) => [partName(part), part.bound]),
   };
 }

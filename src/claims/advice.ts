@@ -5,6 +5,7 @@ import { type Analysis, readingBits } from "../../checker/kernel/index.js";
 import { grouped } from "../base/wording.js";
 import { option } from "../options/table.js";
 import type { Confidence } from "./guarantees.js";
+import { statedBound } from "./routes.js";
 
 /** kl(p ‖ q), for 0 ≤ p < q < 1. */
 export const divergence = (p: number, q: number): number =>
@@ -16,9 +17,9 @@ export function adviceOnTraining(
   analysis: Analysis | undefined,
   isBooster: boolean,
 ): Phrase[] {
-  const { examples, errors, routes, description } = train;
+  const { examples, errors, description } = train;
   const baseline = Number(train.baseline);
-  if (Math.min(Number(routes.stored ?? 1), Number(routes.described ?? 1)) < baseline) return [];
+  if (statedBound(train) < baseline) return [];
   const loss = errors === undefined ? Number(train.loss) : Number(errors) / Number(examples);
   const vacuous = "No route from the training data says anything";
   if (loss >= baseline) return [`${vacuous}, as the model does no better than a constant answer even on these rows.`];
