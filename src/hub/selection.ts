@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { isCompanion, isLoadable } from "../../checker/files/index.js";
 import { refuse } from "../base/errors.js";
 import { listed, quoted } from "../base/wording.js";
+import { SETTINGS_FILES } from "../model/settings-files.js";
 import { type HubName, showHubName } from "./name.js";
 
 export interface Selection {
@@ -62,8 +63,6 @@ function selectFolder(name: HubName, paths: readonly string[]): Selection {
   };
 }
 
-const PREPARES_ROWS = ["config.json", "tokenizer.json", "tokenizer_config.json", "preprocessor_config.json"];
-
 function selectFile(path: string, paths: readonly string[]): Selection {
   const main = posix.basename(path);
   const beside = within(paths, posix.dirname(path));
@@ -75,7 +74,7 @@ function selectFile(path: string, paths: readonly string[]): Selection {
     (split !== null && each.startsWith(split[1]!) && each.endsWith(split[2]!));
   const files = new Map([...beside].filter(([each]) => isPart(each)));
   // An export often lies in onnx/, and its tokenizer at the top.
-  for (const each of main.endsWith(".onnx") ? PREPARES_ROWS : []) {
+  for (const each of main.endsWith(".onnx") ? SETTINGS_FILES : []) {
     const found = beside.get(each) ?? (paths.includes(each) ? each : undefined);
     if (found) files.set(each, found);
   }

@@ -2,10 +2,11 @@
 import { refuse } from "../../base/errors.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Images, Numbers } from "../../data/types.js";
+import { PREPROCESSOR, TOKENIZER } from "../../model/settings-files.js";
 import { type Shape, sizeOf } from "../../program/shape.js";
 import { imageStepsOf } from "../preprocess/image-processor.js";
 import { decodePicture } from "../preprocess/picture.js";
-import { type ModelConfig, PREPROCESSOR, type Settings, TOKENIZER } from "../preprocess/settings.js";
+import type { ModelConfig, Settings } from "../preprocess/settings.js";
 import { type Encoded, openTokenizer } from "../preprocess/tokenizer.js";
 import { RowFault } from "../rows.js";
 import type { Input, Session, Strings } from "../types.js";

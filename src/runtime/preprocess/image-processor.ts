@@ -2,8 +2,9 @@
 import * as t from "io-ts";
 import { PositiveInteger } from "../../base/codecs.js";
 import { refuse } from "../../base/errors.js";
+import { PREPROCESSOR } from "../../model/settings-files.js";
 import { cropped, FILTERS, type Picture, resized } from "./resize.js";
-import { orNull, PREPROCESSOR, type Settings } from "./settings.js";
+import { orNull, type Settings } from "./settings.js";
 
 const Size = orNull(
   t.union([

@@ -4,11 +4,9 @@ import { decode } from "../../base/codecs.js";
 import { readJson } from "../../base/json.js";
 import type { Folder, Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
+import { PREPROCESSOR, SETTINGS_FILES, TOKENIZER } from "../../model/settings-files.js";
 
-export const PREPROCESSOR = "preprocessor_config.json";
-export const TOKENIZER = "tokenizer.json";
-const NAMES = ["config.json", PREPROCESSOR, TOKENIZER, "tokenizer_config.json"] as const;
-type Name = (typeof NAMES)[number];
+type Name = (typeof SETTINGS_FILES)[number];
 
 /** Reads files from a folder, and remembers which, since each becomes a subject. */
 export class Settings {
@@ -23,7 +21,7 @@ export class Settings {
   /** All that a model of texts or images may be run with. A model of anything else reads none. */
   all(): Source[] {
     if (!this.has(TOKENIZER) && !this.has(PREPROCESSOR)) return [];
-    return NAMES.filter((name) => this.has(name)).map((name) => this.folder!.open(name));
+    return SETTINGS_FILES.filter((name) => this.has(name)).map((name) => this.folder!.open(name));
   }
 
   read<A>(name: Name, codec: t.Type<A, unknown>): A | undefined {

@@ -1,7 +1,8 @@
 /** Text to token ids, by the tokenizer.json beside a model. The library neither truncates nor pads, so that is here. */
 import * as t from "io-ts";
 import { refuse } from "../../base/errors.js";
-import { type ModelConfig, orNull, type Settings, TOKENIZER } from "./settings.js";
+import { TOKENIZER } from "../../model/settings-files.js";
+import { type ModelConfig, orNull, type Settings } from "./settings.js";
 
 const TokenizerFile = t.partial({
   truncation: orNull(

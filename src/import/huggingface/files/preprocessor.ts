@@ -1,9 +1,8 @@
 import { isRecord, readJson } from "../../../base/json.js";
 import type { Folder } from "../../../base/source.js";
+import { PREPROCESSOR } from "../../../model/settings-files.js";
 import type { Pair } from "../../../networks/blocks/inputs.js";
 import { Size } from "../../../networks/config.js";
-
-const PREPROCESSOR = "preprocessor_config.json";
 
 function pairOf(size: unknown): Pair | undefined {
   const {
