@@ -23,7 +23,7 @@ async function openFolder(files: readonly Source[], note: Note): Promise<Part> {
   return joinParts(parts);
 }
 
-export async function openData(path: string): Promise<Dataset> {
+export async function openData(path: string, _reading: { encoding?: string } = {}): Promise<Dataset> {
   const notes: string[] = [];
   const note: Note = (sentence) => {
     if (notes.length > MOST_NOTES || notes.includes(sentence)) return;

@@ -55,7 +55,24 @@ export interface Batch {
   share: number;
 }
 
+/** What the log of a language model's evaluation says beyond its rows. Columns are given by their places. */
+export interface EvaluationLog {
+  tool: "lm-evaluation-harness" | "inspect";
+  task: string;
+  /** Whether answers were sampled, so that another run would give others. */
+  isSampled: boolean;
+  /** The columns of grades, each a number in [0, 1] under the tool's own name. */
+  grades: readonly number[];
+  /** The id of a row's document or sample. Its epochs share it. */
+  unit: number;
+  /** What pairs a row with another log's: the id, with any epoch. No two rows share it. */
+  key: number;
+  /** A digest of the question and its target, which doesn't depend on the model. */
+  document: number;
+}
+
 export interface Dataset {
+  log?: EvaluationLog;
   /** Every file that rows are read from, in the order of reading, each named as a subject is. */
   files: readonly Source[];
   /** Without an unnamed index column. */

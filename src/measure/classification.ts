@@ -67,7 +67,7 @@ export class Classification implements Judge {
     return this.scoring.labels.placesOf(column as Extract<Column, { kind: "texts" }>);
   }
 
-  lossesOf(scores: Float32Array | Float64Array, labels: NumberArray, rows: number): Float64Array {
+  lossesOf(scores: Float32Array | Float64Array, labels: NumberArray, rows: number, answers?: Int32Array): Float64Array {
     const { count, inner } = this.scoring;
     const { positions } = this.task;
     const losses = new Float64Array(rows);
@@ -76,7 +76,7 @@ export class Classification implements Judge {
       for (let position = 0; position < positions; position++) {
         const truth = labels[row * positions + position]!;
         const start = (row * positions + position - (position % inner)) * count + (position % inner);
-        const answer = this.answerAt(scores, start, truth);
+        const answer = answers?.[row * positions + position] ?? this.answerAt(scores, start, truth);
         if (answer !== truth) wrong++;
         this.frequencies[position * this.classCount + truth]!++;
         if (this.confused) this.confused[truth * this.classCount + answer]!++;

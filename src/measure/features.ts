@@ -25,6 +25,8 @@ export interface Features {
   fills: { slot: Slot; stretches: Stretch[] }[];
   /** Columns that would have been features, had they not been set aside. */
   setAside: number[];
+  /** The model's named features that `features` feeds from a column of another name. */
+  renamed?: { feature: string; column: string }[];
   notes: string[];
 }
 

@@ -1,4 +1,5 @@
 /** Fills a model's inputs from a batch's columns. Numbers are cast, and never scaled. */
+import type { Caution } from "../../checker/format/index.js";
 import { grouped, listed, quoted } from "../base/wording.js";
 import type { Column, Numbers, Texts } from "../data/types.js";
 import { numberIn } from "../data/words.js";
@@ -38,7 +39,12 @@ export class InputFiller {
   constructor(
     private readonly features: Features,
     private readonly names: readonly string[],
+    readonly missing?: number,
   ) {}
+
+  get cautions(): Caution[] {
+    return [...this.unseen].map(([column, count]) => ({ kind: "unseen-category", column, count: String(count) }));
+  }
 
   get notes(): string[] {
     return [...this.unseen].map(

@@ -19,7 +19,7 @@ export interface Judge {
   /** The classes, where each row has one. */
   classes?: readonly string[];
   labelsOf(column: Column): NumberArray;
-  lossesOf(scores: Float32Array | Float64Array, labels: NumberArray, rows: number): Float64Array;
+  lossesOf(scores: Float32Array | Float64Array, labels: NumberArray, rows: number, answers?: Int32Array): Float64Array;
   /** Of all the rows so far. */
   finish(): { baseline: number; confusion?: Confusion; notes: Phrase[] };
 }

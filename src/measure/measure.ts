@@ -61,8 +61,11 @@ async function countRows(plan: DataPlan, judging: Judging, { onProgress, signal 
     new InputFiller(
       run.features,
       wanted.map(({ index }) => data.columns[index]!.name),
+      reading.missing === undefined ? undefined : Number(reading.missing),
     );
-  const scorer = plan.predictions ? await predictionScorer(plan) : await modelScorer(run!.session, !judging.isCautious);
+  const scorer = plan.predictions
+    ? await predictionScorer(plan)
+    : await modelScorer(run!.session, judging.shuffles === true);
   const [parts, fingerprints] = [new Parts(by.map((index) => data.columns[index]!.name)), new Fingerprints()];
   const notes: Phrase[] = [...(run?.features.notes ?? [])];
   const whole: Count = { examples: 0, total: 0 };
@@ -81,7 +84,7 @@ async function countRows(plan: DataPlan, judging: Judging, { onProgress, signal 
     demandOneShape(begun, scores);
     const { judge } = begun;
     const labels = judge.labelsOf(columns[labelAt]!);
-    const losses = judge.lossesOf(scores.values, labels, rows);
+    const losses = judge.lossesOf(scores.values, labels, rows, scores.answers);
     // A class is one part, however its label is spelled.
     const partsBy = (index: number, place: number): Pick<Texts, "codes" | "values"> =>
       index === label && judge.classes

@@ -41,7 +41,8 @@ async function scoreShuffled(session: Session, inputs: readonly Input[], rows: n
   const scores = await scoreRows(session, inputs, order);
   const values = new Float64Array(scores.values.length);
   for (const [place, row] of order.entries()) values.set(rowOf(scores, place), row * sizeOf(scores.shape));
-  return { shape: scores.shape, values };
+  const answers = scores.answers?.map((_, row) => scores.answers![order.indexOf(row)]!);
+  return { shape: scores.shape, values, answers };
 }
 
 export async function modelScorer(session: Session, shuffles: boolean): Promise<Scorer> {

@@ -22,6 +22,7 @@ export interface Judging {
   threshold(): number;
   /** Whether a near tie counts as wrong, as it does for a signer. */
   isCautious: boolean;
+  shuffles?: boolean;
 }
 
 export interface Labelling {

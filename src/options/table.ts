@@ -126,6 +126,14 @@ export const READING = {
     "--threshold <t>",
     "the score, as the model gives it, above which the answer is the second class",
   ),
+  /** The encoding of text files with no byte-order mark; UTF-8 by default. */
+  encoding: declare(
+    kinds.NAME,
+    "--encoding <name>",
+    "the data's text encoding, such as windows-1252; by default UTF-8",
+  ),
+  /** A number that stands for a missing value among the features, as XGBoost's `missing` does. */
+  missing: declare(kinds.NUMBER, "--missing <number>", "a number that stands for a missing feature, such as -999"),
 };
 
 /** What it takes to run a model on labelled rows. */

@@ -47,7 +47,7 @@ function evaluateLocal(model: GivenModel, options: EvaluateOptions): Stage<Evalu
     pipe(
       stage(options, () => demandDropped(rows, options.drop)),
       TE.flatMap(() =>
-        stage(options, () => measure(rows.plans[0]!, judgingOf(origin, rows.runner, options, true), options)),
+        stage(options, () => measure(rows.plans[0]!, judgingOf(origin, rows.runner, options, false), options)),
       ),
       TE.flatMap((measured) => stage(options, () => summarise(measured, rows, options))),
     ),

@@ -75,7 +75,13 @@ function countAgain(
       ),
     ),
     TE.flatMap(() =>
-      stage(watch, () => measure(plan, judgingOf(origin, runner, taskChoiceOf(predicate.task, summary), false), watch)),
+      stage(watch, () =>
+        measure(
+          plan,
+          { ...judgingOf(origin, runner, taskChoiceOf(predicate.task, summary), false), shuffles: true },
+          watch,
+        ),
+      ),
     ),
     TE.tap((measured) => unless(countMismatch(stated, measured), at)),
   );

@@ -33,7 +33,10 @@ export interface Rows {
 async function planAll(runner: Runner, request: RowsRequest, plans: DataPlan[]): Promise<Rows> {
   let { reading } = request;
   for (const { path, predictions, ...set } of request.sets) {
-    const [data, scores] = [await openData(path), predictions === undefined ? undefined : await openData(predictions)];
+    const [data, scores] = [
+      await openData(path, reading),
+      predictions === undefined ? undefined : await openData(predictions, reading),
+    ];
     plans.push(await planData(runner, { ...set, data, reading, predictions: scores }));
     reading = plans.at(-1)!.reading;
   }

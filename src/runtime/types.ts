@@ -1,6 +1,6 @@
 /** A model, run as its users run it. A runner knows its inputs and outputs, and nothing of columns or labels. */
 import type { Phrase } from "../../checker/base/index.js";
-import type { Evidence, Task } from "../../checker/format/index.js";
+import type { Caution, Evidence, Task } from "../../checker/format/index.js";
 import type { Source } from "../base/source.js";
 import type { Images, Numbers } from "../data/types.js";
 import type { PlainTensor } from "../model/request.js";
@@ -47,6 +47,8 @@ export interface Scores {
   /** Of one row's output, as the model gives it for that row alone. */
   shape: Shape;
   values: Float32Array | Float64Array;
+  /** What the model's label output answers, as places among its classes, for each row. It is −1 for any other label. */
+  answers?: Int32Array;
 }
 
 export interface Session {
@@ -64,6 +66,8 @@ export interface Session {
   score(inputs: readonly Input[], rows: number): Promise<Scores>;
   /** Whether scores that it gave have turned out to depend on their batch. From then on it runs rows alone. */
   hasRetracted?(): boolean;
+  /** Of the rows scored since the last call, which resets the counts. */
+  takeCautions?(): Caution[];
   /** Of one row: its inputs as the reference evaluator takes them, and what that should then give. */
   witness(inputs: readonly Input[]): Promise<{ feeds: Record<string, PlainTensor>; expected: Scores["values"] }>;
   close(): Promise<void>;
@@ -84,6 +88,16 @@ export interface Runner {
   classes?: readonly string[];
   /** For a binary task. `isCertain` is false where it is only told from the last operator. */
   threshold: { value: number; isCertain: boolean };
+  /** Set if the model has an output that gives the answer itself. Its sessions then give `answers`. */
+  labelOutput?: string;
+  /** Set if it has nothing else, so that its scores only stand for the answer, and rank nothing. */
+  givesOnlyAnswers?: true;
+  /** What the library's pipeline applies to the scores, which a session gives without it. */
+  link?: "sigmoid" | "softmax";
+  /** Set if the certificate's program ends before the scores do: its threshold, for one on the scores. */
+  programThreshold?(threshold: number): number;
+  /** What the model's files alone give cause for. */
+  cautions?: readonly Caution[];
   notes: readonly Phrase[];
   /** Reads no more than small files. `start` loads the runtime. */
   open(form: RowForm): Promise<Session>;
