@@ -35,6 +35,10 @@ export interface ColumnInfo {
   shape?: readonly number[];
   /** The names of a Hugging Face `ClassLabel`: the number i in this column stands for `classNames[i]`. */
   classNames?: readonly string[];
+  /** The index of a pandas DataFrame. It may be asked for by name, but it is no feature by its position. */
+  isIndex?: true;
+  /** The label of a folder of images: each value is a folder's name, and may be a class's name or its number. */
+  isFolderName?: true;
 }
 
 /** A column by its place in `columns`, and what to read it as. As text, a number or truth value is as `String` spells it. */
