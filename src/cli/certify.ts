@@ -59,6 +59,7 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
     const onRead = (files: readonly Source[]): void =>
       demandWritable(
         out,
+        "certificate",
         [...files.map(({ path }) => path), flags.key].filter((path) => path !== undefined),
       );
     const work = pipe(

@@ -22,7 +22,7 @@ interface Flags {
 function compare(old: string, now: string, flags: Flags): Promise<void> {
   const format = flags.json ? "json" : flags.format;
   const print = (difference: Difference): void => {
-    emit(WRITERS[format](difference), flags.out, [old, now]);
+    emit(WRITERS[format](difference), flags.out, "diff", [old, now]);
     if (flags.failIfWorse && difference.worse) process.exitCode = 1;
   };
   return conclude(diff(old, now), print, { json: format === "json" });

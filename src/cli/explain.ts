@@ -34,5 +34,5 @@ export function addExplain(program: Command): void {
         "explain model.onnx.tamecert.json --format html --out report.html",
       ),
     )
-    .action((path: string, flags: Flags) => writeReport(path, flags, WRITERS[formatOf(flags)]));
+    .action((path: string, flags: Flags) => writeReport(path, flags, formatOf(flags), WRITERS[formatOf(flags)]));
 }

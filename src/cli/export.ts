@@ -24,7 +24,7 @@ function exportAs(path: string, flags: Flags): Promise<void> {
   const { format, dataset, pipeline } = flags;
   if (format !== "model-index" && (dataset ?? pipeline) !== undefined)
     refuse("usage", "--dataset and --pipeline are only for --format model-index.", "--format");
-  return writeReport(path, flags, (report) => {
+  return writeReport(path, flags, format, (report) => {
     const { train, checked } = report.summary;
     if (format !== "dsse" && train?.describedBits && !checked.description) {
       const needs = train.reference.length > 0 ? "--model and --reference" : "--model";

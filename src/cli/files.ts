@@ -1,9 +1,10 @@
 import { accessSync, constants, linkSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { reasonOf } from "../../checker/node/index.js";
 import { refuse } from "../base/errors.js";
 import { removedOnExit } from "../base/scratch.js";
+import { fileSource } from "../base/source.js";
 import { quoted } from "../base/wording.js";
+import { type OutputKind, reasonToKeep } from "./output-kinds.js";
 
 export function writing(path: string, call: () => void): void {
   try {
@@ -28,8 +29,8 @@ export function isSameFile(a: string, b: string): boolean {
   return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }
 
-/** Fails before any long work if `path` can't be written, or is one of the files that the command reads. */
-export function demandWritable(path: string, inputs: readonly string[] = []): void {
+/** Fails before any long work if `path` can't be written, is an input, or holds anything but an earlier `kind`. */
+export function demandWritable(path: string, kind: OutputKind, inputs: readonly string[] = []): void {
   if (path === "-")
     refuse("usage", "This command writes a file, and prints its summary. Give --out a file's name.", "--out");
   const input = inputs.find((other) => isSameFile(path, other));
@@ -40,7 +41,17 @@ export function demandWritable(path: string, inputs: readonly string[] = []): vo
       path,
     );
   if (isFolder(path)) refuse("usage", `Can't write ${quoted(path)}: it is a folder. Name a file.`, path);
-  if (!statIfThere(path)) writing(path, () => accessSync(dirname(path), constants.W_OK));
+  const existing = statIfThere(path);
+  const reason = existing?.isFile() && reasonToKeep(fileSource(path, path), kind);
+  if (reason)
+    refuse("usage", `${quoted(path)} exists, and ${reason}. Name another place with --out, or delete it first.`, path);
+  if (existing) writing(path, () => accessSync(path, constants.W_OK));
+  if (!existing || existing.isFile()) tryDraft(existing ? realpathSync(path) : path, path);
+}
+
+/** Only writing shows that a folder can be written to: its permissions miss a read-only disk or too long a name. */
+export function tryDraft(target: string, shownAs: string): void {
+  writing(shownAs, () => throughDraft(target, "", 0o600, () => {}));
 }
 
 function throughDraft(path: string, text: string, mode: number, publish: (draft: string) => void): void {
@@ -73,11 +84,11 @@ export function writeNew(path: string, text: string, mode: number): void {
 export const namesFile = (out: string | undefined): out is string => out !== undefined && out !== "-";
 
 /** To the file if one is named, else to standard output. */
-export function emit(text: string, out: string | undefined, inputs: readonly string[]): void {
+export function emit(text: string, out: string | undefined, kind: OutputKind, inputs: readonly string[]): void {
   if (!namesFile(out)) {
     process.stdout.write(text);
     return;
   }
-  demandWritable(out, inputs);
+  demandWritable(out, kind, inputs);
   writeWhole(out, text);
 }

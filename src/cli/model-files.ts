@@ -1,21 +1,12 @@
 /** Writes a model of several files, whole or not at all, and never over anything that was read. */
-import {
-  accessSync,
-  appendFileSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { refuse } from "../base/errors.js";
 import { removedOnExit } from "../base/scratch.js";
 import { fileSource, type Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { encodings, haveSameBytes } from "../weights/encodings.js";
-import { demandWritable, isFolder, isSameFile, writing } from "./files.js";
+import { demandWritable, isFolder, isSameFile, tryDraft, writing } from "./files.js";
 
 export interface Destination {
   write(files: readonly Source[]): void;
@@ -61,7 +52,7 @@ function newFolder(out: string): Destination {
       `Can't write ${quoted(out)}: it exists, and a Hugging Face model needs a new or empty folder. Name another place with --out.`,
       out,
     );
-  writing(out, () => accessSync(dirname(resolve(out)), constants.W_OK));
+  tryDraft(resolve(out), out);
   return { write: (files) => throughDraft(out, files, (draft) => renameSync(draft, resolve(out))) };
 }
 
@@ -69,6 +60,7 @@ function newFolder(out: string): Destination {
 function fileWithOthers(out: string, own: readonly Source[], read: readonly Source[]): Destination {
   demandWritable(
     out,
+    "model",
     read.flatMap(({ path }) => path ?? []),
   );
   if (existsSync(out)) fileSource(out, out);
@@ -105,6 +97,6 @@ function fileWithOthers(out: string, own: readonly Source[], read: readonly Sour
 
 /** Refuses now what would fail later. `own` are the model's files, the main one first. */
 export function destinationOf(out: string, own: readonly Source[], read: readonly Source[]): Destination {
-  if (out === "-") demandWritable(out);
+  if (out === "-") demandWritable(out, "model");
   return own.some(({ name }) => name.endsWith(".safetensors")) ? newFolder(out) : fileWithOthers(out, own, read);
 }

@@ -9,6 +9,7 @@ import { check } from "../pipeline/index.js";
 import { type Given, type Report, stemOf } from "../report/report.js";
 import { demandWritable, emit, isFolder, namesFile } from "./files.js";
 import { addWord } from "./flags.js";
+import type { OutputKind } from "./output-kinds.js";
 import { conclude } from "./terminal.js";
 
 const PATHS = ["model", "base", "reference", "test", "train"] as const;
@@ -71,9 +72,14 @@ function givenOf(path: string, flags: ReportFlags, model: string | undefined): G
   };
 }
 
-export async function writeReport(path: string, flags: ReportFlags, write: (report: Report) => string): Promise<void> {
+export async function writeReport(
+  path: string,
+  flags: ReportFlags,
+  kind: OutputKind,
+  write: (report: Report) => string,
+): Promise<void> {
   const inputs = [path, ...(flags.key ?? []), ...PATHS.flatMap((name) => flags[name] ?? [])];
-  if (namesFile(flags.out)) demandWritable(flags.out, inputs);
+  if (namesFile(flags.out)) demandWritable(flags.out, kind, inputs);
   await conclude(check(path, checksOf(path, flags)), (passed) => {
     const { subjects, test, train } = passed.summary;
     const model = flags.model ?? modelNear(path, passed.summary);
@@ -85,6 +91,6 @@ export async function writeReport(path: string, flags: ReportFlags, write: (repo
       ...under(flags.train, train?.data),
       ...under(flags.reference, train?.reference),
     ];
-    emit(write({ ...passed, given: givenOf(path, flags, model) }), flags.out, [...inputs, ...certified]);
+    emit(write({ ...passed, given: givenOf(path, flags, model) }), flags.out, kind, [...inputs, ...certified]);
   });
 }

@@ -6,7 +6,7 @@ import { envelopeText } from "../certificate/text.js";
 import { SIGN } from "../options/table.js";
 import { sign } from "../pipeline/index.js";
 import type { Signed } from "../pipeline/sign.js";
-import { demandWritable, writeWhole } from "./files.js";
+import { demandWritable, isSameFile, writeWhole } from "./files.js";
 import { examples, withFlags } from "./flags.js";
 import { keyOf } from "./key.js";
 import { conclude } from "./terminal.js";
@@ -18,9 +18,11 @@ function signFile(
   path: string,
   { key, out = path, json }: { key?: string; out?: string; json?: boolean },
 ): Promise<void> {
+  // In place, the check shows what the file is.
+  if (out === "-" || (out !== path && !isSameFile(out, path))) demandWritable(out, "certificate", key ? [key] : []);
   const save = ({ certificate, text, summary }: Signed): void => {
-    demandWritable(out, key ? [key] : []);
-    writeWhole(out, out === path && isEnvelope(path) ? envelopeText(certificate) : text);
+    const staysEnvelope = isSameFile(out, path) && isEnvelope(path);
+    writeWhole(out, staysEnvelope ? envelopeText(certificate) : text);
     const line = `Checked the proof, and signed ${printable(out)} with key ${summary.keyid}. It has ${plural(certificate.signatures.length, "signature")}.`;
     console.log(json ? printableJson({ ...summary, certificate: out }) : line);
   };
