@@ -4,16 +4,30 @@ import { quoted } from "./wording.js";
 
 const MOST_TEXT_BYTES = 500 * 2 ** 20;
 
-/** UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it. The mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = (bytes[0]! << 8) | bytes[1]!;
-  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+/** The encoding that a byte-order mark names. PowerShell writes UTF-16. */
+export function markedEncoding([a, b, c]: Uint8Array): string | undefined {
+  if (a === 0xff && b === 0xfe) return "UTF-16LE";
+  if (a === 0xfe && b === 0xff) return "UTF-16BE";
+  return a === 0xef && b === 0xbb && c === 0xbf ? "UTF-8" : undefined;
+}
+
+/** For telling a format by its first bytes, and for ASCII such as PEM, whose own parser refuses what is wrong. */
+export const peekText = (bytes: Uint8Array): string => new TextDecoder(markedEncoding(bytes)).decode(bytes);
+
+/** Strictly, by the byte-order mark and else as UTF-8. The mark is dropped. */
+export function decodeText(bytes: Uint8Array, name: string): string {
+  const encoding = markedEncoding(bytes) ?? "UTF-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return refuse("unreadable", `${quoted(name)} is not ${encoding} text, or is damaged. Save it as UTF-8.`, name);
+  }
 }
 
 export function readText(source: Source): string {
   if (source.size > MOST_TEXT_BYTES)
     refuse("limit", `${quoted(source.name)} is text of over 500 MiB, which is too much to read.`, source.name);
-  return decodeText(source.read(0, source.size));
+  return decodeText(source.read(0, source.size), source.name);
 }
 
 const BARE_WORD = /(?<=[[,:]\s*)(?:-?Infinity|NaN)(?=\s*[\]},])|\\.|"/gs;

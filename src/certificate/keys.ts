@@ -6,7 +6,7 @@ import { type Phrase, phrase } from "../../checker/base/index.js";
 import { KEY_FILE_BYTES } from "../../checker/crypto/index.js";
 import { readHead } from "../../checker/node/index.js";
 import { refuse } from "../base/errors.js";
-import { decodeText } from "../base/json.js";
+import { peekText } from "../base/json.js";
 import { quoted } from "../base/wording.js";
 import { option, type Signer } from "../options/table.js";
 
@@ -70,4 +70,4 @@ export function readPrivateKey(text: string, source: string): SigningKey {
 }
 
 export const readKeyFile = (path: string): SigningKey =>
-  readPrivateKey(decodeText(readHead(path, KEY_FILE_BYTES)), quoted(path));
+  readPrivateKey(peekText(readHead(path, KEY_FILE_BYTES)), quoted(path));

@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { refuse } from "../base/errors.js";
-import { decodeText } from "../base/json.js";
+import { peekText } from "../base/json.js";
 import { reading } from "../base/source.js";
 import { readKeyFile, readPrivateKey, type SigningKey } from "../certificate/keys.js";
 
 /** The key that --key or the environment gives. */
 export function keyOf(flag: string | undefined, otherwise = ""): SigningKey {
-  if (flag === "-")
-    return readPrivateKey(decodeText(reading("standard input", () => readFileSync(0))), "Standard input");
+  if (flag === "-") return readPrivateKey(peekText(reading("standard input", () => readFileSync(0))), "Standard input");
   if (flag?.includes("PRIVATE KEY"))
     refuse("usage", "--key takes a file's name. Put a key's text in TAMECERT_KEY.", "--key");
   if (flag !== undefined) return readKeyFile(flag);

@@ -16,7 +16,7 @@ export const isImageFile = (source: Source): boolean => isImage(startOf(source, 
 
 const COLUMNS: readonly ColumnInfo[] = [
   { name: "image", kind: "images" },
-  { name: "label", kind: "texts" },
+  { name: "label", kind: "texts", isFolderName: true },
 ];
 
 function batchOf(files: readonly Source[], wanted: readonly Wanted[], share: number): Batch {

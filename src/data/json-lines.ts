@@ -8,14 +8,13 @@ import {
   inMib,
   isIndexName,
   MOST_ROW_BYTES,
-  type Note,
   type PartReader,
   refuseLargeRow,
   rowOf,
   shown,
   unreadable,
 } from "./part.js";
-import { CR, decoderFor, LF, windowsOf } from "./text.js";
+import { lineEndOf, textOf, windowsOf } from "./text.js";
 import type { Batch, ColumnInfo, Wanted } from "./types.js";
 import { columnOf, shapeOf, widthOf } from "./values.js";
 
@@ -27,6 +26,7 @@ interface Line {
 
 /** How much of the file is read to learn its keys. */
 const HEAD_BYTES = 8 * 2 ** 20;
+const WINDOW_LENGTH = 2 ** 18;
 
 function objectIn(text: string, name: string, number: number): Line["row"] {
   let value: unknown;
@@ -40,22 +40,21 @@ function objectIn(text: string, name: string, number: number): Line["row"] {
   return unreadable(rowOf(name, number), `${shown(text)} is not a JSON object, or is cut short. ${wayOut}`);
 }
 
-async function* linesOf(source: Source, note: Note): AsyncGenerator<{ lines: Line[]; share: number }> {
-  const decode = decoderFor(source.name, note);
+export async function* linesOf(source: Source, encoding?: string): AsyncGenerator<{ lines: Line[]; share: number }> {
   let number = 1;
-  for await (const window of windowsOf(source)) {
-    const { bytes, share } = window;
+  for await (const window of windowsOf(textOf(source, encoding), WINDOW_LENGTH)) {
+    const written = window.text.split(lineEndOf(window.text));
+    const rest = window.isLast ? "" : written.pop()!;
     const lines: Line[] = [];
-    const lineEnd = bytes.subarray(0, -1).includes(LF) || !bytes.subarray(0, -2).includes(CR) ? LF : CR;
-    if (window.isLast) bytes[bytes.length - 1] = lineEnd;
-    for (let end = bytes.indexOf(lineEnd); end >= 0; end = bytes.indexOf(lineEnd, window.used), number++) {
-      if (end - window.used > MOST_ROW_BYTES) break;
-      const text = decode(bytes, window.used, end).trim();
+    for (const line of written) {
+      if (line.length > MOST_ROW_BYTES) refuseLargeRow(rowOf(source.name, number));
+      const text = line.trim();
       if (text) lines.push({ number, text, row: objectIn(text, source.name, number) });
-      window.used = end + 1;
+      number++;
     }
-    if (bytes.length - window.used > MOST_ROW_BYTES) refuseLargeRow(rowOf(source.name, number));
-    if (lines.length > 0) yield { lines, share };
+    if (rest.length > MOST_ROW_BYTES) refuseLargeRow(rowOf(source.name, number));
+    window.used = window.text.length - rest.length;
+    if (lines.length > 0) yield { lines, share: window.share };
   }
 }
 
@@ -88,11 +87,11 @@ function infoOf(key: string, value: unknown): ColumnInfo {
 }
 
 /** Every key of the first rows in order, with its first value that isn't null. */
-async function samplesOf(source: Source, note: Note): Promise<Map<string, unknown>> {
+async function samplesOf(source: Source, encoding: string | undefined): Promise<Map<string, unknown>> {
   const samples = new Map<string, unknown>();
   let keys: string[] = [];
   let size = 0;
-  for await (const { lines } of linesOf(source, note)) {
+  for await (const { lines } of linesOf(source, encoding)) {
     for (const line of lines) {
       const known = samples.size;
       for (const key in line.row) samples.set(key, samples.get(key) ?? line.row[key]);
@@ -104,8 +103,8 @@ async function samplesOf(source: Source, note: Note): Promise<Map<string, unknow
   return new Map(keys.map((key) => [key, samples.get(key)]));
 }
 
-export const openJsonLines: PartReader = async (source, note) => {
-  const samples = await samplesOf(source, note);
+export const openJsonLines: PartReader = async (source, _note, encoding) => {
+  const samples = await samplesOf(source, encoding);
   const keys = [...samples.keys()].filter((key) => key.trim() && !isIndexName(key));
   const columns = keys.map((key) => infoOf(key, samples.get(key)));
   const firstRow = rowOf(source.name, 1);
@@ -137,7 +136,7 @@ export const openJsonLines: PartReader = async (source, note) => {
     const width = wanted.reduce((sum, { index }) => sum + widthOf(columns[index]!.shape), 1);
     if (8 * width > MOST_ROW_BYTES) refuseLargeRow(firstRow);
     const step = Math.ceil(BATCH_BYTES / (8 * width));
-    for await (const { lines, share } of linesOf(source, note))
+    for await (const { lines, share } of linesOf(source, encoding))
       for (let at = 0; at < lines.length; at += step) yield batchOf(lines.slice(at, at + step), wanted, share);
   }
 

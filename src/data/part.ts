@@ -2,20 +2,21 @@
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
 import { grouped, quoted } from "../base/wording.js";
-import type { Batch, ColumnInfo, Wanted } from "./types.js";
+import type { Batch, ColumnInfo, EvaluationLog, Wanted } from "./types.js";
 
 export interface Part {
   /** None if the file is empty. */
   columns: readonly ColumnInfo[];
   /** Whether a column that the file never mentions is missing in every row, as in JSON Lines. */
   isSparse?: boolean;
+  log?: EvaluationLog;
   batches(wanted: readonly Wanted[]): AsyncIterable<Batch>;
 }
 
 /** Takes a sentence on what was passed over or guessed. Repeats are dropped. */
 export type Note = (sentence: string) => void;
 
-export type PartReader = (source: Source, note: Note) => Promise<Part>;
+export type PartReader = (source: Source, note: Note, encoding?: string) => Promise<Part>;
 
 export const EMPTY_PART: Part = { columns: [], async *batches() {} };
 

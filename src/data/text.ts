@@ -1,86 +1,111 @@
-/** Text in the encodings that people save it in. UTF-16 becomes UTF-8 on the way, so that parsers can work on bytes. */
-import { isUtf8 } from "node:buffer";
+/** A file's text: decoded strictly, by its byte-order mark or else the encoding that was named, and cut at line ends. */
+import { phrase } from "../../checker/base/index.js";
+import { refuse } from "../base/errors.js";
+import { markedEncoding } from "../base/json.js";
 import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
-import { CHUNK_BYTES, type Chunk, chunksOf, refuseDamaged } from "./bytes.js";
-import { MOST_ROW_BYTES, type Note, unreadable } from "./part.js";
+import { option } from "../options/table.js";
+import { chunksOf, firstBytes } from "./bytes.js";
+import { MOST_ROW_BYTES } from "./part.js";
 
-export const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
-
-const UTF8_MARK = Buffer.from("\ufeff");
-
-/** Without a byte-order mark, UTF-16 shows in the zero halves of its first two letters. */
-function utf16Of([a, b, c, d]: Buffer): "utf-16le" | "utf-16be" | undefined {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return undefined;
+export interface TextChunk {
+  text: string;
+  /** How much of the file has been read, from 0 to 1. */
+  share: number;
 }
 
-async function* withoutUtf16(source: Source): AsyncGenerator<Chunk> {
-  let decoder: TextDecoder | undefined;
-  let isFirst = true;
+/** Small enough for a window's strings to die young, which is what keeps garbage collection cheap. */
+export const WINDOW_LENGTH = 2 ** 16;
+
+export function demandKnownEncoding(encoding: string | undefined): void {
   try {
-    for await (let { bytes, share } of chunksOf(source)) {
-      const encoding = isFirst && utf16Of(bytes);
-      if (encoding) decoder = new TextDecoder(encoding, { fatal: true });
-      if (decoder) bytes = Buffer.from(decoder.decode(bytes, { stream: true }));
-      while (isFirst && bytes.subarray(0, 3).equals(UTF8_MARK)) bytes = bytes.subarray(3);
-      isFirst = false;
-      yield { bytes, share };
+    new TextDecoder(encoding);
+  } catch {
+    const names = "windows-1252, windows-1251, latin1, shift_jis, gbk, euc-kr or utf-16le";
+    refuse(
+      "usage",
+      phrase`${option("encoding")} takes a name such as ${names}, not ${quoted(encoding!)}.`,
+      option("encoding"),
+    );
+  }
+}
+
+async function* decoded(source: Source, encoding: string | undefined, fatal: boolean): AsyncGenerator<TextChunk> {
+  const decoder = new TextDecoder(markedEncoding(await firstBytes(chunksOf(source), 3)) ?? encoding, { fatal });
+  for await (const { bytes, share } of chunksOf(source))
+    for (let at = 0; at < bytes.length; at += WINDOW_LENGTH)
+      yield { text: decoder.decode(bytes.subarray(at, at + WINDOW_LENGTH), { stream: true }), share };
+  yield { text: decoder.decode(), share: 1 };
+}
+
+/** The start of the text, to tell a format by. Bad bytes are left for its reader to refuse. */
+export async function peekAt(source: Source, encoding: string | undefined): Promise<string> {
+  let start = "";
+  for await (const { text } of decoded(source, encoding, false)) {
+    start += text;
+    if (start.length >= 4096) break;
+  }
+  return start.slice(0, 4096).trimStart();
+}
+
+async function refuseBytes(source: Source, encoding: string | undefined): Promise<never> {
+  let line = 1;
+  for await (const { text } of decoded(source, encoding, false)) {
+    const [good, bad] = text.split("\ufffd", 2);
+    line += good!.split("\n").length - 1;
+    if (bad !== undefined) break;
+  }
+  const place = `${quoted(source.name)}, line ${line}`;
+  const marked = markedEncoding(await firstBytes(chunksOf(source), 3));
+  const problem = marked
+    ? phrase`it is not ${marked} text, as the file's byte-order mark says, which goes before ${option("encoding")}. Save the file again.`
+    : phrase`it is not ${encoding ?? "UTF-8"} text. Name the file's encoding, as in ${option("encoding", "windows-1252")} (Excel in western Europe and the Americas), or save it as UTF-8.`;
+  return refuse("unreadable", phrase`${place}: ${problem}`, place);
+}
+
+export async function* textOf(source: Source, encoding?: string): AsyncGenerator<TextChunk> {
+  try {
+    for await (const chunk of decoded(source, encoding, true)) {
+      if (chunk.text.includes("\0")) {
+        const wayOut = phrase`If it is UTF-16 with no byte-order mark, give ${option("encoding", "utf-16le")}. Else save the rows as CSV in UTF-8, Parquet, JSON Lines or .npz.`;
+        const place = quoted(source.name);
+        refuse("unreadable", phrase`${place}: it has zero bytes, so it is damaged or is no text. ${wayOut}`, place);
+      }
+      yield chunk;
     }
-    decoder?.decode();
   } catch (error) {
-    refuseDamaged(source.name, error);
+    if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    await refuseBytes(source, encoding);
   }
 }
 
-export async function* textChunksOf(source: Source): AsyncGenerator<Chunk> {
-  for await (const chunk of withoutUtf16(source)) {
-    if (chunk.bytes.includes(0))
-      unreadable(
-        quoted(source.name),
-        "it has zero bytes, so it is damaged or is no text. Save the rows as CSV in UTF-8, Parquet, JSON Lines or .npz.",
-      );
-    yield chunk;
-  }
-}
-
-export interface Window extends Chunk {
-  /** The last window ends in a line break, whether the file does or not. */
+export interface Window extends TextChunk {
   isLast: boolean;
-  /** The reader sets this to the bytes that it has used. The rest begins the next window. */
+  /** The reader sets this to the length that it has used. The rest begins the next window. */
   used: number;
 }
 
-/** Overlapping pieces of the text, for a reader of whole rows. The reader may write to what it uses. */
-export async function* windowsOf(source: Source): AsyncGenerator<Window> {
-  let pieces: Buffer[] = [];
-  let [size, enough] = [0, CHUNK_BYTES / 2];
-  for await (const { bytes, share } of textChunksOf(source)) {
-    pieces.push(bytes);
-    size += bytes.length;
+/** Overlapping pieces of the text, for a reader of whole rows. */
+export async function* windowsOf(chunks: AsyncIterable<TextChunk>, length = WINDOW_LENGTH / 2): AsyncGenerator<Window> {
+  let pieces: string[] = [];
+  let size = 0;
+  let enough = length;
+  for await (const { text, share } of chunks) {
+    pieces.push(text);
+    size += text.length;
     if (size < enough) continue;
-    const window = { bytes: Buffer.concat(pieces), share, isLast: false, used: 0 };
+    const window = { text: pieces.join(""), share, isLast: false, used: 0 };
     yield window;
-    pieces = [window.bytes.subarray(window.used)];
+    pieces = [window.text.slice(window.used)];
     size -= window.used;
     // Doubling keeps a very long row from being scanned again for every chunk.
-    enough = Math.min(Math.max(CHUNK_BYTES / 2, 2 * size), MOST_ROW_BYTES + 1);
+    enough = Math.min(Math.max(length, 2 * size), MOST_ROW_BYTES + 1);
   }
-  if (size > 0) yield { bytes: Buffer.concat([...pieces, Buffer.of(LF)]), share: 1, isLast: true, used: 0 };
+  if (size > 0) yield { text: pieces.join(""), share: 1, isLast: true, used: 0 };
 }
 
-export type Decode = (bytes: Buffer, start: number, end: number) => string;
+/** LF, which covers CRLF too, unless the first line ends in CR alone, as on old Macs. */
+export const lineEndOf = (start: string): "\n" | "\r" => (/^[^\r\n]*\r+[^\r\n]/.test(start) ? "\r" : "\n");
 
-/** UTF-8 where that is valid, else Windows-1252, as Excel saves it. */
-export function decoderFor(name: string, note: Note): Decode {
-  let windows: TextDecoder | undefined;
-  return (bytes, start, end) => {
-    const text = bytes.toString("utf8", start, end);
-    if (!text.includes("\ufffd") || isUtf8(bytes.subarray(start, end))) return text;
-    note(`${quoted(name)} is not UTF-8, and was read as Windows-1252.`);
-    windows ??= new TextDecoder("windows-1252");
-    // Some releases of Node decode this as Latin-1 unless it is streamed.
-    return windows.decode(bytes.subarray(start, end), { stream: true });
-  };
-}
+/** A copy of a piece of a longer string. V8 would keep the whole of that for as long as the piece. */
+export const detached = (text: string): string => ` ${text}`.slice(1);

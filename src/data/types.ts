@@ -11,7 +11,7 @@ export interface Numbers {
   values: NumberArray;
 }
 
-/** Row i holds `values[codes[i]]`. An empty cell is `null`. "NA" and "None" are words like any other. */
+/** Row i holds `values[codes[i]]`. An empty CSV cell is `null`, and a typed "" is "". "NA" and "None" are words like any other. */
 export interface Texts {
   kind: "texts";
   codes: Int32Array;
@@ -45,7 +45,7 @@ export interface ColumnInfo {
 export interface Wanted {
   index: number;
   kind: Column["kind"];
-  /** For texts: keep the spaces around each, as a text model's input must. */
+  /** For texts: keep the spaces around a CSV cell, as a text model's input must. Typed text always keeps them. */
   verbatim?: boolean;
 }
 

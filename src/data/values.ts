@@ -1,5 +1,7 @@
 /** Columns from values that a library has already decoded: numbers, strings, nested lists and bytes. */
+import { isUtf8 } from "node:buffer";
 import { isRecord } from "../base/json.js";
+import { asBuffer } from "./bytes.js";
 import { cellOf, shown, unreadable } from "./part.js";
 import type { Column, ColumnInfo, Images, Numbers, Texts, Wanted } from "./types.js";
 import { numberIn, refuseWord } from "./words.js";
@@ -52,20 +54,21 @@ function numbersOf(cells: Values, shape: readonly number[], cell: CellOf): Numbe
   return { kind: "numbers", width, values };
 }
 
-function textOf(value: unknown, verbatim: boolean, cell: CellOf, row: number): string | null {
-  if (typeof value === "string") return (verbatim ? value : value.trim()) || null;
+/** ISO 8601, without the time at midnight. */
+export const dateText = (date: Date): string | null => date.toJSON()?.replace("T00:00:00.000Z", "") ?? null;
+
+/** Typed text is exact: "" is not missing, and "a " is not "a". */
+function textOf(value: unknown, cell: CellOf, row: number): string | null {
+  if (typeof value === "string") return value;
   if (isMissing(value) || Number.isNaN(value)) return null;
   if (typeof value !== "object") return String(value);
-  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? null;
-  if (value instanceof Uint8Array) {
-    const text = new TextDecoder().decode(value);
-    if (!text.includes("\ufffd")) return textOf(text, verbatim, cell, row);
-  }
-  if (Array.isArray(value) && value.length === 1) return textOf(value[0], verbatim, cell, row);
+  if (value instanceof Date) return dateText(value);
+  if (value instanceof Uint8Array && isUtf8(value)) return asBuffer(value).toString();
+  if (Array.isArray(value) && value.length === 1) return textOf(value[0], cell, row);
   return unreadable(cell(row), `it holds ${described(value)} where one word or number should be. Save one a row.`);
 }
 
-function textsOf(cells: Values, verbatim: boolean, cell: CellOf): Texts {
+function textsOf(cells: Values, cell: CellOf): Texts {
   const codes = new Int32Array(cells.length);
   const values: (string | null)[] = [];
   const known = new Map<unknown, number>();
@@ -73,7 +76,7 @@ function textsOf(cells: Values, verbatim: boolean, cell: CellOf): Texts {
     const value = cells[row];
     let code = known.get(value);
     if (code === undefined) {
-      code = values.push(textOf(value, verbatim, cell, row)) - 1;
+      code = values.push(textOf(value, cell, row)) - 1;
       known.set(value, code);
     }
     codes[row] = code;
@@ -94,5 +97,5 @@ function imagesOf(cells: Values, cell: CellOf): Images {
 export function columnOf(cells: Values, info: ColumnInfo, wanted: Wanted, placeOf: (row: number) => string): Column {
   const cell: CellOf = (row) => cellOf(placeOf(row), info.name);
   if (wanted.kind === "numbers") return numbersOf(cells, info.shape ?? [], cell);
-  return wanted.kind === "texts" ? textsOf(cells, wanted.verbatim ?? false, cell) : imagesOf(cells, cell);
+  return wanted.kind === "texts" ? textsOf(cells, cell) : imagesOf(cells, cell);
 }

@@ -3,7 +3,8 @@ import { shown, unreadable } from "./part.js";
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-const MISSING = ["", "na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "+nan", "null", "none", "\\n", "?"];
+/** A lone full stop is how SAS and Stata write it. */
+const MISSING = ["", "na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "+nan", "null", "none", "\\n", "?", "."];
 
 const WORDS = new Map<string, number>([
   ...MISSING.map((word): [string, number] => [word, NaN]),

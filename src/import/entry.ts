@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { decodeText, readJson } from "../base/json.js";
+import { peekText, readJson } from "../base/json.js";
 import { bytesSource, Folder, fileSource, isFolderAt, type Source } from "../base/source.js";
 import type { Entry } from "../model/importer.js";
 import { refuseForeign } from "./foreign.js";
@@ -16,7 +16,7 @@ const startsWithLength = (head: Uint8Array): boolean =>
 function fileEntry(file: Source, folder?: Folder): Entry {
   refuseForeign(file);
   const head = file.read(0, Math.min(file.size, HEAD_BYTES));
-  const isJson = !startsWithLength(head) && JSON_START.test(decodeText(head));
+  const isJson = !startsWithLength(head) && JSON_START.test(peekText(head));
   let parsed: unknown;
   const json = (): unknown => {
     if (isJson) parsed ??= readJson(file);

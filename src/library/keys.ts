@@ -1,7 +1,7 @@
 /** The key that a caller's options name. */
 import { existsSync } from "node:fs";
 import { refuse } from "../base/errors.js";
-import { decodeText } from "../base/json.js";
+import { peekText } from "../base/json.js";
 import { readKeyFile, readPrivateKey, type SigningKey } from "../certificate/keys.js";
 import { remoteKey } from "../certificate/signing.js";
 import type { CertifyOptions, SignOptions } from "../options/calls.js";
@@ -15,7 +15,7 @@ export function signingKeyOf({ key, signer, publicKey }: SignOptions): SigningKe
       "key",
     );
   }
-  if (typeof key !== "string") return readPrivateKey(decodeText(key), "The key");
+  if (typeof key !== "string") return readPrivateKey(peekText(key), "The key");
   // A string that names no file may be a secret, so no message repeats it.
   return existsSync(key) ? readKeyFile(key) : readPrivateKey(key, "The key, which names no file,");
 }

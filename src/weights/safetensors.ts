@@ -81,7 +81,7 @@ function demandDisjoint(source: Source, tensors: readonly FileTensor[]): void {
 /** Reads the header alone. */
 export function readSafetensors(source: Source): FileTensor[] {
   const length = headerLengthOf(source);
-  const header = parseJson(decodeText(source.read(LENGTH_BYTES, length)), source.name);
+  const header = parseJson(decodeText(source.read(LENGTH_BYTES, length), source.name), source.name);
   if (!isRecord(header)) damaged(source, "is damaged: its header is not a JSON object");
   const tensors = Object.entries(header)
     .filter(([name]) => name !== "__metadata__")

@@ -41,6 +41,19 @@ describe("Parquet", () => {
     expect(await read(fixture("indexed.parquet"))).toEqual({ x: [1.5, 2.5, 3.5], y: [0, 1, 0] });
   });
 
+  it("marks a named index, keeps texts exactly, and reads a column of nulls in LZ4", async () => {
+    const rows = { x: [1.5, 2.5, 3.5], town: ["", "a ", null], nothing: [null, null, null], id: [7, 2, 5] };
+    expect(await read(fixture("named-index.parquet"))).toEqual(rows);
+    expect((await columnsOf("named-index.parquet")).filter(({ isIndex }) => isIndex)).toEqual([
+      { name: "id", kind: "numbers", isIndex: true },
+    ]);
+  });
+
+  it("counts out a named index that pandas stored as a range", async () => {
+    expect(await read(fixture("range-index.parquet"))).toEqual({ x: [1.5, 2.5, 3.5], id: [10, 12, 14] });
+    expect((await columnsOf("range-index.parquet"))[1].isIndex).toBe(true);
+  });
+
   it("keeps images' bytes and a ClassLabel's names", async () => {
     const { images } = expected;
     expect(await read(fixture("hub.parquet"))).toEqual({ image: images, label: [0, 1], raw: images });
@@ -57,6 +70,24 @@ describe("Parquet", () => {
     const odd = fixture("odd.parquet");
     expect(await refusalOf(odd, { ragged: "numbers" })).toMatch(/row 2, column "ragged": it holds a list of 1/);
     expect(await refusalOf(odd, { record: "numbers" })).toMatch(/column "record": it is a struct/);
+  });
+});
+
+describe(".xlsx", () => {
+  it("holds what pandas wrote, under a title and beside an index", async () => {
+    const kinds = { age: "numbers", pay: "numbers", town: "texts", day: "texts" };
+    expect((await columnsOf("titled.xlsx")).map(({ name }) => name)).toEqual(Object.keys(kinds));
+    expect(await read(fixture("titled.xlsx"), kinds)).toEqual({
+      age: [31, 40, -7],
+      pay: [1.234, null, 0.25],
+      town: ["Zürich", "NA", "007"],
+      day: ["2020-01-31", "2020-01-31", "2020-01-31"],
+    });
+    expect(await refusalOf(fixture("titled.xlsx"), { town: "numbers" })).toMatch(/row 4, column "town"/);
+  });
+
+  it("is refused if two sheets hold tables", async () => {
+    expect(await refusalOf(fixture("two-sheets.xlsx"))).toMatch(/the sheets "Train" and "Test"/);
   });
 });
 

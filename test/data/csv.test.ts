@@ -1,5 +1,4 @@
 import { gzipSync } from "node:zlib";
-import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { openData } from "../../src/data/index.js";
@@ -30,8 +29,11 @@ describe("the same rows", () => {
       "with a space for thousands": german.replace("1234,5", "1\u202f234,5"),
       "with sep=": `sep=;\r\n${german}`,
       "in UTF-16": Buffer.from(`\ufeff${CLEAN}`, "utf16le"),
-      "in UTF-16 with no mark": Buffer.from(CLEAN, "utf16le").swap16(),
-      "in Windows-1252": Buffer.from(CLEAN, "latin1"),
+      "in big-endian UTF-16": Buffer.from(`\ufeff${CLEAN}`, "utf16le").swap16(),
+      "with mixed line ends": CLEAN.replace("\n", "\r\n").replace("NA\n", '"NA"\r\n'),
+      "with a full stop for a missing number": CLEAN.replace(",,", ",.,"),
+      "with a full stop among decimal commas": german.replace(";;", ";.;"),
+      "with Ctrl-Z at the end": `${CLEAN}\x1a`,
       "with spaces": CLEAN.replaceAll(",", " , "),
       "all quoted, after spaces": lines((line) => `"${line.replaceAll(",", '", "')}"`),
       "with R's NA": CLEAN.replace(",,", ",NA,"),
@@ -68,6 +70,7 @@ describe("what is ambiguous", () => {
     ["two stray quotes", `${CLEAN}1,2,"a\n3,4,"b\n`, /row 5: the quote that opens/],
     ["a backslash before a quote", `${CLEAN}1,2,"a \\"b\\" c"\n`, /row 5: .* twice/],
     ["rows inside a quote", 'age\tpay\ttown\n1\t2\t"a\n3\t4\tb"\n', /row 2: the quote that opens/],
+    ["a row inside a quote", 'town\tage\tpay\n"a\t1\t2\nb"\t3\t4\n', /row 2: .* each line could be a row/],
     ["totals", `${CLEAN}Total,1234.75,\n`, /row 5, column "age": .* row of totals/],
     ["totals in an index", ",age,pay,town\n0,1,2,a\nTotal,1,2,\n", /row 3: "Total" looks like a row of totals/],
     ["a nameless column", "age,pay,,town\n1,2,,a\n1,2,9,a\n", /row 3, column 3: it holds "9"/],
@@ -98,8 +101,8 @@ it("reads missing values, truth values and infinities", async () => {
   expect(await numbers(`x,y\n${cells.map((cell) => `${cell},a\n`).join("")}`)).toEqual(values);
 });
 
-it.each(["0x10", "1_000", "-", ".", "1.2.3", "1 2", "1e"])("takes %s for no number", async (cell) => {
-  expect(await refusalOf(saved(`x,y\n${cell},a\n`), { x: "numbers" })).toMatch(/is not a number/);
+it.each(["0x10", "1_000", "-", ",", "1.2.3", "1 2", "1e"])("takes %s for no number", async (cell) => {
+  expect(await refusalOf(saved(`x;y\n${cell};a\n`), { x: "numbers" })).toMatch(/is not a number/);
 });
 
 it("rounds every number as JavaScript does", async () => {
@@ -108,14 +111,23 @@ it("rounds every number as JavaScript does", async () => {
   expect(await numbers(`x,y\n${cells.map((cell) => `${cell},a\n`).join("")}`)).toEqual(cells.map(Number));
 });
 
-it("finds the cells that csv-parse finds, across many batches", async () => {
+it.each([",", "\t"])("finds the cells that were written, across many batches, with %j", async (separator) => {
   const text = fc.string({ unit: fc.constantFrom(...'ab é😀,;"\n\r'), maxLength: 30 });
-  const cell = text.map((value) => (/[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value));
-  const rows = fc.sample(fc.tuple(cell, cell), { numRuns: 4000, seed: 2 }).map((row) => `k,${row.join(",")}\r\n`);
-  const content = `key,a,b\r\n${rows.join("").repeat(12)}`;
-  const records = parse(content, { columns: true });
-  const column = (name) => records.map((record) => record[name] || null);
-  expect(await read(saved(content), { a: "texts", b: "texts" }, true)).toEqual({ a: column("a"), b: column("b") });
+  const cell = (value) => (/[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+  const pairs = fc.sample(fc.tuple(text, text), { numRuns: 20_000, seed: 2 });
+  const content = [["key", "a", "b"], ...pairs.map((pair) => ["k", ...pair])].map(
+    (row) => `${row.map(cell).join(separator)}\r\n`,
+  );
+  const column = (place) => pairs.map((pair) => pair[place] || null);
+  expect(await read(saved(content.join("")), { a: "texts", b: "texts" }, true)).toEqual({ a: column(0), b: column(1) });
+});
+
+it.each([
+  ["numbers", ["0", "1", "0"]],
+  ["words", ["good", "bad", "good"]],
+])("reads a TSV cell with a tab and a line break, as pandas writes it, beside %s", async (_, label) => {
+  const content = `text\tlabel\nplain\t${label[0]}\n"a\tb\nc"\t${label[1]}\nmore\t${label[2]}\n`;
+  expect(await read(saved(content))).toEqual({ text: ["plain", "a\tb\nc", "more"], label });
 });
 
 it("keeps a quotation that begins a cell of a TSV file", async () => {
@@ -123,8 +135,32 @@ it("keeps a quotation that begins a cell of a TSV file", async () => {
   expect(text).toEqual(['"Go," he said', '5" tall']);
 });
 
-it("reads the letters that Windows-1252 adds to Latin-1", async () => {
-  expect((await read(saved(Buffer.from("a,b\n\x80\x92,1\n", "latin1")))).a).toEqual(["€’"]);
+describe("an encoding", () => {
+  // "Москва" in Windows-1251.
+  const russian = saved(Buffer.from("a,b\nx,1\n\xcc\xee\xf1\xea\xe2\xe0,1\n", "latin1"));
+  const textsIn = async (path, encoding) => (await read(path, { a: "texts" }, false, { encoding })).a;
+
+  it("is never guessed", async () => {
+    expect(await refusalOf(russian)).toMatch(/line 3: it is not UTF-8 text.*encoding/);
+    expect(await refusalOf(saved(Buffer.from("a,b\n1,2\n", "utf16le")))).toMatch(/zero bytes.*utf-16le/);
+    expect(await refusalOf(saved(Buffer.from('{"a": "\xe9"}', "latin1")))).toMatch(/line 1: it is not UTF-8/);
+  });
+
+  it("is checked to the file's last byte", async () => {
+    const content = Buffer.from(`a,b\n${"1,2\n".repeat(600_000)}1,\xc3`, "latin1");
+    expect(await refusalOf(saved(content))).toMatch(/line 600002: it is not UTF-8/);
+  });
+
+  it("may be named", async () => {
+    expect(await textsIn(russian, "windows-1251")).toEqual(["x", "Москва"]);
+    expect(await textsIn(saved(Buffer.from("a,b\n\x80\x92,1\n", "latin1")), "windows-1252")).toEqual(["€’"]);
+    expect(await textsIn(saved(Buffer.from('{"a": "é"}', "utf16le")), "utf-16le")).toEqual(["é"]);
+    await expect(textsIn(russian, "russian")).rejects.toThrow(/takes a name such as/);
+  });
+
+  it("yields to a byte-order mark", async () => {
+    expect(await textsIn(saved("\ufeffa,b\né,1\n"), "windows-1251")).toEqual(["é"]);
+  });
 });
 
 it("takes pandas' numbered columns for a header", async () => {

@@ -24,29 +24,34 @@ async function readAll(bytes) {
 
 const isRefusal = (error) => expect(error).toBeInstanceOf(Refusal);
 
-describe.each(["snappy.parquet", "zstd.parquet", "pages-v1.parquet", "hub.parquet", "stored.npz", "deflated.npz"])(
-  "%s",
-  (name) => {
-    const bytes = readFileSync(fixture(name));
+describe.each([
+  "snappy.parquet",
+  "zstd.parquet",
+  "pages-v1.parquet",
+  "hub.parquet",
+  "stored.npz",
+  "deflated.npz",
+  "titled.xlsx",
+])("%s", (name) => {
+  const bytes = readFileSync(fixture(name));
 
-    it("is refused if it is cut short", () =>
-      fc.assert(
-        fc.asyncProperty(place, (at) => refusalOf(saved(bytes.subarray(0, at % bytes.length))).then(Boolean)),
-        SETTINGS,
-      ));
+  it("is refused if it is cut short", () =>
+    fc.assert(
+      fc.asyncProperty(place, (at) => refusalOf(saved(bytes.subarray(0, at % bytes.length))).then(Boolean)),
+      SETTINGS,
+    ));
 
-    it("ends in rows or a refusal if a bit is flipped", { timeout: 60_000 }, () =>
-      fc.assert(
-        fc.asyncProperty(place, (at) =>
-          readAll(flipped(bytes, at))
-            .catch(isRefusal)
-            .then(() => true),
-        ),
-        SETTINGS,
+  it("ends in rows or a refusal if a bit is flipped", { timeout: 60_000 }, () =>
+    fc.assert(
+      fc.asyncProperty(place, (at) =>
+        readAll(flipped(bytes, at))
+          .catch(isRefusal)
+          .then(() => true),
       ),
-    );
-  },
-);
+      SETTINGS,
+    ),
+  );
+});
 
 it("notices a changed value by its checksum", async () => {
   const archive = readFileSync(fixture("stored.npz"));

@@ -54,6 +54,12 @@ describe("a folder of images", () => {
     expect(await namesIn(folder)).toEqual(["_night/_1.png", "day/more/1"]);
   });
 
+  it("may be GIF and BMP files, and their label is marked as a folder's name", async () => {
+    const folder = folderOf({ "0/a.gif": "GIF89a\x01\0\x01\0", "1/b.bmp": `BM:${"\0".repeat(15)}` });
+    expect((await read(folder)).label).toEqual(["0", "1"]);
+    expect((await openData(folder)).columns[1].isFolderName).toBe(true);
+  });
+
   it("drops no file in silence", async () => {
     expect(await refusalOf(folderOf({ "day/1.png": day, "day/2.png": "" }))).toMatch(/"day\/2.png": .* is none/);
     expect(await refusalOf(folderOf({ "day/1.png": day, "2.png": day }))).toMatch(/"2.png": the image has no label/);

@@ -6,7 +6,7 @@ const file = (...lines) => saved(lines.join("\r\n"), "data.jsonl");
 
 it("takes an absent key, null and NaN for missing, and NA for a word", async () => {
   const path = file('\ufeff{"x": 1.5, "t": "NA"}', "", '{"t": "None"}', '{"x": NaN, "t": null}', '{"x": "2", "t": ""}');
-  expect(await read(path)).toEqual({ x: [1.5, null, null, 2], t: ["NA", "None", null, null] });
+  expect(await read(path)).toEqual({ x: [1.5, null, null, 2], t: ["NA", "None", null, ""] });
 });
 
 it("keeps the keys' order when the first row lacks one, or one is an integer", async () => {
@@ -20,9 +20,8 @@ it("reads nested lists as numbers of a width", async () => {
   expect(await read(path)).toEqual({ x: [null, null, null, null, 1, 2, 1, null] });
 });
 
-it("trims texts unless they are wanted verbatim", async () => {
-  const path = file('{"t": " a "}');
-  expect([await read(path), await read(path, undefined, true)]).toEqual([{ t: ["a"] }, { t: [" a "] }]);
+it("keeps texts exactly", async () => {
+  expect(await read(file('{"t": "a "}', '{"t": "a"}', '{"t": ""}'))).toEqual({ t: ["a ", "a", ""] });
 });
 
 it.each([

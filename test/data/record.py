@@ -46,6 +46,18 @@ pages = dict(data_page_size=1, write_batch_size=4, row_group_size=7, write_page_
 pq.write_table(table, HERE / "pages-v1.parquet", **pages)
 pq.write_table(table, HERE / "pages-v2.parquet", data_page_version="2.0", use_dictionary=False, **pages)
 pd.DataFrame({"x": [1.5, 2.5, 3.5], "y": [0, 1, 0]}, index=[7, 2, 5]).to_parquet(HERE / "indexed.parquet")
+frame = pd.DataFrame({"id": [7, 2, 5], "x": [1.5, 2.5, 3.5], "town": ["", "a ", None]})
+frame.assign(nothing=pd.array([None] * 3, "Float64")).set_index("id").to_parquet(HERE / "named-index.parquet", compression="lz4")
+frame[["x"]].set_index(pd.RangeIndex(10, 16, 2, name="id")).to_parquet(HERE / "range-index.parquet")
+sheet = pd.DataFrame({"age": [31, 40, -7], "pay": [1.234, None, 0.25], "town": ["Zürich", "NA", "007"]})
+sheet["day"] = pd.Timestamp("2020-01-31")
+with pd.ExcelWriter(HERE / "titled.xlsx") as book:
+    pd.DataFrame({"About": ["Made for a test."]}).to_excel(book, sheet_name="Notes", index=False)
+    sheet.to_excel(book, sheet_name="Test", startrow=2)
+    book.sheets["Test"]["A1"] = "Test set"
+with pd.ExcelWriter(HERE / "two-sheets.xlsx") as book:
+    for name in ("Train", "Test"):
+        sheet.to_excel(book, sheet_name=name, index=False)
 odd = pa.table({"ragged": [[1, 2], [3]], "record": [{"a": 1, "b": 2}] * 2, "id": [2**53 + 1, 2**53 + 3]})
 pq.write_table(odd, HERE / "odd.parquet", **small)
 
@@ -75,7 +87,7 @@ arrays = {
     "ascii": np.array([b"a", b"bc", b"a", b"d"]),
 }
 expected["npz"] = {
-    name: [value or None for value in array.astype(str).tolist()] if array.dtype.kind in "US" else flat(array)
+    name: array.astype(str).tolist() if array.dtype.kind in "US" else flat(array)
     for name, array in arrays.items()
 }
 np.savez(HERE / "stored.npz", **arrays)

@@ -30,8 +30,8 @@ function plain(column) {
 }
 
 /** Whole columns by name, with null for what is missing. Without `kinds`, all of them, as the file says or as texts. */
-export async function read(path, kinds, verbatim = false) {
-  const data = await openData(path);
+export async function read(path, kinds, verbatim = false, reading = {}) {
+  const data = await openData(path, reading);
   const names = data.columns.map(({ name }) => name);
   const asked = kinds ?? Object.fromEntries(data.columns.map(({ name, kind }) => [name, kind ?? "texts"]));
   expect(names).toEqual(expect.arrayContaining(Object.keys(asked)));

@@ -1,96 +1,38 @@
-/** What the first rows of a CSV file show: its separator, what stands above the header, and the columns' names. */
+/** What the first rows of a table show: what stands above the header, and the columns' names. */
 import { quoted } from "../../base/wording.js";
 import { demandDistinct, isIndexName, type Note, rowOf, shown, unreadable } from "../part.js";
-import { CR, type Decode, LF } from "../text.js";
+import { trimmed } from "./columns.js";
 
 export interface Head {
   separator: string;
-  /** The bytes and the rows up to the header's end. */
-  bytes: number;
+  /** The rows up to the header's end. */
   rows: number;
   /** A name for each cell of a row. It is empty for an index, and for a column that must stay empty. */
   names: readonly string[];
 }
 
-interface Row {
+export interface Row {
   cells: string[];
   number: number;
-  end: number;
 }
 
-export const MOST_HEAD_BYTES = 2 ** 21;
-const SAMPLE = { bytes: 2 ** 16, rows: 200, leastLines: 12 };
-/** Where two fit equally well, the earlier wins: a comma may also be a decimal mark. */
-const SEPARATORS = ["\t", ";", "|", ","];
+export const HEAD_ROWS = 200;
 
-const isNumeric = (cell: string): boolean => /^[+-]?[\d.,]*\d(e[+-]?\d+)?$/i.test(cell);
+export const isNumeric = (cell: string): boolean => /^[+-]?[\d.,]*\d(e[+-]?\d+)?$/i.test(cell);
 const reachOf = ({ cells }: Row): number => cells.findLastIndex(Boolean) + 1;
 
-function commonest(values: readonly number[]): number {
+export function commonest(values: readonly number[]): number {
   const counts = new Map<number, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort(([a, few], [b, many]) => many - few || b - a)[0]?.[0] ?? 0;
 }
 
-/** Whole lines from the start: enough to judge by, even if they are long. */
-function sampleOf(start: Buffer, isWhole: boolean): Buffer {
-  let [end, lines] = [0, 0];
-  for (let at = 0; at < start.length; at++) {
-    if (start[at] !== LF && (start[at] !== CR || start[at + 1] === LF)) continue;
-    end = at + 1;
-    if (++lines >= SAMPLE.leastLines && end >= SAMPLE.bytes) return start.subarray(0, end);
-  }
-  return isWhole ? start : start.subarray(0, end);
-}
-
-async function rowsOf(sample: Buffer, separator: string, decode: Decode): Promise<Row[]> {
-  const { CsvError, parse } = await import("csv-parse/sync");
-  const rows: Row[] = [];
-  const textOf = (cell: string): string => decode(Buffer.from(cell, "latin1"), 0, cell.length).trim();
-  const read = (trim: boolean): void => {
-    rows.length = 0;
-    parse(sample, {
-      delimiter: separator,
-      record_delimiter: ["\r\n", "\n", "\r"],
-      encoding: "latin1",
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: trim,
-      to: SAMPLE.rows,
-      on_record: (cells: string[], { records, bytes }) => {
-        if (cells.some((cell) => cell.trim())) rows.push({ cells: cells.map(textOf), number: records, end: bytes });
-        return cells;
-      },
-    });
-  };
-  try {
-    read(separator !== "\t" && separator !== " ");
-  } catch (error) {
-    // The rows before a fault are enough to judge by. The fault is reported when its row is read.
-    if (!(error instanceof CsvError)) throw error;
-  }
-  return rows;
-}
-
-/** The share of the rows that have the usual number of cells, and that number. */
-function fitOf(rows: readonly Row[]): { share: number; width: number } {
-  const width = commonest(rows.map(({ cells }) => cells.length));
-  return { share: rows.filter(({ cells }) => cells.length === width).length / rows.length, width };
-}
-
-async function separated(sample: Buffer, decode: Decode): Promise<{ separator: string; rows: Row[] }> {
-  const stated = /^"?sep=([^\r\n])"?[,;\t]*[\r\n]/i.exec(sample.toString("latin1", 0, 4096))?.[1];
-  if (stated) return { separator: stated, rows: (await rowsOf(sample, stated, decode)).slice(1) };
-  const tried = async (separator: string) => {
-    const rows = await rowsOf(sample, separator, decode);
-    return { separator, rows, ...fitOf(rows) };
-  };
-  const fits = await Promise.all(SEPARATORS.filter((separator) => sample.includes(separator)).map(tried));
-  const [best] = fits.filter(({ width }) => width > 1).sort((a, b) => b.share - a.share || b.width - a.width);
-  if (best) return best;
-  const spaced = await tried(" ");
-  return spaced.width > 1 && spaced.share === 1 && spaced.rows.at(-1)!.cells.some(isNumeric) ? spaced : tried(",");
-}
+/** Those of a table's first rows that aren't empty. */
+export const headRowsOf = (rows: readonly string[][]): Row[] =>
+  rows
+    .slice(0, HEAD_ROWS)
+    .map((cells, place) => ({ cells: cells.map(trimmed), number: place + 1 }))
+    .filter(({ cells }) => cells.some(Boolean));
 
 /** A title stops short of the table's width, and is mostly empty, is a comment, or has an empty row below it. */
 function titlesIn(rows: readonly Row[]): number {
@@ -123,14 +65,7 @@ function paddedNames(names: string[], below: readonly Row[]): string[] {
   return below.every(({ cells }, index) => cells[0] === String(index + 1)) ? ["", ...names] : names;
 }
 
-/** Undefined if the file has nothing but empty rows. */
-export async function headOf(name: string, start: Buffer, decode: Decode, note: Note): Promise<Head | undefined> {
-  const isWhole = start.length < MOST_HEAD_BYTES;
-  const { separator, rows } = await separated(sampleOf(start, isWhole), decode);
-  if (rows.length === 0) {
-    if (isWhole && /^[\s,;|]*$/.test(start.toString("latin1").replaceAll('""', ""))) return undefined;
-    unreadable(quoted(name), "it has no header in its first 200 rows and 2 MiB. Look for a quote that isn't closed.");
-  }
+export function headOf(name: string, rows: readonly Row[], separator: string, note: Note): Head {
   const titles = titlesIn(rows);
   const [header, ...below] = rows.slice(titles) as [Row, ...Row[]];
   const place = rowOf(name, header.number);
@@ -145,5 +80,5 @@ export async function headOf(name: string, start: Buffer, decode: Decode, note: 
   const names = paddedNames(written, below).map((cell, index) => (isUnnamed(cell, index) ? "" : cell));
   demandDistinct(place, names.filter(Boolean));
   if (names[0] === "") note(`The first column of ${quoted(name)} has no name, and was passed over as an index.`);
-  return { separator, bytes: header.end, rows: header.number, names };
+  return { separator, rows: header.number, names };
 }

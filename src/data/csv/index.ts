@@ -1,88 +1,84 @@
 /** CSV and TSV, as spreadsheets, pandas, R and Spark save them. */
-import type { Source } from "../../base/source.js";
-import { firstBytes } from "../bytes.js";
-import { cellOf, EMPTY_PART, type Note, type PartReader, rowOf, shown, unreadable } from "../part.js";
-import { type Decode, decoderFor, textChunksOf, windowsOf } from "../text.js";
-import type { Batch, Column, Wanted } from "../types.js";
-import { columnOf } from "../values.js";
-import { isTotalsWord } from "../words.js";
-import { Cells } from "./cells.js";
-import { numbersAt, textsAt } from "./columns.js";
-import { type Head, headOf, MOST_HEAD_BYTES } from "./head.js";
-import { Marks } from "./marks.js";
+import { quoted } from "../../base/wording.js";
+import { EMPTY_PART, type PartReader, unreadable } from "../part.js";
+import { lineEndOf, textOf, WINDOW_LENGTH, windowsOf } from "../text.js";
+import { commonest, HEAD_ROWS, headOf, headRowsOf, isNumeric, type Row } from "./head.js";
+import { RowParser, runsOf } from "./rows.js";
+import { tableOf } from "./table.js";
 
-type PlaceOf = Batch["placeOf"];
+const MOST_HEAD_LENGTH = 2 ** 21;
+const SAMPLE = { length: 2 ** 16, leastLines: 12 };
+/** Where two fit equally well, the earlier wins: a comma may also be a decimal mark. */
+const SEPARATORS = ["\t", ";", "|", ","];
+/** A wide table gets longer windows, so that a batch has enough rows to pay for its columns. */
+const WINDOW_LENGTH_PER_COLUMN = 128;
+const MOST_WINDOW_LENGTH = 2 ** 20;
 
-/** Unnamed columns before the first name are an index. A later one with a value in it may be a feature. */
-function demandUnnamedEmpty(cells: Cells, { names }: Head, decode: Decode, placeOf: PlaceOf): void {
-  for (let column = names.findIndex(Boolean); column < names.length; column++) {
-    if (names[column]) continue;
-    const { codes, values } = textsAt(cells, column, false, decode);
-    const row = codes.findIndex((code) => values[code] !== null);
-    if (row < 0) continue;
-    const problem = `it holds ${shown(values[codes[row]!]!)}, but the header has no name for it.`;
-    unreadable(`${placeOf(row)}, column ${column + 1}`, `${problem} Name the column, or delete it.`);
-  }
+interface Fit {
+  parser: RowParser;
+  rows: Row[];
+  /** The usual number of cells, and the share of the rows that have it. */
+  width: number;
+  share: number;
 }
 
-/** The word by which the last scanned row looks like totals: it stands among numbers, and in no row above. */
-function totalsWordIn(cells: Cells, decode: Decode): string | undefined {
-  const { bytes, spans, width, numbers } = cells;
-  const first = 2 * width * (numbers.length - 1);
-  let found: { column: number; text: string } | undefined;
-  for (let column = 0; column < width; column++) {
-    const text = decode(bytes, spans[first + 2 * column]!, spans[first + 2 * column + 1]!).trim();
-    if (isTotalsWord(text)) found ??= { column, text };
-    else if (!/^[\d\s.,e+-]*$/i.test(text)) return undefined;
+/** Whole lines from the start: enough to judge by, even if they are long. */
+function sampleOf(start: string, lineEnd: string, isWhole: boolean): string {
+  let end = 0;
+  for (let lines = 0; lines < SAMPLE.leastLines || end < SAMPLE.length; lines++) {
+    const next = start.indexOf(lineEnd, end);
+    if (next < 0) return isWhole ? start : start.slice(0, end);
+    end = next + 1;
   }
-  if (!found) return undefined;
-  const { codes } = textsAt(cells, found.column, false, decode);
-  return codes.indexOf(codes.at(-1)!) === codes.length - 1 ? found.text : undefined;
+  return start.slice(0, end);
 }
 
-async function* batchesOf(source: Source, head: Head, wanted: readonly Wanted[], note: Note): AsyncGenerator<Batch> {
-  const places = head.names.flatMap((name, place) => (name ? [place] : []));
-  const cells = new Cells(source.name, head);
-  const marks = new Marks(head.separator);
-  const decode = decoderFor(source.name, note);
-  let skip = head.bytes;
-  let last: { place: string; totals: string | undefined } | undefined;
-  for await (const window of windowsOf(source)) {
-    const start = Math.min(skip, window.bytes.length);
-    skip -= start;
-    window.used = cells.scan(window.bytes, start, window.isLast);
-    const { numbers } = cells;
-    if (numbers.length === 0) continue;
-    const placeOf: PlaceOf = (row) => rowOf(source.name, numbers[row]!);
-    const read = (want: Wanted): Column => {
-      const place = places[want.index]!;
-      const name = head.names[place]!;
-      if (want.kind === "texts") return textsAt(cells, place, want.verbatim ?? false, decode);
-      if (want.kind === "images") return columnOf([null], { name }, want, placeOf);
-      return numbersAt(cells, place, marks, decode, (row) => cellOf(placeOf(row), name));
-    };
-    demandUnnamedEmpty(cells, head, decode, placeOf);
-    const columns = wanted.map(read);
-    marks.decide(false);
-    last = { place: placeOf(numbers.length - 1), totals: totalsWordIn(cells, decode) };
-    yield { rows: numbers.length, columns, placeOf, share: window.share };
-  }
-  marks.decide(true);
-  if (last?.totals)
-    unreadable(
-      last.place,
-      `${shown(last.totals)} looks like a row of totals. Delete it, or if it is an example, move it up.`,
-    );
-  if (cells.firstFolded)
-    note(`${rowOf(source.name, cells.firstFolded)} has a line break inside quotes, which was read as part of a cell.`);
-}
-
-export const openCsv: PartReader = async (source, note) => {
-  const start = await firstBytes(textChunksOf(source), MOST_HEAD_BYTES);
-  const head = await headOf(source.name, start.subarray(0, MOST_HEAD_BYTES), decoderFor(source.name, note), note);
-  if (!head) return EMPTY_PART;
-  return {
-    columns: head.names.filter(Boolean).map((name) => ({ name })),
-    batches: (wanted) => batchesOf(source, head, wanted, note),
+async function bestFit(start: string, isWhole: boolean): Promise<Fit> {
+  const { default: papa } = await import("papaparse");
+  const lineEnd = lineEndOf(start.replace(/^"[^"]*"/, ""));
+  const sample = sampleOf(start, lineEnd, isWhole);
+  const tried = (separator: string, skipped = 0): Fit => {
+    const parser = new RowParser(papa, { separator, lineEnd });
+    // The rows before a fault are enough to judge by. The fault is reported when its row is read.
+    const rows = headRowsOf(parser.parse(sample, true).rows).slice(skipped);
+    const width = commonest(rows.map(({ cells }) => cells.length));
+    return { parser, rows, width, share: rows.filter(({ cells }) => cells.length === width).length / rows.length };
   };
+  const stated = /^\s*"?sep=([^\r\n])"?[,;\t]*[\r\n]/i.exec(sample)?.[1];
+  if (stated) return tried(stated, 1);
+  // A quote opens a cell only at its start, so a space before it has to be part of the separator.
+  const spaced = SEPARATORS.filter((each) => sample.includes(`${each} "`)).map((each) => `${each} `);
+  const fits = [...spaced, ...SEPARATORS.filter((each) => sample.includes(each))].map((each) => tried(each));
+  const [best] = fits.filter(({ width }) => width > 1).sort((a, b) => b.share - a.share || b.width - a.width);
+  if (best) return best;
+  const bySpaces = tried(" ");
+  const isTable = bySpaces.width > 1 && bySpaces.share === 1 && bySpaces.rows.at(-1)!.cells.some(isNumeric);
+  return isTable ? bySpaces : tried(",");
+}
+
+export const openCsv: PartReader = async (source, note, encoding) => {
+  const { name } = source;
+  let start = "";
+  for await (const { text } of textOf(source, encoding)) {
+    start += text;
+    if (start.length >= MOST_HEAD_LENGTH) break;
+  }
+  const isWhole = start.length < MOST_HEAD_LENGTH;
+  const { parser, rows } = await bestFit(start, isWhole);
+  if (rows.length === 0) {
+    if (isWhole && /^[\s,;|]*$/.test(start.replaceAll('""', ""))) return EMPTY_PART;
+    const problem = `it has no header in its first ${HEAD_ROWS} rows and 2 MiB.`;
+    unreadable(quoted(name), `${problem} Look for a quote that isn't closed.`);
+  }
+  const head = headOf(name, rows, parser.dialect.separator.trimEnd() || parser.dialect.separator, note);
+  const length = Math.min(
+    MOST_WINDOW_LENGTH,
+    Math.max(WINDOW_LENGTH / 2, WINDOW_LENGTH_PER_COLUMN * head.names.length),
+  );
+  let firstFolded: string | undefined;
+  const onFolded = (place: string): void => {
+    firstFolded ??= place;
+    note(`${firstFolded} has a line break inside quotes, which was read as part of a cell.`);
+  };
+  return tableOf(name, head, () => runsOf(name, windowsOf(textOf(source, encoding), length), parser, onFolded));
 };

@@ -21,6 +21,7 @@ export class Marks {
   read(written: string, cell: () => string): number | undefined {
     const text = written.replace("\u2212", "-");
     const mark = text.includes(",") ? "," : ".";
+    if (text === mark) return numberIn(text);
     const plain = numberIn(text.replace(",", "."));
     if (plain === undefined) return this.readGrouped(text);
     if (DOUBTFUL.test(text)) this.doubts[mark] ??= { cell: cell(), text };

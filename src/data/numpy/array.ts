@@ -1,9 +1,10 @@
 /** One array in the NPY format, as `numpy.lib.format` describes it. */
+import { isUtf8 } from "node:buffer";
 import { encodings } from "../../weights/encodings.js";
 import { unreadable } from "../part.js";
 import type { NumberArray } from "../types.js";
 import { widthOf } from "../values.js";
-import type { MemberReader } from "./archive.js";
+import type { MemberReader } from "../zip.js";
 
 export interface ArrayHeader {
   /** The bytes before the first value. */
@@ -90,8 +91,11 @@ function textsIn(bytes: Buffer, { type, size }: Element, place: string): string[
     );
     let length = units.length;
     while (length > 0 && units[length - 1] === 0) length--;
-    if (type === "S") return bytes.toString("utf8", index * size, index * size + length);
-    return Array.from(units.subarray(0, length), letterOf).join("");
+    if (type === "U") return Array.from(units.subarray(0, length), letterOf).join("");
+    const text = bytes.subarray(index * size, index * size + length);
+    return isUtf8(text)
+      ? text.toString()
+      : unreadable(place, "its bytes are not UTF-8. Decode them with numpy.char.decode.");
   });
 }
 

@@ -19,7 +19,7 @@ import {
 } from "../part.js";
 import type { Batch, Column, ColumnInfo, Wanted } from "../types.js";
 import { columnOf, widthOf } from "../values.js";
-import { type Member, MemberReader, membersOf } from "./archive.js";
+import { type Member, MemberReader, membersOf } from "../zip.js";
 import { type ArrayHeader, type Elements, elementsIn, headerOf, isText, rowsOfFortran } from "./array.js";
 
 interface Stored extends ArrayHeader {
@@ -52,7 +52,10 @@ async function arraysIn(source: Source, note: Note): Promise<Stored[]> {
     ({ name }) => name.endsWith(".npy") && !name.startsWith("__MACOSX/"),
   );
   if (members.length === 0)
-    unreadable(quoted(source.name), "it is a ZIP archive with no NumPy arrays. Unpack it, or save a workbook as CSV.");
+    unreadable(
+      quoted(source.name),
+      "it is a ZIP archive with no NumPy arrays. Unpack it, or save a workbook as .xlsx or CSV.",
+    );
   const arrays: Stored[] = [];
   for (const member of members) {
     const array = await storedIn(source, member);

@@ -62,6 +62,11 @@ function* runsIn({ source, library }: Opened, group: RowGroup, { info, path }: F
   }
 }
 
+function* rangeRuns({ start, step }: NonNullable<Field["range"]>, from: number, end: number): Generator<Cells> {
+  for (let first = from; first < end; first += BATCH_ROWS)
+    yield Array.from({ length: Math.min(BATCH_ROWS, end - first) }, (_, row) => start + step * (first + row));
+}
+
 function firstValueOf(file: Opened, field: Field): unknown {
   for (const group of file.metadata.row_groups)
     for (const run of runsIn(file, group, field))
@@ -86,11 +91,11 @@ async function* batchesOf(source: Source, columns: ColumnInfo[], wanted: readonl
     const end = done + Number(group.num_rows);
     const rowBytes = Math.max(8 * width, Number(group.total_byte_size) / (end - done));
     const step = Math.min(BATCH_ROWS, Math.ceil(BATCH_BYTES / rowBytes));
-    const cursors = wanted.map(({ index }) => ({
-      runs: runsIn(file, group, file.fields[index]!),
-      run: [] as Cells,
-      at: 0,
-    }));
+    const cursors = wanted.map(({ index }) => {
+      const field = file.fields[index]!;
+      const runs = field.range ? rangeRuns(field.range, done, end) : runsIn(file, group, field);
+      return { runs, run: [] as Cells, at: 0 };
+    });
     while (done < end) {
       let rows = Math.min(step, end - done);
       for (const cursor of cursors) {

@@ -1,6 +1,7 @@
 /** What each column of a Parquet file holds. */
 import type { FileMetaData, SchemaTree } from "hyparquet";
 import * as t from "io-ts";
+import { parseJson } from "../../base/json.js";
 import { isIndexName } from "../part.js";
 import type { ColumnInfo } from "../types.js";
 import type { Library } from "./library.js";
@@ -10,19 +11,27 @@ export interface Field {
   /** From the schema's root to the one leaf that is read. Absent for a map, or a struct that is no image. */
   path?: SchemaTree[];
   isList: boolean;
+  /** For an index that pandas stored as a rule, with no column. */
+  range?: { start: number; step: number };
 }
 
-const DATASETS_KEY = /^huggingface$/;
 const Features = t.type({ info: t.type({ features: t.UnknownRecord }) });
 const ClassLabel = t.type({ _type: t.literal("ClassLabel"), names: t.array(t.string) });
+const Pandas = t.type({ index_columns: t.UnknownArray });
+const NamedRange = t.type({
+  kind: t.literal("range"),
+  name: t.string,
+  start: t.number,
+  stop: t.number,
+  step: t.number,
+});
 
-/** What the `datasets` library recorded. It only adds names, so a record that can't be read is passed over. */
-function featuresOf({ key_value_metadata: pairs = [] }: FileMetaData): Record<string, unknown> {
+/** What pandas or `datasets` recorded. Any writer may use these keys, so a record that can't be read is passed over. */
+function recordOf({ key_value_metadata: pairs = [] }: FileMetaData, name: RegExp): unknown {
   try {
-    const record: unknown = JSON.parse(pairs.find(({ key }) => DATASETS_KEY.test(key))?.value ?? "{}");
-    return Features.is(record) ? record.info.features : {};
+    return parseJson(pairs.find(({ key }) => name.test(key))?.value ?? "{}", name.source);
   } catch {
-    return {};
+    return undefined;
   }
 }
 
@@ -50,8 +59,23 @@ function fieldOf(root: SchemaTree, column: SchemaTree, feature: unknown, library
 
 export function fieldsOf(metadata: FileMetaData, library: Library): Field[] {
   const root = library.parquetSchema(metadata);
-  const features = featuresOf(metadata);
-  return root.children
+  const datasets = recordOf(metadata, /^huggingface$/);
+  const features = Features.is(datasets) ? datasets.info.features : {};
+  const pandas = recordOf(metadata, /^pandas$/);
+  const index = Pandas.is(pandas) ? pandas.index_columns : [];
+  const stored = root.children
     .filter(({ element }) => element.name.trim() && !isIndexName(element.name))
-    .map((column) => fieldOf(root, column, features[column.element.name], library));
+    .map((column): Field => {
+      const field = fieldOf(root, column, features[column.element.name], library);
+      return index.includes(column.element.name) ? { ...field, info: { ...field.info, isIndex: true } } : field;
+    });
+  // As in pyarrow, a range of another length is left over from before the table was filtered.
+  const ranges = index
+    .filter(NamedRange.is)
+    .filter(({ start, stop, step }) => Math.ceil((stop - start) / step) === Number(metadata.num_rows))
+    .filter(({ name }) => name.trim() && !stored.some(({ info }) => info.name === name.trim()))
+    .map(
+      (range): Field => ({ info: { name: range.name.trim(), kind: "numbers", isIndex: true }, isList: false, range }),
+    );
+  return [...stored, ...ranges];
 }

@@ -1,6 +1,6 @@
 /** The architecture file: a network written down as a DAG of gates (docs/architecture.md). */
 
-import { decodeText, isRecord, parseJson, readText } from "../../base/json.js";
+import { isRecord, parseJson, peekText, readText } from "../../base/json.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Dimension } from "../../model/dimensions.js";
 import { Draft } from "../../model/draft.js";
@@ -118,7 +118,7 @@ export const importer: Importer = {
   version: "1",
   matches(entry) {
     const json = entry.json();
-    if (json === undefined) return COMMENTED.test(decodeText(entry.head));
+    if (json === undefined) return COMMENTED.test(peekText(entry.head));
     return isRecord(json) && ("tamecert" in json || ("nodes" in json && "inputs" in json));
   },
   read,

@@ -39,7 +39,7 @@ const kindOf = (layer: Layer): Kind | undefined => (["nf4", "fp4"] as const).fin
 /** A layer's settings are a JSON text, stored as a tensor of bytes. */
 function stateIn(layer: Layer, tensor: FileTensor): t.TypeOf<typeof State> {
   if (tensor.count > MOST_STATE_BYTES) layer.refuse(tensor, "is too long to be a layer's settings.");
-  return decode(State, parseJson(decodeText(bytesOf(tensor)), tensor.name), { what: quoted(tensor.name) });
+  return decode(State, parseJson(decodeText(bytesOf(tensor), tensor.name), tensor.name), { what: quoted(tensor.name) });
 }
 
 /** With double quantisation, the blocks' scales are themselves codes into a stored table, scaled and shifted. */

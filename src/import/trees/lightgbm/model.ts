@@ -1,6 +1,6 @@
 /** A LightGBM model as its library loads it. The importer and the runtime both start from this. */
 import { refuse } from "../../../base/errors.js";
-import { decodeText, readText } from "../../../base/json.js";
+import { peekText, readText } from "../../../base/json.js";
 import { quoted } from "../../../base/wording.js";
 import type { Entry } from "../../../model/importer.js";
 import type { Objective } from "../booster.js";
@@ -43,7 +43,7 @@ const OBJECTIVES: readonly (readonly [RegExp, Omit<Objective, "name">])[] = [
   ],
 ];
 
-export const isText = ({ head }: Entry): boolean => /^\s*tree\s+(version|num_class)=/.test(decodeText(head));
+export const isText = ({ head }: Entry): boolean => /^\s*tree\s+(version|num_class)=/.test(peekText(head));
 
 function readBlocks(entry: Entry): ModelText {
   const at = entry.file!.name;
