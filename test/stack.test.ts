@@ -85,7 +85,7 @@ it("keeps each format in its folder", () => {
   const formatOf = (file) => /^src\/import\/(\w+)\//.exec(file)?.[1];
   const named = files.filter((file) => formatOf(file) !== "huggingface" && textOf(file).includes('"huggingface"'));
   // Version 1 of the certificate's format gives that name a meaning, and the hub keeps its token in a folder so named.
-  expect(named.toSorted()).toEqual(["checker/format/v1/layout.ts", "src/hub/client.ts"]);
+  expect(named.toSorted()).toEqual(["checker/format/v1/layout.ts", "src/hub/settings.ts"]);
   expect(
     breaking(({ from, to }) => from.startsWith("src/networks/") && /^src\/(weights\/|base\/source)/.test(to)),
   ).toEqual([]);
