@@ -1,7 +1,7 @@
 """Scores rows with the user's own transformers, for `tamecert evaluate`, `certify` and `audit`.
 
 It runs in a folder that holds the certificate's subjects and nothing else. Each line of standard input is a request in
-JSON, and gets one line of JSON in reply.
+JSON, and gets one line in reply: REPLY, and then JSON.
 """
 
 import base64
@@ -14,6 +14,9 @@ import warnings
 from pathlib import Path
 
 FOLDER = Path("model")
+REPLY = "tamecert-reply:"
+# transformers writes 10^30 where a tokenizer has no limit.
+NO_LIMIT = 10**9
 
 
 class Refusal(Exception):
@@ -61,8 +64,16 @@ def adapted(model):
             raise Refusal("PEFT doesn't find all of the adapter's tensors; use the transformers that it was saved with") from None
 
 
+def longest_text(stated: float, positions: dict) -> int | None:
+    """How many tokens a text keeps. src/runtime/preprocess/tokenizer.ts does the same."""
+    count = positions.get("count")
+    if stated >= NO_LIMIT:
+        return count
+    return int(min(stated, count) if count and not positions["areRelative"] else stated)
+
+
 class Scorer:
-    def __init__(self, form, output, longest):
+    def __init__(self, form, output, longest, positions):
         import transformers
 
         transformers.logging.set_verbosity_error()
@@ -73,6 +84,7 @@ class Scorer:
         self.model = self.load(transformers).eval()
         if form == "texts":
             self.tokenizer = self.preprocessor(transformers.AutoTokenizer, "tokenizer", r"tokenizer\.json|vocab|\.model$")
+            self.longest = longest or longest_text(self.tokenizer.model_max_length, positions)
         elif form == "image":
             settings = "config" if self.model.config.model_type == "timm_wrapper" else "processor_config"
             self.processor = self.preprocessor(transformers.AutoImageProcessor, "image processor", settings)
@@ -111,13 +123,11 @@ class Scorer:
         import torch
 
         if self.form == "texts":
-            positions = getattr(self.model.config, "max_position_embeddings", None)
-            longest = self.longest or (positions if self.tokenizer.model_max_length > 10**9 else None)
-            return dict(self.tokenizer(*row, truncation=True, max_length=longest, return_tensors="pt"))
+            return dict(self.tokenizer(*row, truncation=self.longest is not None, max_length=self.longest, return_tensors="pt"))
         if self.form == "image":
-            from PIL import Image
+            from PIL import Image, ImageOps
 
-            image = Image.open(io.BytesIO(base64.b64decode(row)))
+            image = ImageOps.exif_transpose(Image.open(io.BytesIO(base64.b64decode(row))))
             mode = "L" if getattr(self.model.config, "num_channels", 3) == 1 else "RGB"
             return dict(self.processor(images=image.convert(mode), return_tensors="pt"))
         tensors = {name: torch.tensor(value["data"], dtype=torch.float64).reshape(value["shape"]) for name, value in row.items()}
@@ -131,7 +141,13 @@ class Scorer:
                 self.rows.append(self.prepare(row))
             except (OSError, ValueError) as error:
                 return {"row": index, "fault": str(error).splitlines()[0]}
-        return {"keys": [str([tuple(tensor.shape) for tensor in row.values()]) for row in self.rows]}
+        keys = [str([tuple(tensor.shape) for tensor in row.values()]) for row in self.rows]
+        return {"keys": keys, "cut": sum(map(self.is_cut, rows, self.rows))}
+
+    def is_cut(self, row: list[str], inputs: dict) -> bool:
+        if self.form != "texts" or self.longest is None or inputs["input_ids"].shape[-1] < self.longest:
+            return False
+        return len(self.tokenizer(*row, truncation=False)["input_ids"]) > self.longest
 
     def run(self, rows):
         import torch
@@ -166,7 +182,7 @@ def serve(kind):
             reply = {"missing": error.name or "", "error": " ".join(str(error).split())}
         except Exception as error:  # noqa: BLE001 (transformers raises all kinds, and each is reported)
             reply = {"error": " ".join(str(error).split()) or type(error).__name__}
-        replies.write(json.dumps(reply) + "\n")
+        replies.write(REPLY + json.dumps(reply) + "\n")
         replies.flush()
 
 

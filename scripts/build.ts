@@ -43,7 +43,9 @@ async function buildCommand(): Promise<void> {
     outfile,
     minify: true,
     banner: { js },
-    external: Object.keys(manifest.dependencies).filter((name) => !AT_START.includes(name)),
+    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
+      (name) => !AT_START.includes(name),
+    ),
     mainFields: ["module", "main"],
     alias: { "fp-ts/lib": "fp-ts/es6" },
   });

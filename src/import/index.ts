@@ -10,27 +10,35 @@ import type { Request } from "../model/request.js";
 import { option } from "../options/table.js";
 import { nodesOf } from "../program/node.js";
 import { openEntry } from "./entry.js";
+import { UNOPENED } from "./foreign.js";
 import { importers } from "./formats.js";
 
-function refuseFolder(folder: Folder): never {
+/** To the importer an unknown file is unreadable. To a runtime it is a model that can't be run. */
+type UnknownCode = "unreadable" | "unsupported";
+
+function refuseFolder(folder: Folder, code: UnknownCode): never {
   const names = folder.list();
   const file = names.find((name) => /\.(onnx|gguf)$/.test(name)) ?? "FILE";
   const wayOut = names.includes("snapshots")
     ? `In a Hugging Face cache, name one revision: ${quoted(join(folder.path, "snapshots", "REVISION"))}`
     : `For any other format, name the model's file, as in ${quoted(join(folder.path, file))}`;
-  const message = `${quoted(folder.path)} is a folder with no config.json, so it is not a Hugging Face model. ${wayOut}.`;
-  return refuse("unreadable", message, folder.path);
+  const message = phrase`${quoted(folder.path)} is a folder with no config.json, so it is not a Hugging Face model. ${wayOut}. ${UNOPENED}`;
+  return refuse(code, message, folder.path);
 }
 
-function refuseUnknown(entry: Entry): never {
-  const { name } = entry.file ?? refuseFolder(entry.folder!);
+export function refuseUnknown(entry: Entry, code: UnknownCode = "unreadable"): never {
+  const { name } = entry.file ?? refuseFolder(entry.folder!, code);
   const json = entry.json();
   if (isRecord(json) && ("statement" in json || "payloadType" in json)) {
     refuse("usage", `${quoted(name)} is a certificate, not a model. To check it, use \`tamecert verify\`.`, name);
   }
   const formats =
     "ONNX, Hugging Face folders with a config.json, GGUF, XGBoost JSON or UBJSON, LightGBM text, and architecture files";
-  return refuse("unreadable", `${quoted(name)} is not a model in a format that tamecert reads: ${formats}.`, name);
+  return refuse(
+    code,
+    phrase`${quoted(name)} is not a model in a format that tamecert reads: ${formats}. ${UNOPENED}`,
+    name,
+  );
 }
 
 function demandGlobsUsed({ draft }: Imported, ledger: readonly UnwordedEntry[]): void {

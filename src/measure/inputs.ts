@@ -1,19 +1,26 @@
 /** Fills a model's inputs from a batch's columns. Numbers are cast, and never scaled. */
 import type { Caution } from "../../checker/format/index.js";
-import { grouped, listed, quoted } from "../base/wording.js";
+import { grouped, quoted } from "../base/wording.js";
 import type { Column, Numbers, Texts } from "../data/types.js";
 import { numberIn } from "../data/words.js";
+import { Categories, type Found, missingTextOf } from "../runtime/categories.js";
 import { RowFault } from "../runtime/rows.js";
-import type { Input, Slot, Strings } from "../runtime/types.js";
+import type { Encoding, Input, Slot, Strings } from "../runtime/types.js";
 import type { Features, Stretch } from "./features.js";
 
-const textAt = ({ codes, values }: Texts, row: number): string => values[codes[row]!] ?? "";
-
-function stringsOf(columns: readonly Texts[], rows: number): Strings {
+/** Each column comes with the string for each of its distinct texts. */
+function stringsOf(columns: readonly { codes: Int32Array; texts: readonly string[] }[], rows: number): Strings {
   const width = columns.length;
-  const values = Array.from({ length: rows * width }, (_, at) => textAt(columns[at % width]!, Math.floor(at / width)));
+  const values = new Array<string>(rows * width).fill("");
+  for (const [place, { codes, texts }] of columns.entries())
+    for (let row = 0; row < rows; row++) values[row * width + place] = texts[codes[row]!]!;
   return { kind: "strings", width, values };
 }
+
+const asWritten = ({ codes, values }: Texts): { codes: Int32Array; texts: string[] } => ({
+  codes,
+  texts: values.map((text) => text ?? ""),
+});
 
 function numbersOf(stretches: readonly Stretch[], columns: readonly Column[], rows: number): Numbers {
   const width = stretches.reduce((total, stretch) => total + stretch.width, 0);
@@ -30,46 +37,86 @@ function numbersOf(stretches: readonly Stretch[], columns: readonly Column[], ro
   return { kind: "numbers", width, values };
 }
 
-export class InputFiller {
-  /** How many cells of each column held a category that the model never saw. */
-  private readonly unseen = new Map<string, number>();
-  private readonly codes = new Map<Slot, Map<string | number, number>>();
+const asTexts = ({ values }: Numbers): Texts => ({
+  kind: "texts",
+  codes: Int32Array.from(values, (_, row) => row),
+  values: Array.from(values, (value) => (Number.isNaN(value) ? null : String(value))),
+});
 
-  /** `names` are the wanted columns'. */
+function hasValue(column: Column): boolean {
+  if (column.kind === "numbers") return column.values.some((value) => !Number.isNaN(value));
+  return column.kind === "images" || column.codes.some((code) => column.values[code] !== null);
+}
+
+export class InputFiller {
+  /** By a wanted column's place: how many of its cells held a category that the model never saw. */
+  private readonly unseen = new Map<number, number>();
+  /** The places of those that have had no value so far. */
+  private readonly empty: Set<number>;
+  private readonly categories = new Map<Slot | Encoding, Categories>();
+
+  /** `names` are the wanted columns'. `missing` is a number that stands for a missing value. */
   constructor(
     private readonly features: Features,
     private readonly names: readonly string[],
     readonly missing?: number,
-  ) {}
+  ) {
+    this.empty = new Set(features.wanted.keys());
+  }
 
   get cautions(): Caution[] {
-    return [...this.unseen].map(([column, count]) => ({ kind: "unseen-category", column, count: String(count) }));
+    const unseen = [...this.unseen].sort(([a], [b]) => a - b);
+    return [
+      ...unseen.map(
+        ([place, count]): Caution => ({ kind: "unseen-category", column: this.names[place], count: String(count) }),
+      ),
+      ...[...this.empty].map((place): Caution => ({ kind: "empty-feature", column: this.names[place] })),
+    ];
   }
 
   get notes(): string[] {
     return [...this.unseen].map(
-      ([name, count]) =>
-        `${grouped(count)} rows have a category in ${quoted(name)} that the model never saw. As in its library, that counts as missing.`,
+      ([place, count]) =>
+        `${grouped(count)} rows have a category in ${quoted(this.names[place]!)} that the model never saw. As in its library, that counts as missing.`,
     );
   }
 
-  inputsOf(columns: readonly Column[], rows: number): Input[] {
-    const { form, fills } = this.features;
+  inputsOf(given: readonly Column[], rows: number): Input[] {
+    const { form, fills, wanted } = this.features;
+    const columns = given.slice(0, wanted.length).map((column) => this.withMissing(column));
+    for (const place of this.empty) if (hasValue(columns[place]!)) this.empty.delete(place);
     if (form.kind === "image") return [columns[0] as Input];
-    if (form.kind === "texts") return columns.slice(0, form.count).map((column) => stringsOf([column as Texts], rows));
+    if (form.kind === "texts") return columns.map((column) => stringsOf([asWritten(column as Texts)], rows));
     return fills.map(({ slot, stretches }) => {
-      const own = stretches.map(({ column }) => columns[column]!);
       if (slot.kind === "strings") {
-        if (own.some(({ kind }) => kind !== "texts"))
+        if (stretches.some(({ column }) => columns[column]!.kind !== "texts"))
           throw new RowFault(0, `input ${quoted(slot.name!)} takes text, and is given a list of numbers`);
-        return stringsOf(own as Texts[], rows);
+        const own = stretches.map(({ column }, at) =>
+          this.spelled(slot.encodings?.[at], columns[column] as Texts, column),
+        );
+        return stringsOf(own, rows);
       }
-      if (slot.categories && own[0]!.kind === "texts")
-        return this.coded(slot, own[0]!, this.names[stretches[0]!.column]!, rows);
+      const place = stretches[0]!.column;
+      const first = columns[place]!;
+      if (slot.categories && first.kind === "texts") return this.coded(slot, first, place);
       const numbers = numbersOf(stretches, columns, rows);
       if (slot.integers) this.demandWhole(numbers, slot.integers, stretches);
-      return slot.categories ? this.coded(slot, asTexts(numbers), this.names[stretches[0]!.column]!, rows) : numbers;
+      return slot.categories ? this.coded(slot, asTexts(numbers), place) : numbers;
     });
+  }
+
+  /** Compared in single precision, as XGBoost does. */
+  private withMissing(column: Column): Column {
+    if (this.missing === undefined || column.kind === "images") return column;
+    const missing = Math.fround(this.missing);
+    if (column.kind === "texts") {
+      const isMissing = (text: string | null): boolean => Math.fround(numberIn(text?.trim() ?? "") ?? NaN) === missing;
+      const isCategory = this.features.form.kind === "slots";
+      return isCategory ? { ...column, values: column.values.map((text) => (isMissing(text) ? null : text)) } : column;
+    }
+    const values = new Float64Array(column.values);
+    for (let at = 0; at < values.length; at++) if (Math.fround(values[at]!) === missing) values[at] = NaN;
+    return { ...column, values };
   }
 
   private demandWhole(
@@ -88,39 +135,54 @@ export class InputFiller {
     );
   }
 
-  private coded(slot: Slot, { codes, values: texts }: Texts, column: string, rows: number): Numbers {
-    const { names, unseenIsMissing } = slot.categories!;
-    if (!this.codes.has(slot))
-      this.codes.set(slot, new Map(names.map((name, code) => [typeof name === "string" ? name.trim() : name, code])));
-    const known = this.codes.get(slot)!;
-    const table = Float64Array.from(texts, (text, index) => {
-      const code =
-        text === null
-          ? NaN
-          : (known.get(text) ?? known.get(numberIn(text)!) ?? (Number.isNaN(numberIn(text)) ? NaN : undefined));
-      if (code !== undefined) return code;
-      const alike = names.find((name) => String(name).toLowerCase() === text!.toLowerCase());
-      if (alike === undefined && unseenIsMissing) return -1;
-      const advice =
-        alike === undefined
-          ? `Its categories are ${listed(names.map((name) => quoted(String(name))))}`
-          : `Spell it ${quoted(String(alike))}, as the model does`;
-      throw new RowFault(codes.indexOf(index), `the model has no category ${quoted(text!)}. ${advice}`, column);
-    });
-    const values = new Float64Array(rows);
+  private categoriesFor(
+    owner: Slot | Encoding,
+    place: number,
+    known: () => NonNullable<Slot["categories"]>,
+  ): Categories {
+    if (!this.categories.has(owner))
+      this.categories.set(owner, new Categories(known(), this.features.typed?.[place] === true));
+    return this.categories.get(owner)!;
+  }
+
+  /** Counts the unseen cells, and stops at the first faulty one. A text that no row of the batch holds is no fault. */
+  private account(found: readonly Found[], codes: Int32Array, place: number): void {
+    if (found.every((each) => typeof each === "number" || each === "missing")) return;
     let unseen = 0;
-    for (let row = 0; row < rows; row++) {
-      const code = table[codes[row]!]!;
-      values[row] = code < 0 ? NaN : code;
-      if (code < 0) unseen++;
+    for (let row = 0; row < codes.length; row++) {
+      const each = found[codes[row]!];
+      if (typeof each === "object") throw new RowFault(row, each.fault, this.names[place]);
+      if (each === "unseen") unseen++;
     }
-    if (unseen > 0) this.unseen.set(column, (this.unseen.get(column) ?? 0) + unseen);
+    if (unseen > 0) this.unseen.set(place, (this.unseen.get(place) ?? 0) + unseen);
+  }
+
+  private coded(slot: Slot, { codes, values: texts }: Texts, place: number): Numbers {
+    const found = this.categoriesFor(slot, place, () => slot.categories!).find(texts);
+    this.account(found, codes, place);
+    const table = Float64Array.from(found, (code) => (typeof code === "number" ? code : NaN));
+    const values = new Float64Array(codes.length);
+    for (let row = 0; row < codes.length; row++) values[row] = table[codes[row]!]!;
     return { kind: "numbers", width: 1, values };
   }
-}
 
-const asTexts = ({ values }: Numbers): Texts => ({
-  kind: "texts",
-  codes: Int32Array.from(values, (_, row) => row),
-  values: Array.from(values, (value) => (Number.isNaN(value) ? null : String(value))),
-});
+  /** A column's texts as an ONNX model's encoders spell them. */
+  private spelled(encoding: Encoding | undefined, column: Texts, place: number): ReturnType<typeof asWritten> {
+    if (!encoding?.lists.length) return asWritten(column);
+    const categories = this.categoriesFor(encoding, place, () => ({
+      names: [...new Set(encoding.lists.flat())],
+      unseenIsMissing: true,
+    }));
+    const missing = missingTextOf(encoding);
+    const found = categories.find(column.values).map((each): Found => {
+      if (each !== "missing") return each;
+      return typeof missing === "object" ? missing : (categories.placeOf(missing) ?? "unseen");
+    });
+    // An imputer alone lists only the text that it replaces.
+    if (categories.names.length > 1) this.account(found, column.codes, place);
+    const texts = found.map((each, at) =>
+      typeof each === "number" ? String(categories.names[each]) : (column.values[at] ?? ""),
+    );
+    return { codes: column.codes, texts };
+  }
+}

@@ -9,24 +9,53 @@ import { option } from "../options/table.js";
 export const nameOfData = ({ files }: Dataset): string =>
   `${quoted(files[0]!.name)}${files.length > 1 ? " and the files beside it" : ""}`;
 
+type Spelling = (name: string) => string;
+
 const folded = (name: string): string => name.trim().normalize("NFC").toLowerCase();
 /** LightGBM writes an underscore for each space in a feature's name. */
 const spaceless = (name: string): string => folded(name).replace(/\s/g, "_");
 
-/** Whatever its letter case. Two that match are refused, so that a verifier's name can mean only one. */
-export function findColumn(data: Dataset, name: string): number | undefined {
-  for (const form of [folded, spaceless]) {
-    const found = data.columns.flatMap((column, index) => (form(column.name) === form(name) ? [index] : []));
-    if (found.length === 1) return found[0];
-    if (found.length === 0) continue;
-    const both = listed(found.map((index) => quoted(data.columns[index]!.name)));
-    refuse(
-      "unreadable",
-      `${nameOfData(data)} has the columns ${both}, and either could be ${quoted(name)}. Rename one.`,
-      name,
-    );
+/** skl2onnx makes an identifier of an input's name, and onnxmltools keeps only ASCII in it. */
+const identifier =
+  (others: RegExp): Spelling =>
+  (name) =>
+    folded(name.trim().normalize("NFC").replace(others, "_").replace(/^\d/, "_$&"));
+const EXPORTED = [identifier(/[^\p{L}\p{N}_+]/gu), identifier(/[^a-z0-9]/giu)];
+
+const indexes = new WeakMap<Dataset["columns"], Map<Spelling, Map<string, number[]>>>();
+
+/** The columns whose names are spelled so. Each spelling is indexed once, since a model may have thousands of features. */
+function columnsSpelled({ columns }: Dataset, spelling: Spelling, name: string): readonly number[] {
+  if (!indexes.has(columns)) indexes.set(columns, new Map());
+  const bySpelling = indexes.get(columns)!;
+  if (!bySpelling.has(spelling)) {
+    const index = new Map<string, number[]>();
+    for (const [place, column] of columns.entries()) {
+      const key = spelling(column.name);
+      if (!index.get(key)?.push(place)) index.set(key, [place]);
+    }
+    bySpelling.set(spelling, index);
   }
-  return undefined;
+  return bySpelling.get(spelling)!.get(name) ?? [];
+}
+
+function theOne(data: Dataset, found: readonly number[], name: string): number | undefined {
+  if (found.length < 2) return found[0];
+  const both = listed(found.map((index) => quoted(data.columns[index]!.name)));
+  const message = `${nameOfData(data)} has the columns ${both}, and either could be ${quoted(name)}. Rename one.`;
+  return refuse("unreadable", message, name);
+}
+
+/** Whatever its letter case. Two that match are refused, so that a verifier's name can mean only one. */
+export const findColumn = (data: Dataset, name: string): number | undefined =>
+  theOne(data, columnsSpelled(data, folded, folded(name)), name) ??
+  theOne(data, columnsSpelled(data, spaceless, spaceless(name)), name);
+
+/** The column of one of a model's features: that of its very name, or else one that an exporter would have named so. */
+export function findFeature(data: Dataset, name: string): number | undefined {
+  let found = theOne(data, columnsSpelled(data, String, name), name) ?? findColumn(data, name);
+  for (const spelling of EXPORTED) found ??= theOne(data, columnsSpelled(data, spelling, folded(name)), name);
+  return found;
 }
 
 export function columnsIn({ columns }: Dataset, missing = ""): string {

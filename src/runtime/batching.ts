@@ -7,9 +7,9 @@ import type { Scores } from "./types.js";
 /** Runs these rows in one call. Gives `undefined` if the model can't take them together. */
 export type RunRows = (rows: readonly number[]) => Promise<Scores | undefined>;
 
-/** Well within the margin that the signer leaves, and above what another order of float32 sums does. */
+/** Well within the margin that an audit leaves, and above what another order of float32 sums does. */
 const SAME_RESULT = 2e-5;
-/** Of the first batch this many rows are also run alone, and of every later batch one. */
+/** Of the first batch this many rows are also run alone. Of a later batch that is checked, one is. */
 const FIRST_CHECKS = 4;
 
 export class Batching {
@@ -18,15 +18,28 @@ export class Batching {
   private isTried = false;
   private isKnownRepeatable = false;
 
-  constructor(private mostRows: number) {}
+  /** `isKnownApart` says that the model's operators keep rows apart, so that one batch of each call is check enough. */
+  constructor(
+    private mostRows: number,
+    private readonly isKnownApart = false,
+  ) {}
+
+  get runsAlone(): boolean {
+    return this.mostRows === 1;
+  }
 
   /** `groups` share out the rows from 0 to `rows`, each in order, and only rows of one group can be run together. */
   async score(rows: number, run: RunRows, groups: readonly (readonly number[])[] = [indices(rows)]): Promise<Scores> {
     let all: Scores | undefined;
+    let isChecked = false;
     for (const group of groups) {
       for (let start = 0; start < group.length; ) {
         const some = group.slice(start, start + this.mostRows);
-        const scores = some.length === 1 ? await this.alone(some[0]!, run) : await this.together(some, run);
+        const scores =
+          some.length === 1
+            ? await this.alone(some[0]!, run)
+            : await (this.isKnownApart && isChecked ? run(some) : this.together(some, run));
+        isChecked ||= some.length > 1;
         if (!scores) {
           this.mostRows = 1;
           continue;
@@ -36,6 +49,12 @@ export class Batching {
         demandOneShape(all, scores);
         if (isStretch(some)) all.values.set(scores.values, some[0]! * width);
         else for (const [place, row] of some.entries()) all.values.set(rowOf(scores, place), row * width);
+        if (scores.answers) {
+          const positions = scores.answers.length / some.length;
+          all.answers ??= new Int32Array(rows * positions);
+          for (let at = 0; at < scores.answers.length; at++)
+            all.answers[some[Math.floor(at / positions)]! * positions + (at % positions)] = scores.answers[at]!;
+        }
         start += some.length;
       }
     }

@@ -22,10 +22,22 @@ export interface Slot {
   size?: number;
   /** Set if the model also runs without it. */
   isOptional?: boolean;
+  /** Set if the model never reads it. A session takes either all such slots or none. */
+  isIgnored?: boolean;
   /** Set if it takes only the whole numbers from the one to the other. */
   integers?: readonly [low: number, high: number];
   /** It takes a category's place in this list. Any other category counts as missing, or else is refused. */
-  categories?: { names: readonly (string | number)[]; unseenIsMissing: boolean };
+  categories?: { names: readonly (string | number)[]; unseenIsMissing: boolean; recover?: RecoverCodes };
+  /** For each of its strings, what the model's encoders know of it. */
+  encodings?: readonly Encoding[];
+}
+
+/** Where the file lost some categories' names: given the texts that the data holds, the codes that are certain. */
+export type RecoverCodes = (texts: readonly string[]) => ReadonlyMap<string, number>;
+
+/** The categories of each encoder that reads a column. */
+export interface Encoding {
+  lists: (readonly string[])[];
 }
 
 /** `width` strings a row, in row-major order. */
@@ -86,8 +98,11 @@ export interface Runner {
   /** What the model's own files say. */
   task?: Task["kind"];
   classes?: readonly string[];
-  /** For a binary task. `isCertain` is false where it is only told from the last operator. */
-  threshold: { value: number; isCertain: boolean };
+  /**
+   * For a binary task, on the scores as a session gives them. `isCertain` is false where it is only told from the last
+   * operator. `inVersion2` is set where a certificate of that version was counted at another.
+   */
+  threshold: { value: number; isCertain: boolean; inVersion2?: number };
   /** Set if the model has an output that gives the answer itself. Its sessions then give `answers`. */
   labelOutput?: string;
   /** Set if it has nothing else, so that its scores only stand for the answer, and rank nothing. */

@@ -54,6 +54,26 @@ describe("a graph's operators", () => {
       "that size, counted from the end",
       ["s = Shape(x)", "n = Gather(s, beforeLast)", "g = Gather(b, n)", "y = Add(x, g)"],
     ],
+    ["an operator that isn't listed", ["y = Trilu(x)"]],
+    ["an operator of another domain", ["y = local:Relu(x)"]],
+    ["a stored value for each place in the batch", ["c = ReduceSum(x, second)", "y = Mul(c, w)"]],
+    ["a bias for each place in the batch", ["y = Gemm(x, w, w)"]],
+    ["a vector of rows against a column of them", [["v = ReduceSum(x, second)", { keepdims: 0 }], "y = Add(x, v)"]],
+    ["padding the batch", [["p = Constant()", { value_ints: [1, 0, -1, 0] }], "y = Pad(x, p)"]],
+    [
+      "stored values dealt out to the rows",
+      ["s = Shape(x)", "n = Gather(s, first)", ["to = Concat(n, last)", { axis: 0 }], "y = Reshape(w, to)"],
+    ],
+    [
+      "a reshape that puts the batch last",
+      [
+        "s = Shape(x)",
+        "n = Gather(s, first)",
+        ["to = Concat(last, n)", { axis: 0 }],
+        "r = Reshape(x, to)",
+        "y = Transpose(r)",
+      ],
+    ],
     ["the number of values", ["n = Size(x)", ["f = Cast(n)", { to: 1 }], "y = Div(x, f)"]],
   ])("may mix rows by %s", (_, nodes) => expect(mixes(nodes)).toBe(true));
 
@@ -87,6 +107,7 @@ describe("a graph's operators", () => {
       "the batch's size as a shape",
       ["s = Shape(x)", "n = Gather(s, first)", ["to = Concat(n, last)", { axis: 0 }], "y = Reshape(x, to)"],
     ],
+    ["the batch on another axis for a while", ["t = Transpose(x)", "m = ReduceMax(t, first)", "y = Transpose(m)"]],
     ["a constant for each row", ["s = Shape(x)", "e = Expand(b, s)", "y = Add(x, e)"]],
   ])("keep rows apart with %s", (_, nodes) => expect(mixes(nodes)).toBe(false));
 });

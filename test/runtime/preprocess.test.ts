@@ -21,13 +21,17 @@ describe("text", () => {
         undefined,
         false,
       );
-      expect(encode(texts)).toMatchObject({ ids, types });
+      expect(await encode(texts)).toMatchObject({ ids, types });
     },
   );
 
   it("is padded and masked for a model of a fixed length", async () => {
     const { encode } = await openTokenizer(settingsOf({ "tokenizer.json": recorded.tokenizer }), {}, 5, true);
-    expect(encode(["good"])).toEqual({ ids: [2, 4, 3, 0, 0], types: [0, 0, 0, 0, 0], mask: [1, 1, 1, 0, 0] });
+    expect(await encode(["good"])).toMatchObject({
+      ids: [2, 4, 3, 0, 0],
+      types: [0, 0, 0, 0, 0],
+      mask: [1, 1, 1, 0, 0],
+    });
   });
 });
 

@@ -3,12 +3,16 @@ import { refuse } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
 import { LIGHTGBM, type LightgbmModel } from "../../import/trees/lightgbm/model.js";
 import type { Leaf } from "../../import/trees/lightgbm/tree.js";
-import { eachBy, identity, type Link, softmaxIn } from "./links.js";
+import { eachBy, identity, type Link, logitOf, logOf, softmaxIn } from "./links.js";
 import { storedCategories } from "./pandas-categories.js";
 import { sumOfForest } from "./sum.js";
 import type { Booster, Feature } from "./types.js";
 
-const sigmoid = (slope: number): Link => eachBy((margin) => 1 / (1 + Math.exp(-slope * margin)));
+const sigmoid = (slope: number): Link =>
+  eachBy(
+    (margin) => 1 / (1 + Math.exp(-slope * margin)),
+    (prediction) => logitOf(prediction) / slope,
+  );
 
 /** By the objective as LightGBM writes it. A pattern's group is the sigmoid's slope. */
 const LINKS: readonly (readonly [RegExp, (slope: number) => Link])[] = [
@@ -16,9 +20,23 @@ const LINKS: readonly (readonly [RegExp, (slope: number) => Link])[] = [
   [/^(cross_entropy|xentropy)$/, () => sigmoid(1)],
   [/^multiclass num_class:\d+$/, () => softmaxIn((value) => value)],
   [/^(regression(_l1|_l2)?|huber|fair|quantile|mape|lambdarank|rank_xendcg|custom)$/, () => identity],
-  [/^(regression(_l1)?|fair|quantile|mape) sqrt$/, () => eachBy((margin) => Math.abs(margin) * margin)],
-  [/^(poisson|gamma|tweedie)$/, () => eachBy(Math.exp)],
-  [/^(cross_entropy_lambda|xentlambda)$/, () => eachBy((margin) => Math.log1p(Math.exp(margin)))],
+  [
+    /^(regression(_l1)?|fair|quantile|mape) sqrt$/,
+    () =>
+      eachBy(
+        (margin) => Math.abs(margin) * margin,
+        (value) => Math.sign(value) * Math.sqrt(Math.abs(value)),
+      ),
+  ],
+  [/^(poisson|gamma|tweedie)$/, () => eachBy(Math.exp, logOf)],
+  [
+    /^(cross_entropy_lambda|xentlambda)$/,
+    () =>
+      eachBy(
+        (margin) => Math.log1p(Math.exp(margin)),
+        (value) => logOf(Math.expm1(value)),
+      ),
+  ],
 ];
 
 function linkOf({ objective: { name, task }, outputs, forest: { at } }: LightgbmModel): Link {
@@ -31,6 +49,17 @@ function linkOf({ objective: { name, task }, outputs, forest: { at } }: Lightgbm
   return refuse("unsupported", message, at);
 }
 
+/** The columns that `ignore_column`, `weight_column` or `group_column` took out of training stay among the features. */
+function ignoredIn({ text, forest }: LightgbmModel): Set<number> {
+  if (!/^\[(ignore|weight|group)_column: [^\]]/m.test(text.rest)) return new Set();
+  const ignored = new Set(
+    text.header.words("feature_infos").flatMap((info, feature) => (info === "none" ? [feature] : [])),
+  );
+  for (const { feature } of forest.splits) ignored.delete(feature);
+  for (const { linear } of forest.leaves) for (const feature of linear?.features ?? []) ignored.delete(feature);
+  return ignored;
+}
+
 function featuresOf(model: LightgbmModel): Feature[] {
   const { header } = model.text;
   const names = header.words("feature_names");
@@ -38,8 +67,10 @@ function featuresOf(model: LightgbmModel): Feature[] {
     header.fail(`has ${names.length} names for ${model.forest.features} features`);
   const isNamed = names.some((name, feature) => name !== `Column_${feature}`);
   const stored = storedCategories(model);
+  const ignored = ignoredIn(model);
   return names.map((name, feature) => ({
     ...(isNamed && { name }),
+    ...(ignored.has(feature) && { isIgnored: true as const }),
     ...(stored.has(feature) && { categories: stored.get(feature) }),
   }));
 }
@@ -75,14 +106,18 @@ export function lightgbmBooster(model: LightgbmModel): Booster {
     features: featuresOf(model),
     task,
     width: outputs,
-    threshold: objective.task === "binary" ? 0.5 : 0,
+    // LGBMClassifier.predict takes any objective's prediction for a probability, unless the objective is the user's own.
+    threshold: objective.task ? 0.5 : 0,
+    thresholdInVersion2: objective.task === "binary" ? 0.5 : 0,
+    marginAt: link.invert && ((prediction) => link.invert!(prediction) * averagedOver),
+    unusedRounds: 0,
     unseenCategory: "missing",
     notes: objective.task ? [] : [`The model has an objective of its own, and its task is taken to be ${task}.`],
     margins,
     predict(columns, rows) {
       const sums = margins(columns, rows);
       if (averagedOver > 1) for (let at = 0; at < sums.length; at++) sums[at]! /= averagedOver;
-      link(sums, outputs);
+      link.apply(sums, outputs);
       return sums;
     },
   };

@@ -4,29 +4,22 @@ import { quoted } from "../../base/wording.js";
 import { damaged } from "../../import/trees/forest.js";
 import { type BoostedForest, XGBOOST } from "../../import/trees/xgboost/forest.js";
 import type { XgboostModel } from "../../import/trees/xgboost/model.js";
-import type { Coding } from "../../import/trees/xgboost/schema.js";
-import { eachBy, identity, type Link, softmaxIn } from "./links.js";
+import { eachBy, identity, type Link, logitOf, logOf, softmaxIn } from "./links.js";
 import { type Margins, sumOfForest } from "./sum.js";
 import type { Booster, Feature } from "./types.js";
+import { categoriesOf } from "./xgboost-categories.js";
 
 const { fround } = Math;
 
 /** Every other objective predicts its margin, or the margin's sign or argmax. */
 const LINKS: readonly (readonly [RegExp, Link])[] = [
-  [/:logistic$/, eachBy((margin) => fround(1 / fround(1 + fround(Math.exp(Math.min(-margin, fround(88.7)))))))],
+  [
+    /:logistic$/,
+    eachBy((margin) => fround(1 / fround(1 + fround(Math.exp(Math.min(-margin, fround(88.7)))))), logitOf),
+  ],
   [/^multi:softprob$/, softmaxIn(fround)],
-  [/^(count:poisson|reg:(gamma|tweedie)|survival:.*)$/, eachBy((margin) => fround(Math.exp(margin)))],
+  [/^(count:poisson|reg:(gamma|tweedie)|survival:.*)$/, eachBy((margin) => fround(Math.exp(margin)), logOf)],
 ];
-
-function categoriesOf({ offsets, values = [] }: Coding, at: string): Feature["categories"] {
-  if (!offsets) return values.length > 0 ? values : undefined;
-  if (offsets.some((offset, index) => offset < (offsets[index - 1] ?? 0) || offset > values.length))
-    damaged(at, "its stored categories overlap");
-  const bytes = Buffer.from(values);
-  return offsets.length > 1
-    ? offsets.slice(1).map((end, code) => bytes.toString("utf8", offsets[code], end))
-    : undefined;
-}
 
 function featuresOf({ learner, layout, booster }: XgboostModel): Feature[] {
   const { feature_names: names = [] } = learner;
@@ -34,8 +27,7 @@ function featuresOf({ learner, layout, booster }: XgboostModel): Feature[] {
   if ([names, codings].some(({ length }) => length > 0 && length !== layout.features))
     damaged(layout.at, `it doesn't have a name or a list of categories for each of its ${layout.features} features`);
   return Array.from({ length: layout.features }, (_, feature) => {
-    const categories = categoriesOf(codings[feature] ?? {}, layout.at);
-    return { ...(names.length > 0 && { name: names[feature] }), ...(categories && { categories }) };
+    return { ...(names.length > 0 && { name: names[feature] }), ...categoriesOf(codings[feature] ?? {}, layout.at) };
   });
 }
 
@@ -70,30 +62,37 @@ function treeMargins(booster: BoostedForest, trees: number, { layout, base }: Xg
 }
 
 /** The scikit-learn estimators stop at `best_iteration`, and mark the files that they save. `Booster.predict` doesn't. */
-function treesUsed({ roundEnds, targets }: BoostedForest, { learner, layout }: XgboostModel, notes: string[]): number {
+function roundsUsed(stored: number, { learner, layout }: XgboostModel, notes: string[]): number {
   const { best_iteration: best, scikit_learn: estimator } = learner.attributes ?? {};
-  if (best === undefined) return targets.length;
-  const [rounds, stored] = [Number(best) + 1, roundEnds.length - 1];
+  const rounds = Number(best) + 1;
   if (estimator === undefined) {
     if (rounds !== stored)
       notes.push(`All ${stored} rounds are used, as in Booster.predict, though best_iteration is ${best}.`);
-    return targets.length;
+    return stored;
   }
   if (!/^\d+$/.test(String(best)) || rounds > stored)
     damaged(layout.at, `best_iteration is ${best}, and it has ${stored} rounds`);
-  if (rounds < stored) notes.push(`The first ${rounds} of ${stored} rounds are used, up to best_iteration.`);
-  return roundEnds[rounds]!;
+  return rounds;
 }
 
-function marginsOf(model: XgboostModel, notes: string[]): { used: Margins; all: Margins } {
+function marginsOf(model: XgboostModel, notes: string[]): { used: Margins; all: Margins; unusedRounds: number } {
   const { booster } = model;
   if ("linear" in booster) {
     const all = linearMargins(booster.linear, model);
-    return { used: all, all };
+    return { used: all, all, unusedRounds: 0 };
   }
-  const trees = treesUsed(booster, model, notes);
   const all = treeMargins(booster, booster.targets.length, model);
-  return { used: trees === booster.targets.length ? all : treeMargins(booster, trees, model), all };
+  if (model.learner.attributes?.best_iteration === undefined) return { used: all, all, unusedRounds: 0 };
+  const stored = booster.roundEnds.length - 1;
+  const rounds = roundsUsed(stored, model, notes);
+  const used = rounds === stored ? all : treeMargins(booster, booster.roundEnds[rounds]!, model);
+  return { used, all, unusedRounds: stored - rounds };
+}
+
+/** An XGBClassifier classifies, whatever objective it was given. */
+function taskOf({ learner, objective }: XgboostModel): Booster["task"] {
+  const isClassifier = /"(classifier|XGB(RF)?Classifier)"/.test(String(learner.attributes?.scikit_learn));
+  return isClassifier && objective.task === "regression" ? "binary" : objective.task!;
 }
 
 export function xgboostBooster(model: XgboostModel): Booster {
@@ -103,20 +102,25 @@ export function xgboostBooster(model: XgboostModel): Booster {
     refuse("unsupported", message, layout.at);
   }
   const notes: string[] = [];
-  const { used, all } = marginsOf(model, notes);
+  const { used, all, unusedRounds } = marginsOf(model, notes);
   const link = LINKS.find(([pattern]) => pattern.test(objective.name))?.[1] ?? identity;
   return {
     library: "xgboost",
     features: featuresOf(model),
-    task: objective.task!,
+    task: taskOf(model),
     width: layout.outputs,
-    threshold: objective.name === "binary:logistic" ? 0.5 : 0,
+    // XGBClassifier.predict cuts at 0.5, even a raw margin. For the hinge it cuts the margin's sign.
+    threshold: objective.name === "binary:hinge" ? 0 : 0.5,
+    thresholdInVersion2: objective.name === "binary:logistic" ? 0.5 : 0,
+    marginAt: link.invert,
+    link: objective.name === "multi:softmax" ? "softmax" : undefined,
+    unusedRounds,
     unseenCategory: "error",
     notes,
     margins: all,
     predict(columns, rows) {
       const margins = used(columns, rows);
-      link(margins, layout.outputs);
+      link.apply(margins, layout.outputs);
       return margins;
     },
   };

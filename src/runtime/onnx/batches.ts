@@ -4,21 +4,25 @@ import { refuse } from "../../base/errors.js";
 import { indices } from "../../program/shape.js";
 import { Batching, groupedBy } from "../batching.js";
 import type { Input, Scores } from "../types.js";
+import type { Casts } from "./casts.js";
 import { causeOf, type OnnxFiles } from "./engine.js";
 import type { Feeder } from "./feeders.js";
 import type { GraphInput } from "./inputs.js";
+import type { JudgedOutput } from "./output.js";
 import { type RowValue, valuesOf } from "./tensors.js";
 
 export interface Job {
   files: OnnxFiles;
   inputs: readonly GraphInput[];
   fetched: string;
+  judged: JudgedOutput;
+  casts: Casts;
   runsAlone: boolean;
   runtime: string | undefined;
 }
 
 export const batchingFor = ({ runsAlone }: Job, { mostRows }: Feeder): Batching =>
-  new Batching(runsAlone ? 1 : mostRows);
+  new Batching(runsAlone ? 1 : mostRows, true);
 
 /** As `Promise.all`, but the failure is always the first row's. */
 async function inOrder<T>(pending: readonly (T | Promise<T>)[]): Promise<T[]> {

@@ -1,4 +1,4 @@
-/** onnxruntime itself: the embedded WebAssembly build, or the native one if the user has it. Neither loads until needed. */
+/** onnxruntime itself: the native build, or the embedded WebAssembly one where that fails. Neither loads until needed. */
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type * as Ort from "onnxruntime-web";
@@ -10,8 +10,7 @@ import { grouped } from "../../base/wording.js";
 import { option } from "../../options/table.js";
 
 const NATIVE = "onnxruntime-node";
-/** In a clone it is an optional peer, which a plain `npm install` skips in silence. */
-const INSTALL = `\`npm install --save-prod ${NATIVE}\` beside tamecert, with ONNXRUNTIME_NODE_INSTALL=skip set so that it fetches no GPU files`;
+const INSTALL = "`npm install --include=optional --onnxruntime-node-install=skip` where tamecert is installed";
 
 /** The embedded runtime has 4 GB of memory, and holds a model twice while it loads. */
 const MOST_EMBEDDED_BYTES = 1.9e9;
@@ -31,24 +30,13 @@ export interface Engine {
   load(files: OnnxFiles): Promise<Ort.InferenceSession>;
 }
 
-/** Never from the working folder, which in an audit may be the signer's. */
-function native(): typeof Ort | undefined {
-  const require = createRequire(import.meta.url);
-  try {
-    require.resolve(NATIVE);
-  } catch {
-    return undefined;
-  }
+/** Or why it didn't load. Never from the working folder, which in an audit may be the signer's. */
+function native(): typeof Ort | string {
   process.env.ORT_DISABLE_TELEMETRY = "1";
   try {
-    return require(NATIVE);
+    return createRequire(import.meta.url)(NATIVE);
   } catch (error) {
-    const cause = (error as Error).message.split("\n")[0]!;
-    return refuse(
-      "usage",
-      phrase`${NATIVE} is installed, but doesn't load: ${cause}. Use ${option("runtime", "embedded")}.`,
-      option("runtime"),
-    );
+    return (error as Error).message.split("\n")[0]!;
   }
 }
 
@@ -95,9 +83,14 @@ export async function openEngine(wanted: string | undefined): Promise<Engine> {
   if (wanted !== undefined && wanted !== "embedded" && wanted !== "native") {
     refuse("usage", phrase`${option("runtime")} takes embedded or native, not "${wanted}".`, option("runtime"));
   }
-  const found = wanted === "embedded" ? undefined : native();
-  if (!found && wanted === "native")
-    refuse("usage", `The native runtime is not installed. Run ${INSTALL}.`, option("runtime"));
+  const loaded = wanted === "embedded" ? undefined : native();
+  if (typeof loaded === "string" && wanted === "native")
+    refuse(
+      "usage",
+      `The native runtime is not installed, or doesn't load: ${loaded}. Run ${INSTALL}.`,
+      option("runtime"),
+    );
+  const found = typeof loaded === "string" ? undefined : loaded;
   const ort = found ?? (await embedded());
   return {
     runtime: { name: found ? NATIVE : "onnxruntime-web", version: ort.env.versions.common },

@@ -48,7 +48,7 @@ const TEXT_INPUTS: Readonly<Record<string, (encoded: Encoded) => number[]>> = {
   input_ids: ({ ids }) => ids,
   attention_mask: ({ mask }) => mask,
   token_type_ids: ({ types }) => types,
-  position_ids: ({ ids }) => ids.map((_, position) => position),
+  position_ids: ({ positions }) => positions,
 };
 
 export const takesTokens = (inputs: readonly GraphInput[]): boolean => inputs.some(({ name }) => name === "input_ids");
@@ -81,11 +81,16 @@ export async function textFeeder(
   const fixed = typeof length === "number" ? length : undefined;
   // A length that the user pinned only cuts: padding a model that takes any length could change its answer.
   const isPadded = fixed !== undefined && !pinned;
-  const { longest = USUAL_TOKENS, encode } = await openTokenizer(settings, config, fixed, isPadded);
-  const valuesOf = (texts: readonly Input[], row: number): RowValue[] => {
-    const encoded = encode((texts as readonly Strings[]).map(({ values }) => values[row]!));
+  const isMasked = inputs.some(({ name }) => name === "attention_mask");
+  const { longest = USUAL_TOKENS, encode } = await openTokenizer(settings, config, fixed, isPadded, isMasked);
+  const valuesOf = async (texts: readonly Input[], row: number): Promise<RowValue[]> => {
+    const encoded = await encode((texts as readonly Strings[]).map(({ values }) => values[row]!));
     if (encoded.ids.length === 0) throw new RowFault(row, "the text has no tokens");
-    return inputs.map(({ name }) => ({ shape: [encoded.ids.length], values: TEXT_INPUTS[name]!(encoded) }));
+    return inputs.map(({ name }) => ({
+      shape: [encoded.ids.length],
+      values: TEXT_INPUTS[name]!(encoded),
+      isCut: encoded.isCut,
+    }));
   };
   return {
     dims: dimsOf(
@@ -100,7 +105,7 @@ export async function textFeeder(
 
 const isChannels = (length: number | string | undefined): length is 1 | 3 => length === 1 || length === 3;
 
-export function imageFeeder(inputs: readonly GraphInput[], settings: Settings): Feeder {
+export function imageFeeder(inputs: readonly GraphInput[], settings: Settings, config?: ModelConfig): Feeder {
   const [input, other] = inputs;
   if (other || input!.type === "string")
     refuse("usage", "The rows are images, and the model doesn't take one tensor of numbers.");
@@ -108,7 +113,7 @@ export function imageFeeder(inputs: readonly GraphInput[], settings: Settings): 
   const isLast = row.length === 3 && !isChannels(row[0]) && isChannels(row[2]);
   const stated = row.length === 3 ? row[isLast ? 2 : 0] : 1;
   const channels = isChannels(stated) ? stated : 3;
-  const steps = imageStepsOf(settings);
+  const steps = imageStepsOf(settings, config?.model_type);
   const tables = Array.from({ length: channels }, (_, channel) =>
     Float32Array.from({ length: 256 }, (_, pixel) => steps.inputOf(pixel, channel)),
   );

@@ -1,83 +1,168 @@
-/** Which output of a graph is judged, and what the graph says of it. */
+/** Which output of a graph is the answer, which holds the scores, and what the graph says of them. */
+import { phrase } from "../../../checker/base/index.js";
 import { refuse } from "../../base/errors.js";
 import { listed, quoted, suggestion } from "../../base/wording.js";
-import type { Graph, GraphNode } from "../../import/onnx/proto/model.js";
+import type { GraphNode, ValueInfo } from "../../import/onnx/proto/model.js";
 import { dataTypeOf, isFloat } from "../../import/onnx/types.js";
 import { option } from "../../options/table.js";
 import type { Runner } from "../types.js";
+import { decisionOf, isClassifier } from "./labels.js";
+import { listNamed, type Wiring } from "./wiring.js";
 
-export interface JudgedOutput extends Pick<Runner, "output" | "task" | "classes" | "threshold"> {
+export interface LabelOutput {
+  name: string;
+  /** How it spells each class, in the order of the scores. Absent where that is the class's place. */
+  labels?: readonly string[];
+}
+
+export interface JudgedOutput extends Pick<Runner, "output" | "task" | "classes" | "threshold" | "givesOnlyAnswers"> {
   /** The tensor to fetch. For a ZipMap, which runtimes fail on, that is its input. */
   fetched: string;
+  label?: LabelOutput;
+  /** Set if the first of two scores rises with the second class. */
+  isReversed?: boolean;
+  /** For a ZipMap: the scores' places by the sorted order of its labels, in which the program gives them. */
+  programOrder?: readonly number[];
+  /** Whether the graph itself turns its scores into probabilities. */
+  endsInProbabilities?: boolean;
 }
 
-/** These hand their first input on, at most moved about. */
-const PASSES_ON = /^(Identity|Cast|Reshape|Squeeze|Unsqueeze|Flatten|Dropout|ZipMap|Normalizer|(Deq|Q)uantizeLinear)$/;
+const LABEL_NAME = /label|class|predict|answer|decision/i;
+const CHOOSES = /^(Arg(Max|Min)|TopK|(Greater|Less)(OrEqual)?|Binarizer|Sign|Round|If|\w+Classifier)$/;
+const NO_THRESHOLD = { value: 0, isCertain: false };
 
-/** The nodes that give a value, back to the one that computes it. */
-function chainTo(name: string, { nodes }: Graph): GraphNode[] {
-  const chain: GraphNode[] = [];
-  let wanted = name;
-  for (const node of nodes.toReversed()) {
-    if (!node.outputs.includes(wanted)) continue;
-    chain.push(node);
-    if (!PASSES_ON.test(node.op)) break;
-    wanted = node.inputs[0]!;
-  }
-  return chain;
+/** A ZipMap has no tensor type, and nor has an output whose type is left to the runtime. */
+const mayHoldFloats = ({ code }: ValueInfo): boolean => code === undefined || isFloat(dataTypeOf(code) ?? "bool");
+
+function isLabel(output: ValueInfo, wiring: Wiring): boolean {
+  const { name, code = 0 } = output;
+  if (!wiring.varies(name)) return false;
+  const decision = decisionOf(name, undefined, wiring);
+  if (decision?.node.op === "TopK") return wiring.stored(decision.node.inputs[1])?.join() === "1";
+  // A float that only follows from a comparison, as a stump's prediction does, may be no class.
+  if (mayHoldFloats(output))
+    return decision !== undefined && (output.code === undefined || wiring.graph.outputs.length > 1);
+  if (decision || LABEL_NAME.test(name) || dataTypeOf(code) === "string") return true;
+  const source = wiring.chainTo(name).at(-1);
+  return source?.op !== "ReduceSum" && [...wiring.ancestorsOf(name)].some(({ op }) => CHOOSES.test(op));
 }
 
-function labelsOf({ attributes }: GraphNode): string[] | undefined {
-  const lists = [...attributes].flatMap(([name, { ints, strings }]) =>
-    name.startsWith("classlabels_") ? [[...strings, ...ints.map(String)]] : [],
+/** The scores that a label is decided from: those that share its computation furthest, and any that it is read off. */
+function scoresBehind(label: ValueInfo, scored: readonly ValueInfo[], wiring: Wiring): ValueInfo[] {
+  if (scored.length < 2) return [...scored];
+  const own = wiring.ancestorsOf(label.name);
+  const shared = new Map(
+    scored.map((scores) => {
+      const theirs = wiring.ancestorsOf(scores.name);
+      return [scores, wiring.graph.nodes.findLastIndex((node) => own.has(node) && theirs.has(node))];
+    }),
   );
-  return lists.find(({ length }) => length > 0);
+  const furthest = Math.max(...shared.values());
+  return scored
+    .filter((scores) => shared.get(scores) === furthest || own.has(wiring.producerOf(scores.name)!))
+    .sort((a, b) => shared.get(b)! - shared.get(a)!);
 }
 
-const isClassifier = ({ op }: GraphNode): boolean => op === "ZipMap" || op.endsWith("Classifier");
-
-/** skl2onnx turns the best score's place into a label by looking it up. */
-function labelsLookedUp({ nodes, initializers }: Graph, textOf: (code: number) => string): string[] | undefined {
-  const picked = new Set(nodes.flatMap(({ op, outputs }) => (op === "ArgMax" ? outputs : [])));
-  const lookup = nodes.find(({ op, inputs }) => op === "ArrayFeatureExtractor" && picked.has(inputs[1]!));
-  const table = lookup && initializers.find(({ name }) => name === lookup.inputs[0]);
-  return table && Array.from(table.data.values(), table.dataType === "string" ? textOf : String);
+function theOne(labels: readonly ValueInfo[]): ValueInfo | undefined {
+  const named = labels.length > 1 ? labels.filter(({ name }) => LABEL_NAME.test(name)) : labels;
+  if (labels.length === 0 || named.length === 1) return named[0];
+  const names = listed(labels.map(({ name }) => quoted(name)));
+  return refuse(
+    "usage",
+    phrase`Any of the outputs ${names} could be the model's answer. Name it with ${option("output")}.`,
+    option("output"),
+  );
 }
 
-export function judgedOutput(graph: Graph, wanted: string | undefined, textOf: (code: number) => string): JudgedOutput {
-  const names = graph.outputs.map(({ name }) => name);
-  if (wanted !== undefined && !names.includes(wanted)) {
+function widthOf(scores: ValueInfo | undefined): number | undefined {
+  const last = scores?.dimensions?.length === 2 ? scores.dimensions[1] : undefined;
+  return typeof last === "number" && last > 1 ? last : undefined;
+}
+
+const arePlaces = (labels: readonly string[]): boolean => labels.every((label, place) => label === String(place));
+
+/** With no probabilities, a kernel SVM scores each pair of classes, and a positive score is a vote for the first. */
+const scoresPairs = (node: GraphNode | undefined): boolean =>
+  node?.op === "SVMClassifier" && Boolean(listNamed(node, "vectors_per_class")) && !listNamed(node, "prob_a");
+
+function answersAlone({ name }: ValueInfo, count: number | undefined, wiring: Wiring): JudgedOutput {
+  const decision = decisionOf(name, count, wiring);
+  const labels = decision?.labels;
+  if (!labels && !decision?.node.op.startsWith("Arg")) {
+    const message = `Output ${quoted(name)} holds no scores, and the graph doesn't show which classes it stands for. Export the model with its scores.`;
+    refuse("unsupported", message, name);
+  }
+  return {
+    output: name,
+    // What the best class is picked from tells how many there are.
+    fetched: labels ? name : decision!.node.inputs[0]!,
+    label: { name, labels },
+    givesOnlyAnswers: true,
+    classes: labels && (isClassifier(decision!.node) || !arePlaces(labels)) ? labels : undefined,
+    threshold: NO_THRESHOLD,
+  };
+}
+
+function sortedPlaces(zipMap: GraphNode): number[] {
+  const numbers = zipMap.attributes.get("classlabels_int64s")?.ints ?? [];
+  const labels = listNamed(zipMap, "classlabels_") ?? [];
+  return [...labels.keys()].sort((a, b) =>
+    numbers.length > 0 ? numbers[a]! - numbers[b]! : Buffer.from(labels[a]!).compare(Buffer.from(labels[b]!)),
+  );
+}
+
+function withScores(scores: ValueInfo, label: ValueInfo | undefined, wiring: Wiring): JudgedOutput {
+  const chain = wiring.chainTo(scores.name);
+  const source = chain.at(-1);
+  const zipMap = chain.find(({ op }) => op === "ZipMap");
+  const named = chain.map((node) => listNamed(node, "classlabels_")).find(Boolean);
+  const count = named?.length ?? widthOf(scores);
+  const decision = label && decisionOf(label.name, count, wiring);
+  const ranksNoClasses = (scoresPairs(source) && count !== 2) || decision?.node.op === "ArgMin";
+  if (label && ranksNoClasses) return answersAlone(label, count, wiring);
+  if (ranksNoClasses) {
+    const message = `Output ${quoted(scores.name)} scores pairs of classes, and not each class. Export the model with its label.`;
+    refuse("unsupported", message, scores.name);
+  }
+  const spelled = decision?.labels;
+  const spellsNames = !decision || spelled?.every((each) => named?.includes(each));
+  const labels = spellsNames ? named : spelled;
+  return {
+    output: scores.name,
+    fetched: zipMap?.inputs[0] ?? scores.name,
+    label: label && { name: label.name, labels },
+    isReversed: scoresPairs(source),
+    programOrder: zipMap && sortedPlaces(zipMap),
+    endsInProbabilities: /Sigmoid$|Softmax$|Classifier$/.test(source?.op ?? ""),
+    task: !label && source?.op.endsWith("Regressor") ? "regression" : undefined,
+    classes: labels && !arePlaces(labels) ? labels : named,
+    threshold: /^(Sigmoid|HardSigmoid)$/.test(source?.op ?? "") ? { value: 0.5, isCertain: true } : NO_THRESHOLD,
+  };
+}
+
+/** If `wanted` is a label output, it is judged alone. If it holds scores, a label that is decided from them is the answer. */
+export function judgedOutput(wiring: Wiring, wanted: string | undefined): JudgedOutput {
+  const { outputs } = wiring.graph;
+  const named = outputs.find(({ name }) => name === wanted);
+  if (wanted !== undefined && !named) {
+    const names = outputs.map(({ name }) => name);
     const message = `The model has no output ${quoted(wanted)}. It has ${listed(names.map(quoted))}.${suggestion(wanted, names)}`;
     refuse("usage", message, option("output"));
   }
-  // A ZipMap has no tensor type, and nor has an output whose type is left to the runtime.
-  const scored = graph.outputs.filter(({ name, code }) =>
-    code === undefined
-      ? !chainTo(name, graph).some(({ op }) => op.startsWith("Arg"))
-      : isFloat(dataTypeOf(code) ?? "bool"),
-  );
-  const usable = scored.filter(({ name }) => wanted === undefined || name === wanted);
-  const chosen = usable.find(({ name }) => chainTo(name, graph).some(isClassifier)) ?? usable[0];
-  if (!chosen) {
-    const which = wanted === undefined ? "No output of the model holds" : `Output ${quoted(wanted)} holds no`;
-    const wayOut =
-      scored.length > 0 ? `These do: ${listed(scored.map(({ name }) => quoted(name)))}.` : "Export it with its scores.";
-    refuse(
-      "unsupported",
-      `${which} floating-point scores, which measuring needs to tell a near tie. ${wayOut}`,
-      wanted,
+  const labels = outputs.filter((output) => isLabel(output, wiring));
+  const scored = outputs.filter((output) => mayHoldFloats(output) && !labels.includes(output));
+  if (named && scored.includes(named))
+    return withScores(
+      named,
+      theOne(labels.filter((each) => scoresBehind(each, scored, wiring).includes(named))),
+      wiring,
     );
-  }
-  const chain = chainTo(chosen.name, graph);
-  const source = chain.at(-1);
-  const classes = chain.map(labelsOf).find(Boolean) ?? labelsLookedUp(graph, textOf);
-  return {
-    output: chosen.name,
-    fetched: chain.find(({ op }) => op === "ZipMap")?.inputs[0] ?? chosen.name,
-    task: source?.op.endsWith("Regressor") ? "regression" : undefined,
-    classes,
-    threshold: /^(Sigmoid|HardSigmoid)$/.test(source?.op ?? "")
-      ? { value: 0.5, isCertain: true }
-      : { value: 0, isCertain: false },
-  };
+
+  const label = named ?? theOne(labels) ?? (scored.length === 0 ? outputs[0] : undefined);
+  const usable = label ? scoresBehind(label, scored, wiring) : scored;
+  const namesClasses = ({ name }: ValueInfo): boolean =>
+    wiring.chainTo(name).some((node) => listNamed(node, "classlabels_"));
+  const scores = usable.find(namesClasses) ?? usable[0];
+  if (scores && !named) return withScores(scores, label, wiring);
+  return answersAlone(label ?? refuse("unsupported", "The model has no outputs."), widthOf(scores), wiring);
 }

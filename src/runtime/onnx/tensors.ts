@@ -9,6 +9,8 @@ import type { GraphInput } from "./inputs.js";
 export interface RowValue {
   shape: Shape;
   values: NumberArray | readonly number[] | readonly string[];
+  /** Set if it is of a text that was too long, and was cut. */
+  isCut?: boolean;
 }
 
 const ARRAYS = {
@@ -63,10 +65,11 @@ export function tensorOf(
   return new Tensor(input.type as Ort.Tensor.Type, dataOf(input, rows, spare?.data), shape);
 }
 
-/** A copy of a floating-point tensor's values. Where JavaScript has no Float16Array, half precision comes as its bits. */
-export function valuesOf({ data }: Ort.Tensor): Float32Array | Float64Array {
+/** A copy of a tensor's values, with NaN for a text. Where JavaScript has no Float16Array, half precision comes as its bits. */
+export function valuesOf({ data, type }: Ort.Tensor): Float32Array | Float64Array {
   if (data instanceof Float32Array || data instanceof Float64Array) return data.slice();
-  return data instanceof Uint16Array
-    ? Float32Array.from(data, halfValue)
-    : Float32Array.from(data as ArrayLike<number>);
+  if (type === "float16" && data instanceof Uint16Array) return Float32Array.from(data, halfValue);
+  const values = new Float64Array(data.length);
+  for (let at = 0; at < values.length; at++) values[at] = type === "string" ? NaN : Number(data[at]);
+  return values;
 }

@@ -21,24 +21,50 @@ const PerChannel = orNull(t.union([t.number, t.array(t.number)]));
 const Switch = orNull(t.boolean);
 const Config = t.partial({
   ...{ image_processor_type: t.string, feature_extractor_type: t.string },
-  ...{ do_resize: Switch, do_center_crop: Switch, do_rescale: Switch, do_normalize: Switch },
+  ...{ do_resize: Switch, do_center_crop: Switch, do_rescale: Switch, do_normalize: Switch, do_pad: Switch },
   ...{ size: Size, crop_size: Size, crop_pct: orNull(t.number), resample: t.number, rescale_factor: t.number },
   ...{ image_mean: PerChannel, image_std: PerChannel },
 });
 type Config = t.TypeOf<typeof Config>;
 
-/** The processors whose steps are known, each with whether a bare size is the shortest edge, and its usual filter. */
-const KNOWN: Readonly<Record<string, { isEdge: boolean; resample: number; crops: boolean }>> = {
-  ViT: { isEdge: false, resample: 2, crops: false },
-  DeiT: { isEdge: false, resample: 3, crops: true },
-  Beit: { isEdge: false, resample: 3, crops: true },
-  Siglip: { isEdge: false, resample: 3, crops: false },
-  Bit: { isEdge: true, resample: 3, crops: true },
-  CLIP: { isEdge: true, resample: 3, crops: true },
-  MobileNetV1: { isEdge: true, resample: 2, crops: true },
-  MobileNetV2: { isEdge: true, resample: 2, crops: true },
-  ConvNext: { isEdge: true, resample: 3, crops: false },
+const HALVES = { image_mean: 0.5, image_std: 0.5 };
+const CLIP = { image_mean: [0.48145466, 0.4578275, 0.40821073], image_std: [0.26862954, 0.26130258, 0.27577711] };
+const SQUARE = { size: { height: 224, width: 224 }, crop_size: 224, resample: 3, ...HALVES };
+const CROPPED = { ...SQUARE, size: 224, do_center_crop: true };
+const MOBILE = { ...CROPPED, size: 256, resample: 2 };
+
+/** The processors whose steps are known: transformers' defaults, and whether a bare size is the shortest edge. */
+const KNOWN: Readonly<Record<string, Config & { isEdge?: true }>> = {
+  ViT: { ...SQUARE, resample: 2 },
+  DeiT: { ...CROPPED, size: 256 },
+  Beit: SQUARE,
+  Siglip: { ...SQUARE, isEdge: true },
+  Bit: { ...CROPPED, ...CLIP, isEdge: true },
+  CLIP: { ...CROPPED, ...CLIP, isEdge: true },
+  MobileNetV1: { ...MOBILE, isEdge: true },
+  MobileNetV2: { ...MOBILE, isEdge: true },
+  ConvNext: { ...SQUARE, size: 384, isEdge: true },
 };
+
+/** For a file that names no processor: those of the model types that don't share their processor's name. */
+const BY_MODEL_TYPE = new Map(
+  Object.entries({
+    resnet: "ConvNext",
+    regnet: "ConvNext",
+    cvt: "ConvNext",
+    convnextv2: "ConvNext",
+    swin: "ViT",
+    swinv2: "ViT",
+    dinov2: "Bit",
+  }),
+);
+
+function nameOf(config: Config, modelType: string | null | undefined): string {
+  const stated = config.image_processor_type ?? config.feature_extractor_type;
+  if (stated || !modelType) return stated?.replace(/(ImageProcessor|FeatureExtractor).*/, "") ?? "ViT";
+  const alike = Object.keys(KNOWN).find((name) => name.toLowerCase() === modelType.replace("_", ""));
+  return alike ?? BY_MODEL_TYPE.get(modelType) ?? modelType;
+}
 
 /** From this size on, ConvNeXt's processor squeezes an image and doesn't crop it. */
 const CONVNEXT_WARPS_FROM = 384;
@@ -57,16 +83,12 @@ function toEdge({ width, height }: Picture, edge: number): [width: number, heigh
   return width <= height ? [edge, Math.trunc((edge * height) / width)] : [Math.trunc((edge * width) / height), edge];
 }
 
-function geometryOf(config: Config): (picture: Picture) => Picture {
-  const name = (config.image_processor_type ?? config.feature_extractor_type ?? "ViT").replace(
-    /(ImageProcessor|FeatureExtractor).*/,
-    "",
-  );
-  const known = Object.hasOwn(KNOWN, name) ? KNOWN[name]! : unknown(`the steps of "${name}" are not known here`);
-  const filter = FILTERS[config.resample ?? known.resample] ?? unknown(`its resample is ${config.resample}`);
+function geometryOf(name: string, config: (typeof KNOWN)[string]): (picture: Picture) => Picture {
+  const filter = FILTERS[config.resample!] ?? unknown(`its resample is ${config.resample}`);
+  if (config.do_pad) unknown("it pads images");
   const { size } = config;
   if (typeof size === "object" && size?.longest_edge) unknown("it has a longest_edge");
-  const edge = typeof size === "number" ? (known.isEdge ? size : undefined) : size?.shortest_edge;
+  const edge = typeof size === "number" ? (config.isEdge ? size : undefined) : size?.shortest_edge;
   const resize = (picture: Picture): Picture => {
     if (!edge) return resized(picture, ...boxOf(size), filter);
     if (name !== "ConvNext") return resized(picture, ...toEdge(picture, edge), filter);
@@ -79,7 +101,7 @@ function geometryOf(config: Config): (picture: Picture) => Picture {
   };
   return (picture) => {
     const sized = config.do_resize === false ? picture : resize(picture);
-    return (config.do_center_crop ?? known.crops) ? cropped(sized, ...boxOf(config.crop_size)) : sized;
+    return config.do_center_crop ? cropped(sized, ...boxOf(config.crop_size)) : sized;
   };
 }
 
@@ -89,15 +111,19 @@ export interface ImageSteps {
 }
 
 /** With no preprocessor, pixels are numbers like any other, and are never scaled. */
-export function imageStepsOf(settings: Settings): ImageSteps {
-  const config = settings.read(PREPROCESSOR, Config);
-  if (!config) return { reshape: (picture) => picture, inputOf: (pixel) => pixel };
+export function imageStepsOf(settings: Settings, modelType?: string | null): ImageSteps {
+  const stated = settings.read(PREPROCESSOR, Config);
+  if (!stated) return { reshape: (picture) => picture, inputOf: (pixel) => pixel };
+  const name = nameOf(stated, modelType);
+  const defaults = Object.hasOwn(KNOWN, name) ? KNOWN[name]! : unknown(`the steps of "${name}" are not known here`);
+  const given = Object.entries(stated).filter(([, value]) => value !== null);
+  const config: typeof defaults = { ...defaults, ...Object.fromEntries(given), isEdge: defaults.isEdge };
   const factor = config.do_rescale === false ? 1 : (config.rescale_factor ?? 1 / 255);
   const perChannel = (values: Config["image_mean"], channel: number): number =>
     (typeof values === "number" ? values : values?.[channel]) ??
     unknown("it gives no image_mean and image_std for each channel");
   return {
-    reshape: geometryOf(config),
+    reshape: geometryOf(name, config),
     inputOf: (pixel, channel) =>
       config.do_normalize === false
         ? pixel * factor

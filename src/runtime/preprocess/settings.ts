@@ -37,7 +37,13 @@ export const orNull = <C extends t.Mixed>(codec: C): t.UnionC<[C, t.NullC]> => t
 export const ModelConfig = t.partial({
   id2label: orNull(t.record(t.string, t.union([t.string, t.number]))),
   problem_type: orNull(t.string),
+  num_labels: orNull(t.number),
+  model_type: orNull(t.string),
   max_position_embeddings: orNull(t.number),
+  n_positions: orNull(t.number),
+  position_biased_input: orNull(t.boolean),
+  pad_token_id: t.unknown,
+  auto_map: t.unknown,
   architectures: orNull(t.array(t.string)),
 });
 export type ModelConfig = t.TypeOf<typeof ModelConfig>;

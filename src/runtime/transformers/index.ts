@@ -1,19 +1,22 @@
 /** Runs a Hugging Face folder or adapter in the user's own transformers. */
 import * as t from "io-ts";
+import type { Caution } from "../../../checker/format/index.js";
 import { decode, Natural } from "../../base/codecs.js";
 import { Refusal, refuse } from "../../base/errors.js";
-import { readJson } from "../../base/json.js";
+import { isRecord, readJson } from "../../base/json.js";
 import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 import type { Images, Numbers } from "../../data/types.js";
 import { indices } from "../../program/shape.js";
+import { readSafetensors } from "../../weights/safetensors.js";
 import { Batching, groupedBy, type RunRows } from "../batching.js";
+import { headOf, positionsOf } from "../preprocess/head.js";
 import { classesIn, ModelConfig } from "../preprocess/settings.js";
 import { RowFault } from "../rows.js";
 import type { Input, RowForm, Runner, RunOptions, Session, Slot, Strings } from "../types.js";
 import { Python } from "./python.js";
 
-const Held = t.union([t.type({ keys: t.array(t.string) }), t.type({ row: Natural, fault: t.string })]);
+const Held = t.union([t.type({ keys: t.array(t.string), cut: Natural }), t.type({ row: Natural, fault: t.string })]);
 const Result = t.type({ shape: t.array(Natural), values: t.string });
 const Feeds = t.type({ feeds: t.record(t.string, t.type({ shape: t.array(Natural), data: t.array(t.number) })) });
 
@@ -47,6 +50,24 @@ function rowsOf(form: RowForm, inputs: readonly Input[], rows: number): unknown[
 
 export const batchingFor = ({ kind }: RowForm): Batching => new Batching(kind === "texts" ? 32 : 16);
 
+function configIn(files: readonly Source[]): ModelConfig {
+  const source = files.find(({ name }) => /^(base\/)?config\.json$/.test(name)) ?? files[0]!;
+  return decode(ModelConfig, readJson(source), { what: quoted(source.name) });
+}
+
+/** An adapter that brings its own head says how many labels there are, whatever its base says. */
+function labelsOfAdapter(files: readonly Source[]): number | undefined {
+  const adapter = files.find(({ name }) => name === "adapter_model.safetensors");
+  const isHead = ({ name }: { name: string }): boolean =>
+    /^base_model\.model\.(classifier|score|.*out_proj)\.weight$/.test(name);
+  return adapter && readSafetensors(adapter).find(isHead)?.shape[0];
+}
+
+function namesRemoteCode(file: Source): boolean {
+  const settings = /(^|\/)(tokenizer_|preprocessor_)?config\.json$/.test(file.name) && readJson(file);
+  return isRecord(settings) && Boolean(settings.auto_map);
+}
+
 /** `script` names one that extends score.py, whose further methods `python` then reaches. */
 export function sessionOf(
   form: RowForm,
@@ -58,21 +79,23 @@ export function sessionOf(
   const batching = batchingFor(form);
   let python: Python | undefined;
   let started: Promise<{ version: string }> | undefined;
+  let cutTexts = 0;
+  let hasScored = false;
   const start = (): Promise<{ version: string }> => {
     python ??= new Python(options.python ?? (process.platform === "win32" ? "python" : "python3"), files, script);
     started ??= python.ask(
       "start",
-      { form: form.kind, output, longest: options.dims?.sequence ?? null },
+      { form: form.kind, output, longest: options.dims?.sequence ?? null, positions: positionsOf(configIn(files)) },
       t.type({ version: t.string }),
     );
     return started;
   };
 
-  async function hold(inputs: readonly Input[], rows: number): Promise<string[]> {
+  async function hold(inputs: readonly Input[], rows: number): Promise<{ keys: string[]; cut: number }> {
     await start();
     const held = await python!.ask("hold", { rows: rowsOf(form, inputs, rows) }, Held);
     if ("fault" in held) throw new RowFault(held.row, held.fault);
-    return held.keys;
+    return held;
   }
 
   const run: RunRows = async (rows) => {
@@ -89,12 +112,29 @@ export function sessionOf(
   const tokens = form.kind === "slots" ? form.shapes[form.names.indexOf("input_ids")]?.at(-1) : undefined;
   return {
     python: () => python!,
-    hold,
+    hold: async (inputs, rows) => (await hold(inputs, rows)).keys,
     files: [],
     dims: tokens === undefined ? {} : { sequence: tokens },
     hasOneShape: form.kind === "slots",
-    start: async () => ({ name: "transformers", version: (await start()).version }),
-    score: async (inputs, rows) => batching.score(rows, run, groupedBy(await hold(inputs, rows))),
+    start() {
+      const runtime = start().then(({ version }) => ({ name: "transformers", version }));
+      // A caller that fails meanwhile closes the session, and never waits for this.
+      runtime.catch(() => {});
+      return runtime;
+    },
+    async score(inputs, rows) {
+      const { keys, cut } = await hold(inputs, rows);
+      cutTexts += cut;
+      hasScored = true;
+      return batching.score(rows, run, groupedBy(keys));
+    },
+    takeCautions() {
+      const cautions: Caution[] = cutTexts > 0 ? [{ kind: "cut-texts", count: String(cutTexts) }] : [];
+      if (hasScored && batching.runsAlone) cautions.push({ kind: "ran-alone" });
+      cutTexts = 0;
+      hasScored = false;
+      return cautions;
+    },
     hasRetracted: () => batching.hasRetracted,
     async witness(inputs) {
       await hold(inputs, 1);
@@ -106,7 +146,6 @@ export function sessionOf(
 }
 
 export function transformersRunner(format: string, files: readonly Source[], options: RunOptions): Runner {
-  const source = files.find(({ name }) => /^(base\/)?config\.json$/.test(name)) ?? files[0]!;
   if (!files.some(({ name }) => name.endsWith(".safetensors"))) {
     refuse(
       "usage",
@@ -114,10 +153,9 @@ export function transformersRunner(format: string, files: readonly Source[], opt
       files[0]!.name,
     );
   }
-  const config = decode(ModelConfig, readJson(source), { what: quoted(source.name) });
+  const config = configIn(files);
   const className = config.architectures?.[0] ?? "";
-  const hasOneLabel = Object.keys(config.id2label ?? {}).length === 1;
-  const isRegression = config.problem_type === "regression" || (hasOneLabel && !config.problem_type);
+  const { task, link } = headOf(config, labelsOfAdapter(files));
   const output = options.output ?? "logits";
   const slots = slotsOf(className);
   return {
@@ -127,7 +165,9 @@ export function transformersRunner(format: string, files: readonly Source[], opt
     namesFeatures: slots.length > 1,
     takesTexts: slots[0]!.name === "input_ids",
     output,
-    task: isRegression ? "regression" : config.problem_type === "multi_label_classification" ? "binary" : undefined,
+    task,
+    link: output === "logits" ? link : undefined,
+    cautions: files.some(namesRemoteCode) ? [{ kind: "remote-code" }] : [],
     classes: classesIn(config),
     threshold: { value: 0, isCertain: true },
     notes: [],

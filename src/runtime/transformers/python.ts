@@ -20,6 +20,9 @@ const OFFLINE = {
   ...{ CUDA_VISIBLE_DEVICES: "", HF_HUB_CACHE: "no-cache", PYTHONDONTWRITEBYTECODE: "1" },
 };
 
+/** What a reply starts with, as python/score.py writes it. Any other line is a wrapper's or a library's. */
+const REPLY = "tamecert-reply:";
+
 const Failure = t.intersection([t.type({ error: t.string }), t.partial({ missing: t.string })]);
 
 /** Python, or a package that it needs, is not there. */
@@ -44,17 +47,13 @@ export class Python {
     this.child = spawn(program, [script], { cwd: this.folder, env: { ...process.env, ...OFFLINE } });
     this.ended = new Promise((done) => this.child.on("close", done).on("error", done));
     this.child.stdin.on("error", () => {});
-    this.child.stderr.on("data", (text) => {
-      this.complaints = `${this.complaints}${text}`.slice(-400);
-    });
+    this.child.stderr.on("data", (text) => this.hear(text));
     this.replies = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
   }
 
   async ask<A>(method: string, given: object, codec: t.Type<A, unknown>): Promise<A> {
     this.child.stdin.write(`${JSON.stringify([method, given])}\n`);
-    const line = this.child.pid === undefined ? undefined : (await this.replies.next()).value;
-    if (line?.startsWith("{") !== true) return this.gone();
-    const reply: unknown = JSON.parse(line);
+    const reply: unknown = JSON.parse((await this.nextReply()) ?? (await this.gone()));
     if (!Failure.is(reply)) return decode(codec, reply, { what: "Python's reply", code: "internal" });
     if (reply.missing !== undefined) this.lacks(`lacks a package: ${reply.error.slice(0, 200)}`);
     return refuse("unsupported", `transformers can't run the model: ${reply.error.slice(0, 400).replace(/\.$/, "")}.`);
@@ -65,7 +64,25 @@ export class Python {
     this.remove();
   }
 
+  private hear(text: string): void {
+    this.complaints = `${this.complaints}${text}`.slice(-400);
+  }
+
+  private async nextReply(): Promise<string | undefined> {
+    while (this.child.pid !== undefined) {
+      const { value: line, done } = await this.replies.next();
+      if (done) break;
+      // What was printed before it may have had no line end.
+      const start = line.indexOf(REPLY);
+      if (start >= 0) return line.slice(start + REPLY.length);
+      this.hear(`${line}\n`);
+    }
+    return undefined;
+  }
+
   private stop(): Promise<unknown> {
+    // A wrapper may not pass a signal on, but Python also ends with its input.
+    this.child.stdin.end();
     // For a child that never started, Node may send the signal to our own process group.
     if (this.child.pid !== undefined) this.child.kill();
     return this.ended;
@@ -74,8 +91,11 @@ export class Python {
   private async gone(): Promise<never> {
     const cause = await this.stop();
     if (cause instanceof Error) this.lacks("can't be started");
-    const said = this.complaints.trim().split("\n").at(-1) || "no message; it may have run out of memory";
-    return refuse("unsupported", `${quoted(this.command)} stopped while running the model: ${said}.`);
+    const { signalCode, exitCode } = this.child;
+    const isKilled = signalCode === "SIGKILL" || exitCode === 137;
+    const said = this.complaints.trim().split("\n").at(-1) || "no message";
+    const why = isKilled ? "it was killed, so it may have run out of memory" : said.replace(/\.$/, "");
+    return refuse("unsupported", `${quoted(this.command)} stopped while running the model: ${why}.`);
   }
 
   private lacks(why: string): never {

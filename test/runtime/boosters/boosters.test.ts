@@ -76,7 +76,7 @@ describe("trained on a pandas frame", () => {
   });
 
   it("says which rounds it uses", () => {
-    expect(opened(join(OWN, "xgboost-estimator.json")).notes).toEqual([expect.stringMatching(/^The first \d of/)]);
+    expect(opened(join(OWN, "xgboost-estimator.json")).unusedRounds).toBeGreaterThan(0);
     expect(opened(join(OWN, "xgboost-booster.json")).notes).toEqual([expect.stringMatching(/^All \d rounds/)]);
   });
 });
