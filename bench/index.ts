@@ -5,7 +5,17 @@ import { Argument, Command, InvalidArgumentError } from "commander";
 import { certifyDeeper, check405b, checkDeeper } from "./cases/depth.js";
 import { largeDescription, poolRefusals } from "./cases/descriptions.js";
 import { bert, onnxFile, shardedFolder } from "./cases/files.js";
-import { boosters, fashionEmbedded, fashionNative, tenMillion } from "./cases/measuring.js";
+import {
+  boosters,
+  bootstrap,
+  fashionEmbedded,
+  fashionNative,
+  sevenMetrics,
+  tenMillion,
+  texts,
+  vectorRouter,
+  wideTables,
+} from "./cases/measuring.js";
 import { refusals } from "./cases/refusals.js";
 import { compressFashion, compressGlosses } from "./cases/training.js";
 import { type Method, timer } from "./measure.js";
@@ -21,7 +31,12 @@ const CASES: Record<string, Case> = {
   "check-10x": checkDeeper,
   refusals,
   boosters,
-  "boosters-10x": tenMillion,
+  "seven-metrics": sevenMetrics,
+  "seven-metrics-10x": tenMillion,
+  bootstrap,
+  "vector-router": vectorRouter,
+  "wide-tables": wideTables,
+  texts,
   "fashion-native": fashionNative,
   "fashion-embedded": fashionEmbedded,
   "description-1gb": largeDescription,

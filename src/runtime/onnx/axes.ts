@@ -97,7 +97,8 @@ function reshape({ node, shape, inputs }: Call): Axes | undefined {
   const copies = intOf(node, "allowzero", 0) === 0;
   const given = list.map((length, axis) => (length === 0 && copies ? shape[axis] : length));
   const result = given.map((length) => (length !== -1 ? length : given.includes(BATCH) ? undefined : BATCH));
-  return leads(shape) && leads(result) ? result : undefined;
+  const keepsStart = copies && shape.slice(0, shape.indexOf(BATCH) + 1).every((_, axis) => list[axis] === 0);
+  return keepsStart || (leads(shape) && leads(result)) ? result : undefined;
 }
 
 function matMul({ shape, inputs }: Call): Axes | undefined {

@@ -10,7 +10,7 @@ import { grouped } from "../../base/wording.js";
 import { option } from "../../options/table.js";
 
 const NATIVE = "onnxruntime-node";
-const INSTALL = "`npm install --include=optional --onnxruntime-node-install=skip` where tamecert is installed";
+const INSTALL = "`npm install --include=optional` where tamecert is installed, with ONNXRUNTIME_NODE_INSTALL=skip set";
 
 /** The embedded runtime has 4 GB of memory, and holds a model twice while it loads. */
 const MOST_EMBEDDED_BYTES = 1.9e9;
