@@ -1,7 +1,7 @@
 /** Excel's .xlsx, through read-excel-file. The sheet is then read as a CSV file would be, with its title and header. */
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
-import { listed, quoted } from "../base/wording.js";
+import { grouped, listed, quoted } from "../base/wording.js";
 import { asBuffer, refuseDamaged, seekable } from "./bytes.js";
 import { headOf, headRowsOf } from "./csv/head.js";
 import type { Run } from "./csv/rows.js";
@@ -12,10 +12,25 @@ import { contentOf, membersOf } from "./zip.js";
 
 /** The library holds a whole workbook. */
 const MOST_UNPACKED_BYTES = 2 ** 28;
+const MOST_CELLS = 2 ** 25;
 
 interface Sheet {
   sheet: string;
   data: unknown[][];
+}
+
+/** The cells from A1 to the furthest row and column. The library fills in all that lie between. */
+function extentOf(xml: string): number {
+  let rows = 0;
+  let columns = 0;
+  for (const [, letters = "", digits] of xml.matchAll(/\sr=["']([A-Z]*)(\d+)["']/g)) {
+    rows = Math.max(rows, Number(digits));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows * Math.max(1, columns);
 }
 
 async function sheetsOf(source: Source): Promise<Sheet[]> {
@@ -29,7 +44,15 @@ async function sheetsOf(source: Source): Promise<Sheet[]> {
   )
     refuse("limit", `${quoted(name)} unpacks to more than ${inMib(MOST_UNPACKED_BYTES)}. Save the sheet as CSV.`, name);
   // The library checks neither a member's size nor its checksum.
-  for (const member of members) await contentOf(source, member);
+  let cells = 0;
+  for (const member of members) {
+    const content = await contentOf(source, member);
+    if (/worksheets\/[^/]*\.xml$/.test(member.name)) cells += extentOf(content.toString("latin1"));
+  }
+  if (cells > MOST_CELLS) {
+    const wayOut = "Delete the rows and columns beyond the table, or save the sheet as CSV.";
+    refuse("limit", `${quoted(name)} spans more than ${grouped(MOST_CELLS)} cells. ${wayOut}`, name);
+  }
   const { default: readWorkbook } = await import("read-excel-file/node");
   return readWorkbook(asBuffer(source.read(0, size)), { trim: false }).catch((error) => refuseDamaged(name, error));
 }

@@ -98,7 +98,8 @@ export async function contentOf(source: Source, { method, offset, packedSize, si
   if (method === ZSTANDARD) zstandard ??= await import("fzstd");
   try {
     if (method === DEFLATED) bytes = inflateRawSync(bytes, { maxOutputLength: size || 1 });
-    if (method === ZSTANDARD && size > 0) bytes = zstandard!.decompress(bytes, new Uint8Array(size));
+    // fzstd compares its output with `== 1`, which takes far longer than unpacking for a plain Uint8Array.
+    if (method === ZSTANDARD && size > 0) bytes = zstandard!.decompress(bytes, Buffer.alloc(size));
   } catch (error) {
     refuseDamaged(source.name, error);
   }

@@ -41,6 +41,7 @@ describe("the same rows", () => {
       "under a title": `Test set, final\n\n${CLEAN}`,
       "under a padded title": `Test set;;\n;;\n${german}`,
       "under a title with a comma": `Test set, final\n${german}`,
+      "all quoted, under a title with a comma": `Test set, final\n${german.replace(/[^;\n]+/g, '"$&"')}`,
       "under comments": `# made in 2020, by us\n#\n${CLEAN}`,
       "with empty rows": `\n${CLEAN.replace("\n40", "\n\n  \n,,\n40")},,\n`,
       "with an index": lines((line, row) => `${row ? row - 1 : ""},${line}`),
@@ -133,6 +134,11 @@ it.each([
 it("keeps a quotation that begins a cell of a TSV file", async () => {
   const { text } = await read(saved('text\tlabel\n"Go," he said\t1\n5" tall\t0\n'));
   expect(text).toEqual(['"Go," he said', '5" tall']);
+});
+
+it("reads quoted TSV cells between many that begin with a quotation", async () => {
+  const { text } = await read(saved(`text\tlabel\n${'"Go," he said\t1\n"a\n\n\nb"\t0\n'.repeat(9000)}`));
+  expect(text).toEqual(Array(9000).fill(['"Go," he said', "a\n\n\nb"]).flat());
 });
 
 describe("an encoding", () => {

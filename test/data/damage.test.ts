@@ -90,6 +90,10 @@ describe("limits", { timeout: 60_000 }, () => {
     expect(await refusalOf(saved(content))).toMatch(/unpacks to more than the limit of 32 MiB plus 500 times/);
   });
 
+  it("a workbook with a stray cell in its far corner", async () => {
+    expect(await refusalOf(fixture("far-cell.xlsx"))).toMatch(/spans more than 33,554,432 cells/);
+  });
+
   it("a list nested without end", async () => {
     const path = saved(`{"x": ${"[".repeat(1e5)}1${"]".repeat(1e5)}}`);
     expect(await refusalOf(path, { x: "numbers" })).toMatch(/row 1, column "x": it holds a list/);

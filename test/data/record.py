@@ -58,6 +58,9 @@ with pd.ExcelWriter(HERE / "titled.xlsx") as book:
 with pd.ExcelWriter(HERE / "two-sheets.xlsx") as book:
     for name in ("Train", "Test"):
         sheet.to_excel(book, sheet_name=name, index=False)
+with pd.ExcelWriter(HERE / "far-cell.xlsx") as book:
+    sheet.to_excel(book, sheet_name="Test", index=False)
+    book.sheets["Test"]["XFD1048576"] = 1
 odd = pa.table({"ragged": [[1, 2], [3]], "record": [{"a": 1, "b": 2}] * 2, "id": [2**53 + 1, 2**53 + 3]})
 pq.write_table(odd, HERE / "odd.parquet", **small)
 

@@ -40,9 +40,11 @@ async function bestFit(start: string, isWhole: boolean): Promise<Fit> {
   const tried = (separator: string, skipped = 0): Fit => {
     const parser = new RowParser(papa, { separator, lineEnd });
     // The rows before a fault are enough to judge by. The fault is reported when its row is read.
-    const rows = headRowsOf(parser.parse(sample, true).rows).slice(skipped);
+    const parsed = parser.parse(sample, true);
+    const rows = headRowsOf(parsed.rows).slice(skipped);
+    const count = rows.length + (parsed.fault ? 1 : 0);
     const width = commonest(rows.map(({ cells }) => cells.length));
-    return { parser, rows, width, share: rows.filter(({ cells }) => cells.length === width).length / rows.length };
+    return { parser, rows, width, share: rows.filter(({ cells }) => cells.length === width).length / count };
   };
   const stated = /^\s*"?sep=([^\r\n])"?[,;\t]*[\r\n]/i.exec(sample)?.[1];
   if (stated) return tried(stated, 1);

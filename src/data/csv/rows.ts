@@ -50,8 +50,11 @@ export class RowParser {
       if (text.includes("\r")) for (const row of rows) dropCarriageReturns(row);
       return { ...parsed, rows, used: text.length };
     }
-    for (;;) {
-      const isMalformed = this.addQuotedRows(text, parsed);
+    // The library looks to the end of its text for a quote that closes well, so after a stray one it gets less.
+    for (let reach = text.length; ; reach = 2 * reach + 1) {
+      const end = text.indexOf(lineEnd, parsed.used + reach) + 1 || text.length;
+      const isMalformed = this.addQuotedRows(text.slice(0, end), parsed);
+      if (!isMalformed && end < text.length) continue;
       if (parsed.used === text.length || !(isMalformed || isLast)) return parsed;
       const line = text.slice(parsed.used, text.indexOf(lineEnd, parsed.used));
       if (!isMalformed)
@@ -64,6 +67,7 @@ export class RowParser {
         };
       parsed.rows.push(line.replace(/\r+$/, "").split(separator));
       parsed.used += line.length + 1;
+      reach = 0;
     }
   }
 
