@@ -43,7 +43,7 @@ describe("tamecert explain", () => {
       tamecert(`explain c.json ${flags} --out ${name}`) && readFileSync(at(name), "utf8");
     expect(written("", "r.html")).toMatch(/^<!doctype html>/);
     expect(written("", "r.md")).toMatch(/^## /);
-    expect(written("--format text", "r.html")).toMatch(/^Certificate for/);
+    expect(written("--format text", "text.html")).toMatch(/^Certificate for/);
   });
 
   it.each([
