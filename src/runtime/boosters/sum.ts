@@ -22,8 +22,23 @@ export interface Ensemble<Leaf> extends Routed<Leaf> {
   valueAtRow?(leaf: Leaf, columns: readonly Float64Array[], row: number): number;
 }
 
+const { fround } = Math;
+
 function addValues(sums: Sums, values: Sums, positions: Uint8Array | Int32Array, rows: number): void {
   for (let row = 0; row < rows; row++) sums[row]! += values[positions[row]!]!;
+}
+
+/** Four trees in one pass keep a row's sum in a register. They are still added one by one, in the library's precision. */
+function addFour(sums: Sums, values: readonly Sums[], positions: Uint8Array, rows: number): void {
+  const [a, b, c, d] = values as [Sums, Sums, Sums, Sums];
+  const isSingle = sums instanceof Float32Array;
+  for (let row = 0; row < rows; row++) {
+    const first = sums[row]! + a[positions[row]!]!;
+    const second = b[positions[BLOCK + row]!]!;
+    const third = c[positions[2 * BLOCK + row]!]!;
+    const three = isSingle ? fround(fround(fround(first) + second) + third) : first + second + third;
+    sums[row] = three + d[positions[3 * BLOCK + row]!]!;
+  }
 }
 
 function prepared<Leaf>(ensemble: Ensemble<Leaf>): Margins {
@@ -42,18 +57,34 @@ function prepared<Leaf>(ensemble: Ensemble<Leaf>): Margins {
   });
   const sums = base.map(() => new Sums(BLOCK));
 
+  const fourPositions = new Uint8Array(4 * BLOCK);
+  const areFused = (tree: number): boolean =>
+    [0, 1, 2, 3].every((next) => trees[tree + next]?.router === vectors && targets[tree + next] === targets[tree]);
+  const fours = trees.map((_, tree) =>
+    vectors && width === 1 && !valueAtRow && areFused(tree)
+      ? trees.slice(tree, tree + 4).map(({ values }) => values[0]!)
+      : undefined,
+  );
+
   function sumBlock(columns: readonly Float64Array[], start: number, rows: number): void {
     vectors?.load(columns, start, rows);
     walker.load(columns, start, rows);
     for (const [output, value] of base.entries()) sums[output]!.fill(value);
-    trees.forEach(({ router, leaves, values }, tree) => {
-      const positions = router.route(tree, rows);
+    for (let tree = 0; tree < trees.length; tree += fours[tree] ? 4 : 1) {
+      const { router, leaves, values } = trees[tree]!;
       const target = targets[tree]!;
+      const four = fours[tree];
+      if (four) {
+        for (let next = 0; next < 4; next++) fourPositions.set(router.route(tree + next, rows), next * BLOCK);
+        addFour(sums[target]!, four, fourPositions, rows);
+        continue;
+      }
+      const positions = router.route(tree, rows);
       if (!valueAtRow) for (let at = 0; at < width; at++) addValues(sums[target + at]!, values[at]!, positions, rows);
       else
         for (let row = 0; row < rows; row++)
           sums[target]![row]! += valueAtRow(leaves[positions[row]!]!, columns, start + row);
-    });
+    }
   }
 
   return (columns, total) => {

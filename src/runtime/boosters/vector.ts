@@ -2,6 +2,7 @@
 import type { Split } from "../../import/trees/forest.js";
 import { kernelWith, RECORD } from "./kernel.js";
 import { BLOCK, keyOf, type Routed, type Router, readBlock, type TreeLayout } from "./layout.js";
+import { Ranks } from "./ranks.js";
 
 /** A state below `BEYOND` is a category's code, or how many thresholds of a run the value fails. */
 const BEYOND = 126;
@@ -17,7 +18,7 @@ export const suitsVectors = ({ leaves, splits }: TreeLayout): boolean =>
 /** A feature as a category or as a number. Each run of `BEYOND` thresholds has a block of states in the memory. */
 interface Input {
   feature: number;
-  thresholds?: Float64Array;
+  ranks?: Ranks;
   offset: number;
 }
 
@@ -33,19 +34,11 @@ function inputsOf(splits: readonly Split[]): { inputs: Map<number, Input>; end: 
     inputs.set(key, {
       feature: key >> 1,
       offset,
-      thresholds: set.size > 0 ? Float64Array.from(set).sort() : undefined,
+      ranks: set.size > 0 ? new Ranks(Float64Array.from(set).sort()) : undefined,
     });
     offset += INPUT_BYTES * Math.max(1, Math.ceil(set.size / BEYOND));
   }
   return { inputs, end: offset };
-}
-
-/** How many of the sorted thresholds the value fails. */
-function rankOf(thresholds: Float64Array, value: number, isStrict: boolean): number {
-  let rank = 0;
-  for (let span = thresholds.length; span > 1; span -= span >> 1)
-    rank += (span >> 1) & -Number(thresholds[rank + (span >> 1)]! <= value);
-  return rank + Number(isStrict ? thresholds[rank]! <= value : thresholds[rank]! < value);
 }
 
 function writeRecord(memory: Buffer, at: number, entry: TreeLayout["splits"][number], input: Input): void {
@@ -55,7 +48,7 @@ function writeRecord(memory: Buffer, at: number, entry: TreeLayout["splits"][num
   };
   let run = 0;
   if (typeof test === "number") {
-    const rank = rankOf(input.thresholds!, test, false);
+    const rank = input.ranks!.of(test, false);
     run = Math.floor(rank / BEYOND);
     for (let state = 0; state <= rank % BEYOND; state++) letPass(state);
   } else test.forEach(letPass);
@@ -78,11 +71,12 @@ function writeCodes(memory: Uint8Array, offset: number, codes: Float64Array): vo
 }
 
 function writeRanks(memory: Uint8Array, input: Input, values: Float64Array, isStrict: boolean): void {
-  const thresholds = input.thresholds!;
+  const ranks = input.ranks!;
+  const count = ranks.thresholds.length;
   for (let row = 0; row < values.length; row++) {
     const value = values[row]!;
-    const rank = rankOf(thresholds, value, isStrict);
-    for (let below = 0, at = input.offset + row; below < thresholds.length; below += BEYOND, at += INPUT_BYTES)
+    const rank = ranks.of(value, isStrict);
+    for (let below = 0, at = input.offset + row; below < count; below += BEYOND, at += INPUT_BYTES)
       writeState(memory, at, Number.isNaN(value) ? MISSING : Math.min(Math.max(rank - below, 0), BEYOND));
   }
 }
@@ -108,8 +102,8 @@ export function vectorRouterOf(routed: Routed, layouts: ReadonlyMap<number, Tree
     load(columns, start, rows) {
       const values = scratch.subarray(0, rows);
       for (const input of inputs.values()) {
-        readBlock(values, columns[input.feature]!.subarray(start, start + rows), routed, !input.thresholds);
-        if (input.thresholds) writeRanks(memory, input, values, routed.dialect.comparison === "<");
+        readBlock(values, columns[input.feature]!.subarray(start, start + rows), routed, !input.ranks);
+        if (input.ranks) writeRanks(memory, input, values, routed.dialect.comparison === "<");
         else writeCodes(memory, input.offset, values);
       }
     },
