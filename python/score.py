@@ -4,6 +4,8 @@ It runs in a folder that holds the certificate's subjects and nothing else. Each
 JSON, and gets one line in reply: REPLY, and then JSON.
 """
 
+from __future__ import annotations
+
 import base64
 import io
 import json

@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../src/index.js";
 import { decodePicture } from "../../src/runtime/preprocess/picture.js";
+import { FILTERS, resized } from "../../src/runtime/preprocess/resize.js";
 import { scored } from "../runtime/support.js";
 import { saved, succeeding } from "../support/rows.js";
 
@@ -39,8 +40,15 @@ describe.skipIf(!python)("the model's own library", () => {
     const { runner, rows } = await scored(model, data);
     if (!lastScores) return expect(runner.givesOnlyAnswers).toBe(true);
     const ours = rows.map((row) => row.at(-1));
-    const reversed = ours.filter((own, a) => ours.some((other, b) => own < other && lastScores[a] > lastScores[b] + 0.01));
+    const reversed = ours.filter((own, a) =>
+      ours.some((other, b) => own < other && lastScores[a] > lastScores[b] + 0.01),
+    );
     expect([runner.givesOnlyAnswers, reversed]).toEqual([undefined, []]);
+  });
+
+  it.each(having("resample"))("resizes as we do: %s", (_, { width, height, pixels, size, resample, expected }) => {
+    const picture = { width, height, channels: 3, pixels: Buffer.from(pixels, "hex") };
+    expect(Buffer.from(resized(picture, ...size, FILTERS[resample]).pixels).toString("hex")).toBe(expected);
   });
 
   it.each(having("picture"))("has our pixels: %s", async (_, { picture, width, pixels }) => {

@@ -130,6 +130,8 @@ def images(name: str, files: list[Path], settings: dict) -> None:
         helper.make_node("ReduceMean", ["wave"], ["logits"], axes=[2, 3], keepdims=0),
     ]
     save_model(place, nodes, [helper.make_tensor_value_info("pixel_values", 1, ["batch", 3, "height", "width"])], weights=weights)
+    # We refuse a transparent colour where a processor may make it white.
+    files = [file for file in files if not (processor.do_convert_rgb and "clear" in file.name)]
     for index, file in enumerate(files):
         values = processor(images=load_image(str(file)), return_tensors="np")["pixel_values"][0]
         patches = np.lib.stride_tricks.sliding_window_view(values, (3, 3), (1, 2))[:, ::3, ::3]
@@ -153,6 +155,11 @@ files = pictures()
 for file in files:
     image = load_image(str(file))
     cases.listed.append({"name": file.name, "picture": str(file), "width": image.width, "pixels": image.tobytes().hex()})
+for _ in range(40):
+    width, height, *size = random.integers(4, 40, 4).tolist()
+    image, resample = Image.frombytes("RGB", (width, height), random.bytes(3 * width * height)), int(random.integers(1, 4))
+    given = {"width": width, "height": height, "pixels": image.tobytes().hex(), "size": size, "resample": resample}
+    cases.listed.append({"name": f"{width} by {height} to {size}", **given, "expected": image.resize(size, resample).tobytes().hex()})
 for name in ("ViT", "DeiT", "Beit", "Siglip", "Bit", "CLIP", "MobileNetV1", "MobileNetV2", "ConvNext"):
     images(name, files, {"size": 12, "crop_size": 9})
 cases.finish()

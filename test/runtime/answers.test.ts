@@ -69,7 +69,7 @@ describe("a label output", () => {
 
   it.each([{ outputs: [] }, { output: "label" }])("gives only answers with %j", async (options) => {
     const { runner, rows } = await run(tuned, options);
-    expect([runner.output, runner.givesOnlyAnswers, rows.join(" ")]).toEqual(["label", true, "1,0 1,0 0,1"]);
+    expect([runner.output, runner.givesOnlyAnswers, rows.join(" ")]).toEqual(["label", true, "0 0 1"]);
   });
 
   it("of an argmax alone has as many classes as that looks at", async () =>

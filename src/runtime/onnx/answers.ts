@@ -35,7 +35,13 @@ export class AnswerReader {
     const width = sizeOf(scores.shape);
     const positions = tensor.size / rows.length;
     const count = label.labels?.length ?? Math.max(2, width / positions);
-    if (givesOnlyAnswers) return oneHot(this.placesOf(tensor, label, count), positions, count);
+    if (givesOnlyAnswers) {
+      const answers = this.placesOf(tensor, label, count);
+      const isBinary = this.judged.task === "binary";
+      return isBinary
+        ? { shape: [1, positions], values: new Float32Array(answers), answers }
+        : oneHot(answers, positions, count);
+    }
     if (!Number.isInteger(positions) || (width !== positions && width !== positions * count) || width % positions > 0) {
       if (rows.length > 1) return undefined;
       const message = phrase`The model gives ${positions} labels for a row, of ${count} classes, and scores of the shape ${showShape(scores.shape)} in ${quoted(output)}, which don't fit them. Judge the labels alone with ${option("output", label.name)}.`;

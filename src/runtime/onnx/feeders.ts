@@ -126,7 +126,9 @@ export function imageFeeder(inputs: readonly GraphInput[], settings: Settings, c
       : row.length === 1 && row[0] === shape[0]! * shape[1]!;
 
   async function valuesOf([images]: readonly Input[], at: number): Promise<RowValue[]> {
-    const { width, height, pixels } = steps.reshape(await decodePicture((images as Images).values[at]!, channels, at));
+    const { width, height, pixels } = steps.reshape(
+      await decodePicture((images as Images).values[at]!, channels, at, steps.mayWhiten),
+    );
     const shape = shapeOf(width, height);
     if (!fits(shape)) {
       throw new RowFault(

@@ -134,7 +134,7 @@ export function sessionOf(job: Job, feeder: Feeder, classes?: readonly string[])
         ];
       };
       const { scores, results } = (await run([values], [0]))!;
-      const own = judged.givesOnlyAnswers ? valuesOf(results[judged.output]!) : scores.values;
+      const own = judged.output === judged.label?.name ? valuesOf(results[judged.output]!) : scores.values;
       const expected = judged.programOrder ? Float64Array.from(judged.programOrder, (place) => own[place]!) : own;
       return { feeds: Object.fromEntries(inputs.map(plain)), expected };
     },

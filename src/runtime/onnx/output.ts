@@ -98,8 +98,9 @@ function answersAlone({ name }: ValueInfo, count: number | undefined, wiring: Wi
     fetched: labels ? name : decision!.node.inputs[0]!,
     label: { name, labels },
     givesOnlyAnswers: true,
+    task: labels?.length === 2 ? "binary" : "multiclass",
     classes: labels && (isClassifier(decision!.node) || !arePlaces(labels)) ? labels : undefined,
-    threshold: NO_THRESHOLD,
+    threshold: { value: 0.5, isCertain: true },
   };
 }
 
@@ -111,15 +112,23 @@ function sortedPlaces(zipMap: GraphNode): number[] {
   );
 }
 
-function withScores(scores: ValueInfo, label: ValueInfo | undefined, wiring: Wiring): JudgedOutput {
+function withScores(scores: ValueInfo, decided: ValueInfo | undefined, wiring: Wiring): JudgedOutput {
   const chain = wiring.chainTo(scores.name);
   const source = chain.at(-1);
   const zipMap = chain.find(({ op }) => op === "ZipMap");
+  const isRegressor = source?.op.endsWith("Regressor") === true;
+  // A regressor may come with a flag, which is not its answer.
+  const label = isRegressor && !LABEL_NAME.test(decided?.name ?? "") ? undefined : decided;
+  const stated = {
+    output: scores.name,
+    fetched: zipMap?.inputs[0] ?? scores.name,
+    programOrder: zipMap && sortedPlaces(zipMap),
+  };
   const named = chain.map((node) => listNamed(node, "classlabels_")).find(Boolean);
   const count = named?.length ?? widthOf(scores);
   const decision = label && decisionOf(label.name, count, wiring);
   const ranksNoClasses = (scoresPairs(source) && count !== 2) || decision?.node.op === "ArgMin";
-  if (label && ranksNoClasses) return answersAlone(label, count, wiring);
+  if (label && ranksNoClasses) return { ...answersAlone(label, count, wiring), ...stated, task: "multiclass" };
   if (ranksNoClasses) {
     const message = `Output ${quoted(scores.name)} scores pairs of classes, and not each class. Export the model with its label.`;
     refuse("unsupported", message, scores.name);
@@ -128,13 +137,11 @@ function withScores(scores: ValueInfo, label: ValueInfo | undefined, wiring: Wir
   const spellsNames = !decision || spelled?.every((each) => named?.includes(each));
   const labels = spellsNames ? named : spelled;
   return {
-    output: scores.name,
-    fetched: zipMap?.inputs[0] ?? scores.name,
+    ...stated,
     label: label && { name: label.name, labels },
     isReversed: scoresPairs(source),
-    programOrder: zipMap && sortedPlaces(zipMap),
     endsInProbabilities: /Sigmoid$|Softmax$|Classifier$/.test(source?.op ?? ""),
-    task: !label && source?.op.endsWith("Regressor") ? "regression" : undefined,
+    task: !isRegressor ? undefined : !label ? "regression" : labels?.length === 2 ? "binary" : undefined,
     classes: labels && !arePlaces(labels) ? labels : named,
     threshold: /^(Sigmoid|HardSigmoid)$/.test(source?.op ?? "") ? { value: 0.5, isCertain: true } : NO_THRESHOLD,
   };

@@ -21,14 +21,25 @@ const PerChannel = orNull(t.union([t.number, t.array(t.number)]));
 const Switch = orNull(t.boolean);
 const Config = t.partial({
   ...{ image_processor_type: t.string, feature_extractor_type: t.string },
-  ...{ do_resize: Switch, do_center_crop: Switch, do_rescale: Switch, do_normalize: Switch, do_pad: Switch },
+  ...{
+    do_resize: Switch,
+    do_center_crop: Switch,
+    do_rescale: Switch,
+    do_normalize: Switch,
+    do_pad: Switch,
+    do_convert_rgb: Switch,
+  },
   ...{ size: Size, crop_size: Size, crop_pct: orNull(t.number), resample: t.number, rescale_factor: t.number },
   ...{ image_mean: PerChannel, image_std: PerChannel },
 });
 type Config = t.TypeOf<typeof Config>;
 
 const HALVES = { image_mean: 0.5, image_std: 0.5 };
-const CLIP = { image_mean: [0.48145466, 0.4578275, 0.40821073], image_std: [0.26862954, 0.26130258, 0.27577711] };
+const CLIP = {
+  do_convert_rgb: true,
+  image_mean: [0.48145466, 0.4578275, 0.40821073],
+  image_std: [0.26862954, 0.26130258, 0.27577711],
+};
 const SQUARE = { size: { height: 224, width: 224 }, crop_size: 224, resample: 3, ...HALVES };
 const CROPPED = { ...SQUARE, size: 224, do_center_crop: true };
 const MOBILE = { ...CROPPED, size: 256, resample: 2 };
@@ -38,7 +49,7 @@ const KNOWN: Readonly<Record<string, Config & { isEdge?: true }>> = {
   ViT: { ...SQUARE, resample: 2 },
   DeiT: { ...CROPPED, size: 256 },
   Beit: SQUARE,
-  Siglip: { ...SQUARE, isEdge: true },
+  Siglip: { ...SQUARE, do_convert_rgb: true, isEdge: true },
   Bit: { ...CROPPED, ...CLIP, isEdge: true },
   CLIP: { ...CROPPED, ...CLIP, isEdge: true },
   MobileNetV1: { ...MOBILE, isEdge: true },
@@ -106,6 +117,8 @@ function geometryOf(name: string, config: (typeof KNOWN)[string]): (picture: Pic
 }
 
 export interface ImageSteps {
+  /** Set if some releases of transformers would make a transparent colour white. */
+  mayWhiten?: boolean;
   reshape(picture: Picture): Picture;
   inputOf(pixel: number, channel: number): number;
 }
@@ -123,6 +136,7 @@ export function imageStepsOf(settings: Settings, modelType?: string | null): Ima
     (typeof values === "number" ? values : values?.[channel]) ??
     unknown("it gives no image_mean and image_std for each channel");
   return {
+    mayWhiten: config.do_convert_rgb === true,
     reshape: geometryOf(name, config),
     inputOf: (pixel, channel) =>
       config.do_normalize === false

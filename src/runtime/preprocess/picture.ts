@@ -5,7 +5,7 @@ import { decodeBitmap, isBitmap } from "./bitmap.js";
 import type { Picture } from "./resize.js";
 
 const MOST_PIXELS = 64_000_000;
-/** The byte that is 0 for plain grey, even where one shade is transparent. */
+/** This byte is 0 for plain grey, and below 4 where there is no alpha channel, even if some colours are transparent. */
 const PNG_COLOUR_TYPE = 25;
 
 /** Pillow's weights for grey, in 16 bits. */
@@ -31,11 +31,14 @@ function withoutInk(inks: Uint8Array | Uint16Array, first: number, channel: numb
   return light - Math.round((inks[first + channel]! * light) / 255);
 }
 
-async function decodeColour(bytes: Uint8Array): Promise<Picture> {
+async function decodeColour(bytes: Uint8Array, mayWhiten: boolean): Promise<Picture> {
   if (isBitmap(bytes)) return decodeBitmap(bytes, MOST_PIXELS);
   const { default: sharp } = await import("sharp");
   const image = sharp(bytes, { ignoreIcc: true, limitInputPixels: MOST_PIXELS, autoOrient: true });
   const { format, space, depth, hasAlpha, channels } = await image.metadata();
+  const hasClearColour = format === "gif" || (mayWhiten && format === "png" && bytes[PNG_COLOUR_TYPE]! < 4);
+  if (hasClearColour && hasAlpha && !(await image.clone().stats()).isOpaque)
+    throw new Error("one of its colours is transparent, and libraries differ on what to put there");
   if (space === "cmyk" && depth === "uchar")
     return converted(image.pipelineColourspace("cmyk").toColourspace("cmyk"), "uchar", withoutInk);
   // Pillow clips 16 bits of plain grey, and takes the high byte of anything else.
@@ -45,15 +48,18 @@ async function decodeColour(bytes: Uint8Array): Promise<Picture> {
     return converted(image.toColourspace("rgb16"), "ushort", (rgb, first, channel) => rgb[first + channel]! >> 8);
   if (depth !== "uchar" || !["srgb", "b-w"].includes(space) || format === "svg")
     throw new Error(`Pillow's colours for ${format} in ${space}, of ${depth} samples, aren't known here`);
-  if (format === "gif" && hasAlpha && !(await image.clone().stats()).isOpaque)
-    throw new Error("it is a GIF with transparent pixels, whose colour differs between decoders");
   const { data, info } = await image.removeAlpha().toColourspace("srgb").raw().toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, channels: 3, pixels: data };
 }
 
 /** Turned by its EXIF orientation, and then as `convert("RGB")` or `convert("L")` gives it, with no transparency or profile. */
-export async function decodePicture(bytes: Uint8Array, channels: 1 | 3, row: number): Promise<Picture> {
-  const colour = await decodeColour(bytes).catch((error: Error) => {
+export async function decodePicture(
+  bytes: Uint8Array,
+  channels: 1 | 3,
+  row: number,
+  mayWhiten = false,
+): Promise<Picture> {
+  const colour = await decodeColour(bytes, mayWhiten).catch((error: Error) => {
     throw new RowFault(row, `the image can't be decoded (${error.message.split("\n")[0]}). Save it as an RGB PNG`);
   });
   if (channels === 3) return colour;

@@ -69,6 +69,11 @@ function resample(pixels: Uint8Array, from: number, to: number, inner: number, f
 
 export function resized(picture: Picture, width: number, height: number, filter: Filter): Picture {
   const { channels } = picture;
+  // Each pass rounds, so their order shows. Pillow 13 starts with the height if that shrinks over twice as much.
+  if (picture.height - height > Math.max(0, 2 * (picture.width - width))) {
+    const lowered = resample(picture.pixels, picture.height, height, picture.width * channels, filter);
+    return { width, height, channels, pixels: resample(lowered, picture.width, width, channels, filter) };
+  }
   const narrowed = resample(picture.pixels, picture.width, width, channels, filter);
   return { width, height, channels, pixels: resample(narrowed, picture.height, height, width * channels, filter) };
 }
