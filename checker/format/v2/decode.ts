@@ -32,8 +32,6 @@ const reading = record<V2.Reading>({
   features: names,
   drop: names,
   dims: optional(dictionary(int)),
-  encoding: optional(text),
-  missing: optional(literal),
 });
 
 const score: Codecs<V2.Score> = { examples: count, errors: optional(count), loss: optional(decimal) };

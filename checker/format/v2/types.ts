@@ -9,17 +9,6 @@ export interface Reading {
   features?: readonly string[];
   drop?: readonly string[];
   dims?: Readonly<Record<string, number>>;
-  encoding?: string;
-  missing?: string;
-}
-
-/** Something that bears on what a measurement means. The signer attests it, and an audit finds it again. */
-export interface Caution {
-  kind: "unseen-category" | "empty-feature" | "cut-texts" | "unused-rounds" | "remote-code" | "ran-alone";
-  /** The column, for the first two kinds. */
-  column?: string;
-  /** Rows for `unseen-category` and `cut-texts`, and boosting rounds for `unused-rounds`. */
-  count?: string;
 }
 
 /** `errors` where an example's loss is 0 or 1, and otherwise the mean `loss`. */
