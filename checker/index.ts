@@ -3,36 +3,28 @@ import { type Failure, worded } from "./base/failure.js";
 import { asOption } from "./base/phrase.js";
 import { examine, type GivenCertificate } from "./node/examine.js";
 import type { VerifyOptions } from "./options/table.js";
-import type { AnySummary, Summary } from "./verdict/types.js";
+import type { Summary } from "./verdict/types.js";
 
 export type { Failure } from "./base/failure.js";
 export type { WayOut } from "./base/phrase.js";
 export type { ErrorCode, Problem } from "./base/rejection.js";
 export type { Progress } from "./base/watch.js";
-export type { AnyStatement, Certificate, ConditionKind, Statement } from "./format/statement.js";
-export type * from "./format/v1/types.js";
-export type * from "./format/v2/types.js";
-export type * from "./kernel/analysis.js";
+export type { Certificate, SignedStatement } from "./format/statement.js";
+export type * from "./format/types.js";
+export type { Analysis, Condition, Fraction } from "./kernel/analysis.js";
 export type { Policy, VerifyOptions } from "./options/table.js";
 export type {
-  AnySummary,
-  EvidenceOnlySummary,
-  Examined,
+  ChampionSummary,
+  Figures,
+  GoalStatus,
+  GroupSummary,
   PartSummary,
+  ResultSummary,
   Summary,
   TestSummary,
   TrainSummary,
   Verdict,
 } from "./verdict/types.js";
-
-/** The summary's type follows `allow`: only where it spells out `evidence-only` must a caller handle one with no claims. */
-export type SummaryUnder<Allowed> = "literal" extends Allowed
-  ? Summary
-  : "evidence-only" extends Allowed
-    ? AnySummary
-    : Summary;
-
-export type Allowance = NonNullable<VerifyOptions["allow"]>[number];
 
 /**
  * Checks a certificate's signature, replays its proof, applies the policy in `options` and, given `options.model`,
@@ -43,10 +35,7 @@ export type Allowance = NonNullable<VerifyOptions["allow"]>[number];
  * const verdict = await verify("model.onnx.tamecert.json", { keys: [pem], model: "model.onnx" });
  * console.log(verdict.ok ? verdict.samples : verdict.errors);
  */
-export async function verify<const Allowed extends Allowance = Allowance>(
-  certificate: GivenCertificate,
-  options: VerifyOptions & { allow?: readonly Allowed[] },
-): Promise<SummaryUnder<Allowed> | Failure> {
+export async function verify(certificate: GivenCertificate, options: VerifyOptions): Promise<Summary | Failure> {
   const examined = await examine(certificate, options);
-  return examined.ok ? (examined.summary as SummaryUnder<Allowed>) : worded(examined, asOption);
+  return examined.ok ? examined.summary : worded(examined, asOption);
 }

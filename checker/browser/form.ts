@@ -10,6 +10,8 @@ const ALLOWED = {
   ...CONDITION_MEANINGS,
   architecture:
     "a guarantee from training data may trust the importer's count, and that the architecture was fixed first",
+  vacuous: "a limit on the loss may be met by a guarantee that is no better than a constant answer",
+  unmet: "the plan's goals need not be met",
 };
 
 /** A name may hold spaces and commas, so a list has one entry a line. */

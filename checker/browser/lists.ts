@@ -1,8 +1,8 @@
 /** The files that a certificate lists, read before it is checked. They only sort what was given: no verdict rests on them. */
 import { isLoadable } from "../files/loadable.js";
 import { inputLimits } from "../format/limits.js";
-import { decodeStatement, evidenceOf } from "../format/statement.js";
-import type { Subject } from "../format/v1/types.js";
+import { decodeStatement, evidenceOf, upgrade } from "../format/statement.js";
+import type { Subject } from "../format/types.js";
 import { openEnvelope } from "../input/envelope.js";
 import { readHead } from "./bytes.js";
 import { fileOf, type Picked, ROLES, type Role } from "./items.js";
@@ -21,7 +21,9 @@ export const within = <T>(files: ReadonlyMap<string, T>, prefix: string): Map<st
 /** `undefined` if it can't be read. The check itself then says why. */
 export async function readLists(certificate: File): Promise<Lists | undefined> {
   try {
-    const statement = decodeStatement(openEnvelope(await readHead(certificate, inputLimits.bytes + 1)).statement);
+    const statement = upgrade(
+      decodeStatement(openEnvelope(await readHead(certificate, inputLimits.bytes + 1)).statement),
+    );
     const { test, train } = evidenceOf(statement) ?? {};
     const model = listOf(statement.subject);
     const reference = listOf(train?.description?.reference);

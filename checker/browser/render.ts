@@ -6,7 +6,7 @@ import { checkedSection } from "../text/checked.js";
 import { describeFailure, failureHeadline } from "../text/describe.js";
 import { leadOf } from "../text/lead.js";
 import { summarySections } from "../text/sections.js";
-import type { AnySummary } from "../verdict/types.js";
+import type { Summary } from "../verdict/types.js";
 import { byId, element, prose } from "./elements.js";
 import { asLabel } from "./labels.js";
 import { section } from "./sections.js";
@@ -32,12 +32,12 @@ export function showProgress({ done, total }: Progress): void {
   show("working", headline, [element("progress", { max: total, value: done })]);
 }
 
-export function showValid(summary: AnySummary, sight: Sight, notes: readonly string[]): void {
+export function showValid(summary: Summary, sight: Sight, notes: readonly string[]): void {
   const { paragraphs, vacuous } = leadOf(summary, asLabel);
   const { grade, headline, warnings, rows } = standingOf(summary, vacuous, sight);
   const checked = checkedSection(summary, asLabel);
   const when = `Checked at ${new Date().toLocaleTimeString()}. The page doesn't notice a file that changes later.`;
-  const trusted = `${summary.runtime ? "The count of errors" : "That the proof is about what the files compute"} is the signer's word, which only tamecert audit can test.`;
+  const trusted = `${summary.test || summary.train ? "The count of errors" : "That the proof is about what the files compute"} is the signer's word, which only tamecert audit can test.`;
   const reasons = [
     ...paragraphs.map((text) => paragraph(text, "lead")),
     ...warnings.map((text) => paragraph(text, "warning")),

@@ -34,7 +34,11 @@ function grid(table: NonNullable<Section["table"]>): Node {
   return element("div", { className: "grid", tabIndex: 0 }, element("table", {}, ...rows));
 }
 
-export function section({ title, rows, legend, table }: Section): Node {
-  const more = [...(legend ? [key(legend)] : []), ...(table ? [grid(table)] : [])];
+export function section({ title, rows, legend, table, list }: Section): Node {
+  const more = [
+    ...(legend ? [key(legend)] : []),
+    ...(table ? [grid(table)] : []),
+    ...(list ? [grid([list.heading!, ...list.lines])] : []),
+  ];
   return element("section", {}, element("h2", {}, ...prose(title)), ...rows.map(row), ...more);
 }

@@ -1,7 +1,7 @@
 /** How much a valid verdict is worth: what the page checked, and what it wasn't given or can't see. */
 import { printable } from "../base/printable.js";
 import { inWords, quoted, type Row, some } from "../text/rows.js";
-import type { AnySummary } from "../verdict/types.js";
+import type { Summary } from "../verdict/types.js";
 import type { Role } from "./items.js";
 
 /** What the page knows of its own sight. */
@@ -24,19 +24,20 @@ const UNSEEN =
   "The page sees only the files that the browser hands it, as they were listed when you gave them. Chromium leaves " +
   "symbolic links out, so a linked file that the certificate doesn't list would pass here. The tamecert-check command sees it.";
 
-function checksOf({ checked, test, train }: AnySummary): [name: string, isDone: boolean][] {
+function checksOf({ checked, test, train }: Summary): [name: string, isDone: boolean][] {
   const checks: [string, boolean | undefined][] = [
     ["signature", checked.signature],
     ["proof", true],
     ["model files", checked.files],
     ["test data", test?.checked.data],
     ["training data", train?.checked.data],
+    ["champion", test?.champion?.checked.files],
     ["description", train?.describedBits ? checked.description : undefined],
   ];
   return checks.filter((check): check is [string, boolean] => check[1] !== undefined);
 }
 
-function warningsOf({ uncovered, ignored }: AnySummary, { listed, foundKeys }: Sight): string[] {
+function warningsOf({ uncovered, ignored }: Summary, { listed, foundKeys }: Sight): string[] {
   const names = (files: readonly string[]): string => some(files, quoted).join(", ");
   const warnings = [
     listed.size > 0 && `Not checked: that the folder holds nothing else. ${UNSEEN}`,
@@ -48,7 +49,7 @@ function warningsOf({ uncovered, ignored }: AnySummary, { listed, foundKeys }: S
   return warnings.filter((text) => typeof text === "string");
 }
 
-export function standingOf(summary: AnySummary, isVacuous: boolean, sight: Sight): Standing {
+export function standingOf(summary: Summary, isVacuous: boolean, sight: Sight): Standing {
   const checks = checksOf(summary);
   const those = (isDone: boolean): string[] => checks.filter((check) => check[1] === isDone).map(([name]) => name);
   const [done, left] = [those(true), those(false)];

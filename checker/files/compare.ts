@@ -2,12 +2,21 @@
 
 import { type Phrase, phrase } from "../base/phrase.js";
 import { type Objection, Rejection } from "../base/rejection.js";
+import { isUnopened } from "../format/statement.js";
+import type { Subject } from "../format/types.js";
 import { isFolderOfWeights } from "../format/v1/layout.js";
-import type { Subject } from "../format/v1/types.js";
 import type { Obligations } from "../kernel/obligations.js";
 import { option } from "../options/table.js";
 import { globMatcher } from "./glob.js";
-import { externalDataNames, holdsWeights, isCompanion, isFolderConfig, isLoadable, isModelConfig } from "./loadable.js";
+import {
+  externalDataNames,
+  holdsWeights,
+  isCompanion,
+  isFolderConfig,
+  isHidden,
+  isLoadable,
+  isModelConfig,
+} from "./loadable.js";
 
 /** Names are relative and POSIX. */
 export interface Folder<File> {
@@ -121,6 +130,7 @@ function withBase<File extends { size: number }>({ folder, base }: ModelFiles<Fi
 
 /** The format is only the signer's word, so a file's name counts too. */
 function standsForFolder({ files, record }: Subjects, mainName: string): boolean {
+  if (isUnopened(record) && files.length > 1) return true;
   return isFolderOfWeights(record) || (record.weights && [mainName, files[0]!.name].some(isFolderConfig));
 }
 
@@ -146,9 +156,12 @@ function unlisted<File extends { size: number }>(
   });
   const compared = subjects.files.map(({ name }, index) => (index === 0 && main ? main.name : name));
   const listed = new Set(compared);
-  const others = present.filter((name) => !listed.has(name) && (isLoadable(name) || isCompanion(name)));
+  // Nobody knows what loads a model that was never opened, so any of its files may matter.
+  const isOpaque = isUnopened(subjects.record);
+  const matters = (name: string): boolean => (isOpaque ? !isHidden(name) : isLoadable(name) || isCompanion(name));
+  const others = present.filter((name) => !listed.has(name) && matters(name));
   const isFolderModel = standsForFolder(subjects, compared[0]!);
-  const isStrict = isFolderModel && !predatesCompanions(subjects);
+  const isStrict = isOpaque || (isFolderModel && !predatesCompanions(subjects));
   const rejects = (name: string): boolean => isStrict || isLoadable(name) || (isFolderModel && isModelConfig(name));
   const isIgnored = (name: string): boolean => globs.some((matches) => matches(name));
   const objection = (name: string): Objection =>

@@ -1,21 +1,22 @@
 /** Meets the kernel's obligations with the files that the verifier gave. */
 import { phrase } from "../base/phrase.js";
 import type { Objection } from "../base/rejection.js";
-import type { Subject } from "../format/v1/types.js";
+import type { Subject } from "../format/types.js";
 import type { Obligations } from "../kernel/obligations.js";
 import { option } from "../options/table.js";
 import { compareFiles, demandWeightsListed, type ModelFiles } from "./compare.js";
 import { checkDescription, type Described } from "./description.js";
-import { matchListed, type NamedFiles, unlistedRows } from "./listed.js";
+import { matchListed, type NamedFiles, unlistedRows, unlistedWeights } from "./listed.js";
 import type { Read } from "./source-text.js";
 
 export type Obligation = keyof Obligations;
-const LISTS = ["test", "train", "reference"] as const;
+const LISTS = ["test", "train", "champion", "reference"] as const;
 
 export interface GivenFiles<File extends { size: number }> {
   model?: ModelFiles<File>;
   test?: NamedFiles<File>;
   train?: NamedFiles<File>;
+  champion?: NamedFiles<File>;
   reference?: NamedFiles<File>;
   read: Read<File>;
   areEqual?: Described<File>["areEqual"];
@@ -60,6 +61,11 @@ const DISCHARGES: { [Name in Obligation]: Discharge<Name> } = {
   },
   test: data("test"),
   train: data("train"),
+  async champion(listed, { champion }) {
+    if (!champion) return undefined;
+    const errors = unlistedWeights(listed, champion);
+    return errors.length > 0 ? { errors } : matchListed(listed, champion, option("champion"));
+  },
   reference: async (listed, { reference }) => reference && matchListed(listed, reference, option("reference")),
   async description(layout, { model, read, areEqual, signal }, { subjects, reference }) {
     // A file that the description doesn't pay for could hold anything.

@@ -2,4 +2,4 @@
 
 export { poolBitsOf } from "./description.js";
 export { holdsNoRows } from "./listed.js";
-export { isCompanion, isFolderConfig, isLoadable } from "./loadable.js";
+export { isCompanion, isFolderConfig, isHidden, isLoadable } from "./loadable.js";

@@ -2,8 +2,9 @@
 import type { Mention } from "../base/phrase.js";
 import { phrase } from "../base/phrase.js";
 import type { Objection } from "../base/rejection.js";
-import type { Subject } from "../format/v1/types.js";
+import type { Subject } from "../format/types.js";
 import type { ModelFiles } from "./compare.js";
+import { isLoadable } from "./loadable.js";
 
 /** One file, which then stands for the first that is listed whatever its name; or a folder. */
 export type NamedFiles<File extends { size: number }> = Pick<ModelFiles<File>, "main" | "folder" | "hash">;
@@ -18,20 +19,33 @@ export function holdsNoRows(name: string): boolean {
   return DOCUMENT.test(name) || name.split("/").some((part) => LEFT_BY_TOOLS.test(part));
 }
 
-/** Rows that the signer left out could be the bad ones. */
-export function unlistedRows<File extends { size: number }>(
+function unlisted<File extends { size: number }>(
   listed: readonly Subject[],
   { main, folder }: NamedFiles<File>,
+  whose: string,
+  matters: (name: string) => boolean,
 ): Objection[] {
   const names = new Set(listed.map(({ name }) => name));
   return (main ? [] : folder.list())
-    .filter((name) => !names.has(name) && !holdsNoRows(name))
+    .filter((name) => !names.has(name) && matters(name))
     .map((name) => ({
       code: "digest",
-      message: `The data has "${name}", which the certificate doesn't list.`,
+      message: `${whose} has "${name}", which the certificate doesn't list.`,
       at: name,
     }));
 }
+
+/** Rows that the signer left out could be the bad ones. */
+export const unlistedRows = <File extends { size: number }>(
+  listed: readonly Subject[],
+  given: NamedFiles<File>,
+): Objection[] => unlisted(listed, given, "The data", (name) => !holdsNoRows(name));
+
+/** With other weights in it, the folder could be another champion. */
+export const unlistedWeights = <File extends { size: number }>(
+  listed: readonly Subject[],
+  given: NamedFiles<File>,
+): Objection[] => unlisted(listed, given, "The champion", isLoadable);
 
 /** The files in the list's order, or what differs. Nothing is hashed unless all names and sizes agree. */
 export async function matchListed<File extends { size: number }>(

@@ -30,6 +30,7 @@ export const isLoadable = (name: string): boolean => holdsWeights(name) || CODE.
 
 /** A file that holds no weights or code, and changes what a loader computes: a tokenizer, a preprocessor, a pooling step. */
 export const isCompanion = (name: string): boolean => COMPANIONS.test(name);
+export const isHidden = (name: string): boolean => /(^|\/)\./.test(name);
 export const isModelConfig = (name: string): boolean => MODEL_CONFIG.test(name);
 
 /** Whether loaders take this file to stand for its whole folder. */

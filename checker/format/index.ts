@@ -1,11 +1,6 @@
 /** What src/ may use of this folder. */
 export { inputLimits } from "./limits.js";
-export { remarksAsLabel, remarksInLabel } from "./remarks.js";
-export {
-  type AnyStatement,
-  type Certificate,
-  evidenceOf,
-} from "./statement.js";
+export { type Certificate, evidenceOf, isProved, isUnopened, type SignedStatement, upgrade } from "./statement.js";
+export type * from "./types.js";
+export { remarksInLabel } from "./upgrade.js";
 export { isFolderOfWeights } from "./v1/layout.js";
-export type * from "./v1/types.js";
-export type * from "./v2/types.js";

@@ -3,7 +3,7 @@ import canonicalize from "canonicalize";
 import { Rejection } from "../base/rejection.js";
 import { anything, decode, list, nullable, oneOf, openRecord, optional, record, string } from "../format/codec.js";
 import { inputLimits } from "../format/limits.js";
-import type { AnyStatement, Certificate } from "../format/statement.js";
+import type { Certificate, SignedStatement } from "../format/statement.js";
 import { text } from "../format/v1/values.js";
 import { decodeBase64 } from "./base64.js";
 import { type Json, notACertificate, readJsonObject } from "./json.js";
@@ -32,7 +32,8 @@ function preAuthentication(payload: Uint8Array): Uint8Array {
 }
 
 /** The bytes that a signature on this statement covers. */
-export const signingBytes = (statement: AnyStatement): Uint8Array => preAuthentication(utf8(canonicalize(statement)!));
+export const signingBytes = (statement: SignedStatement): Uint8Array =>
+  preAuthentication(utf8(canonicalize(statement)!));
 
 function unambiguous({ value, ambiguity }: Json): Json["value"] {
   if (ambiguity) throw new Rejection("proof", `The certificate could be read in more than one way: ${ambiguity}.`);
@@ -46,7 +47,7 @@ const readable = record({
 
 function openReadable(value: unknown): Envelope {
   const { statement, signatures } = decode(readable, value, "certificate");
-  return { statement, signatures, signed: () => signingBytes(statement as AnyStatement), isCanonical: () => true };
+  return { statement, signatures, signed: () => signingBytes(statement as SignedStatement), isCanonical: () => true };
 }
 
 /** DSSE makes `keyid` optional, and has readers pass over fields that they don't know. */

@@ -62,6 +62,9 @@ const NUMBER = /[-+.eE0-9]*/y;
 const PLAIN = /[^"\\]*/y;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
+/** What two readers might take differently in JSON whose numbers need not be integers, such as a repeated key. */
+export const ambiguityIn = (text: string): string | undefined => new Scan(text, false).run();
+
 class Scan {
   private position = 0;
   private values = 0;
@@ -71,7 +74,10 @@ class Scan {
   /** The keys so far of each open object; `null` for an open array. */
   private readonly open: (Set<string> | null)[] = [];
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly needsIntegers = true,
+  ) {}
 
   run(): string | undefined {
     const { text } = this;
@@ -137,6 +143,7 @@ class Scan {
     this.position = this.skip(NUMBER, start);
     const token = this.text.slice(start, this.position);
     demandAtMost(token.length, inputLimits.digits, "characters in a number");
-    if (!isExactInteger(token)) this.ambiguity ??= `the number ${token} is not an integer below 2^53`;
+    if (this.needsIntegers && !isExactInteger(token))
+      this.ambiguity ??= `the number ${token} is not an integer below 2^53`;
   }
 }

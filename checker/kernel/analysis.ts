@@ -1,6 +1,5 @@
 /** What replaying a proof establishes, before any claim is looked at. */
-import type { ConditionKind } from "../format/statement.js";
-import type { DimensionKind, Shape, Stages, StructureName } from "../format/v1/types.js";
+import type { ConditionKind, DimensionKind, Shape, StructureName } from "../format/types.js";
 
 /** An exact rational with a positive denominator. */
 export interface Fraction {
@@ -15,7 +14,41 @@ export interface Condition {
   detail: string;
 }
 
-/** Every `Fraction` here is an upper bound. `delta` is the stated δ: the correction for trees is applied within. */
+/** A routing's term in H(m) is splits·lg(sides·(numeric·(m + 1) + subsets)) + shapeBits. */
+export interface Forest {
+  splits: bigint;
+  sides: bigint;
+  numeric: bigint;
+  subsets: bigint;
+  shapeBits: bigint;
+}
+
+/** The letters of the theory: parameters, variables, chain length, guards, and the highest degrees. */
+export interface Upstream {
+  W: bigint;
+  a: bigint;
+  q: bigint;
+  g: bigint;
+  alpha: bigint;
+  beta: bigint;
+}
+
+/** One level's tests, and what is upstream of one of them and of no test at a lower level. */
+export interface Level extends Upstream {
+  tests: bigint;
+  testDegree: bigint;
+  routes: boolean;
+}
+
+export interface Tally {
+  /** Level n is at index n − 1. */
+  levels: Level[];
+  /** How many discrete parameters there are with each number of values. */
+  choices: Map<bigint, bigint>;
+  forests: Forest[];
+  hasNumber: boolean;
+}
+
 export interface Analysis {
   structure: StructureName;
   parameters: bigint;
@@ -35,12 +68,6 @@ export interface Analysis {
   deltaDivisors: readonly bigint[];
   /** False where theory gives no number over the reals; `growth` and `realGap` then reject. */
   hasNumber: boolean;
-  /** @deprecated The same as `hasNumber`. */
-  numbered: boolean;
-  /** H(m). */
-  growth(m: bigint, stages: Stages): Fraction;
-  realGap(m: bigint, stages: Stages, delta: string): Fraction;
-  storedGap(m: bigint, delta: string): Fraction;
-  /** Whether a mean `loss` on m held-out examples proves `bound`. */
-  holdoutHolds(m: bigint, loss: string, bound: string, delta: string): boolean;
+  /** What H(m) is worked out from. */
+  tally: Tally;
 }

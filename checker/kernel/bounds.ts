@@ -1,13 +1,12 @@
 /** From the count to the claims (docs/theory.md, sections 5 and 6). */
 
 import { refuse } from "../base/rejection.js";
+import type { Stages } from "../format/types.js";
 import type { Analysis, Fraction } from "./analysis.js";
 import { divergenceHolds } from "./divergence.js";
 import { bitLength, floorRoot, fraction, inverse, isLess, ONE, parseRational, plus, times, ZERO } from "./exact.js";
-import type { Growth } from "./growth.js";
+import { lnGrowth } from "./growth.js";
 import { type Logarithms, logarithms } from "./logarithm.js";
-
-export type Bounds = Pick<Analysis, "growth" | "realGap" | "storedGap" | "holdoutHolds">;
 
 export function parseProbability(text: string): Fraction {
   const value = parseRational(text);
@@ -34,31 +33,31 @@ export function surprise(divisors: readonly bigint[], delta: string, logs: Logar
   );
 }
 
-export function boundsOf(growth: Growth, bits: bigint, deltaDivisors: readonly bigint[]): Bounds {
-  /** At least ln(sides/δ), once δ is divided for the trees. */
-  const confidence = (sides: bigint, delta: string, logs: Logarithms): bigint =>
-    surprise([sides, ...deltaDivisors], delta, logs);
+/** At least ln(sides/δ), once δ is divided for the trees. */
+const confidence = ({ deltaDivisors }: Analysis, sides: bigint, delta: string, logs: Logarithms): bigint =>
+  surprise([sides, ...deltaDivisors], delta, logs);
 
-  return {
-    growth(m, stages) {
-      const logs = logarithmsFor(m);
-      return fraction(growth(m, stages, logs), logs.below(2n));
-    },
+/** At least H(m). */
+export function growth({ tally }: Analysis, m: bigint, stages: Stages): Fraction {
+  const logs = logarithmsFor(m);
+  return fraction(lnGrowth(tally, m, stages, logs), logs.below(2n));
+}
 
-    realGap(m, stages, delta) {
-      const logs = logarithmsFor(m);
-      const capacity = times(fraction(32n, 31n), deviation(growth(32n * m, stages, logs), m, logs));
-      return plus(capacity, deviation(confidence(2n, delta, logs), m, logs));
-    },
+/** At least the gap between mean and expected loss, over all real weights. */
+export function realGap(analysis: Analysis, m: bigint, stages: Stages, delta: string): Fraction {
+  const logs = logarithmsFor(m);
+  const capacity = times(fraction(32n, 31n), deviation(lnGrowth(analysis.tally, 32n * m, stages, logs), m, logs));
+  return plus(capacity, deviation(confidence(analysis, 2n, delta, logs), m, logs));
+}
 
-    storedGap(m, delta) {
-      const logs = logarithmsFor(m);
-      return deviation(bits * logs.above(2n) + confidence(2n, delta, logs), m, logs);
-    },
+/** The same for the model as stored. */
+export function storedGap(analysis: Analysis, m: bigint, delta: string): Fraction {
+  const logs = logarithmsFor(m);
+  return deviation(analysis.bits * logs.above(2n) + confidence(analysis, 2n, delta, logs), m, logs);
+}
 
-    holdoutHolds(m, loss, bound, delta) {
-      const logs = logarithmsFor(m);
-      return divergenceHolds(m, parseRational(loss), parseRational(bound), confidence(1n, delta, logs), logs);
-    },
-  };
+/** Whether a mean `loss` on m held-out examples proves `bound`. */
+export function holdoutHolds(analysis: Analysis, m: bigint, loss: string, bound: string, delta: string): boolean {
+  const logs = logarithmsFor(m);
+  return divergenceHolds(m, parseRational(loss), parseRational(bound), confidence(analysis, 1n, delta, logs), logs);
 }

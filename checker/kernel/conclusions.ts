@@ -1,7 +1,7 @@
 /** What a top-level step states may be weaker than what replay gives, and never stronger. */
 
 import { refuse } from "../base/rejection.js";
-import type { Conclusion, Step } from "../format/v1/types.js";
+import type { Conclusion, Step } from "../format/types.js";
 import type { Facts } from "./facts.js";
 import { isWithin, parseRange, show } from "./range.js";
 import { sameShape, showShape } from "./shape.js";

@@ -16,6 +16,9 @@ export const times = (a: Fraction, b: Fraction): Fraction =>
 export const inverse = (a: Fraction): Fraction => fraction(a.denominator, a.numerator);
 export const isLess = (a: Fraction, b: Fraction): boolean => a.numerator * b.denominator < b.numerator * a.denominator;
 
+export const greater = (a: Fraction, b: Fraction): Fraction => (isLess(a, b) ? b : a);
+export const lesser = (a: Fraction, b: Fraction): Fraction => (isLess(b, a) ? b : a);
+
 export const larger = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 export const smaller = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 

@@ -1,7 +1,7 @@
 /** Replays the derivation, expanding each use of a definition in place. */
 
 import { locate } from "../base/rejection.js";
-import type { Step } from "../format/v1/types.js";
+import type { Step } from "../format/types.js";
 import { checkConclusions } from "./conclusions.js";
 import type { Facts, Premises, Rule } from "./facts.js";
 import { Inventory } from "./inventory.js";

@@ -1,7 +1,8 @@
 /** What replay knows of a step, and the two general clauses (docs/theory.md, sections 1 and 2). */
 
 import { refuse } from "../base/rejection.js";
-import type { Op, Shape, Step } from "../format/v1/types.js";
+import type { Op, Shape, Step } from "../format/types.js";
+import type { Forest } from "./analysis.js";
 import { larger } from "./exact.js";
 import type { Range } from "./range.js";
 import { broadcast } from "./shape.js";
@@ -14,15 +15,6 @@ export interface Lift {
   guards: bigint;
   /** The equation's degree, less the argument's. */
   excess: bigint;
-}
-
-/** A routing's term in H(m) is splits·lg(sides·(numeric·(m + 1) + subsets)) + shapeBits. */
-export interface Forest {
-  splits: bigint;
-  sides: bigint;
-  numeric: bigint;
-  subsets: bigint;
-  shapeBits: bigint;
 }
 
 /** What a step adds to the count, if it is upstream of the loss. Tests have the highest degree of its premises. */

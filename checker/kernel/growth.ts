@@ -4,10 +4,11 @@
  */
 
 import { refuse } from "../base/rejection.js";
-import type { Stages } from "../format/v1/types.js";
+import type { Stages } from "../format/types.js";
+import type { Tally } from "./analysis.js";
 import { larger, smaller } from "./exact.js";
 import type { Logarithms } from "./logarithm.js";
-import { cutStages, type Stage, type Tally } from "./tally.js";
+import { cutStages, type Stage } from "./tally.js";
 
 /** A function of ln m. Whatever doesn't depend on m is worked out once, since a search tries many. */
 type Curve = (lnM: bigint) => bigint;
@@ -54,15 +55,15 @@ function prepare(tally: Tally, cuts: Stages, logs: Logarithms): (m: bigint) => b
   };
 }
 
-export type Growth = (m: bigint, cuts: Stages, logs: Logarithms) => bigint;
+/** A search asks for many m at the same stages. */
+const latest = new WeakMap<Tally, Map<Logarithms, { key: string; at: (m: bigint) => bigint }>>();
 
 /** At least H(m)·ln 2, in the fixed point of `logs`, for m ≥ 1. */
-export function growthOf(tally: Tally): Growth {
-  const latest = new Map<Logarithms, { key: string; at: (m: bigint) => bigint }>();
-  return (m, cuts, logs) => {
-    if (!tally.hasNumber) refuse("a step of unknown degree is upstream of the loss, so there is no number");
-    const key = cuts.join();
-    if (latest.get(logs)?.key !== key) latest.set(logs, { key, at: prepare(tally, cuts, logs) });
-    return latest.get(logs)!.at(m);
-  };
+export function lnGrowth(tally: Tally, m: bigint, cuts: Stages, logs: Logarithms): bigint {
+  if (!tally.hasNumber) refuse("a step of unknown degree is upstream of the loss, so there is no number");
+  const prepared = latest.get(tally) ?? new Map();
+  latest.set(tally, prepared);
+  const key = cuts.join();
+  if (prepared.get(logs)?.key !== key) prepared.set(logs, { key, at: prepare(tally, cuts, logs) });
+  return prepared.get(logs)!.at(m);
 }

@@ -1,9 +1,9 @@
 /** What the whole expanded program stores and assumes, upstream of the loss or not. */
 
 import { refuse } from "../base/rejection.js";
-import type { ConditionKind, Shape, Step } from "../format/v1/types.js";
-import type { Condition } from "./analysis.js";
-import type { Facts, Forest } from "./facts.js";
+import type { ConditionKind, Shape, Step } from "../format/types.js";
+import type { Condition, Forest } from "./analysis.js";
+import type { Facts } from "./facts.js";
 import type { Gate } from "./library.js";
 import { limit } from "./limits.js";
 import { isWithin, NON_NEGATIVE, POSITIVE, show } from "./range.js";

@@ -3,7 +3,7 @@ import canonicalize from "canonicalize";
 import closure from "../../rules/closure.json" with { type: "json" };
 import gates from "../../rules/gates.json" with { type: "json" };
 import { refuse } from "../base/rejection.js";
-import type { Definition, Step } from "../format/v1/types.js";
+import type { Definition, Step } from "../format/types.js";
 
 export interface Gate {
   exact: boolean;

@@ -20,6 +20,13 @@ export const limits = {
   examples: 1e15,
   /** Terms of all the binomial tails in one statement. */
   tailTerms: 4_000_000,
+  /** In one plan. */
+  metrics: 1024,
+  /** Named groups by one list of columns, or groups that one metric lists. */
+  groups: 4096,
+  classes: 65_536,
+  /** Steps in the derivations of all results. */
+  derivationSteps: 100_000,
   /** Of the reference's text and the model's together, so that every position is an exact number. */
   describedBytes: 1e15,
   /** Distinct values in one tallied pool. */

@@ -1,4 +1,4 @@
-import type { Predicate, Subject } from "../format/v1/types.js";
+import type { Predicate, Subject } from "../format/types.js";
 import type { Layout } from "./description/pieces.js";
 
 /** What a statement says of bytes, which the kernel never sees. Each is discharged, or else reported as unchecked. */
@@ -8,6 +8,8 @@ export interface Obligations {
   /** The rows are those in these files. */
   test?: readonly Subject[];
   train?: readonly Subject[];
+  /** The champion is these files. */
+  champion?: readonly Subject[];
   /** The description's reference is these files. */
   reference?: readonly Subject[];
   /** The description gives the subjects' bytes, in no more bits than it states. */

@@ -1,10 +1,8 @@
 import { located, refuse } from "../base/rejection.js";
-import type { Proof } from "../format/v1/types.js";
+import type { Proof } from "../format/types.js";
 import type { Analysis } from "./analysis.js";
-import { boundsOf } from "./bounds.js";
 import { Expansion } from "./expansion.js";
 import type { Facts } from "./facts.js";
-import { growthOf } from "./growth.js";
 import { resolve } from "./scopes.js";
 import { structureName } from "./structure.js";
 import { tallyUp } from "./tally.js";
@@ -36,7 +34,6 @@ export function analyse(proof: Proof): Analysis {
     dimensionKind: loss.kind,
     deltaDivisors: inventory.deltaDivisors,
     hasNumber: tally.hasNumber,
-    numbered: tally.hasNumber,
-    ...boundsOf(growthOf(tally), inventory.bits, inventory.deltaDivisors),
+    tally,
   };
 }

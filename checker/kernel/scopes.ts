@@ -1,7 +1,7 @@
 /** Resolves every name, and measures the expansion, before any step is replayed. */
 
 import { locate, located, refuse } from "../base/rejection.js";
-import type { Definition, Op, Proof, Step } from "../format/v1/types.js";
+import type { Definition, Op, Proof, Step } from "../format/types.js";
 import { checkRule, type Gate, standardGate } from "./library.js";
 import { limit } from "./limits.js";
 import { plannedWork } from "./work.js";

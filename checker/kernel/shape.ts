@@ -1,5 +1,5 @@
 import { refuse } from "../base/rejection.js";
-import type { Shape } from "../format/v1/types.js";
+import type { Shape } from "../format/types.js";
 import { limit } from "./limits.js";
 
 export const showShape = (shape: Shape): string => `[${shape.join(", ")}]`;

@@ -1,8 +1,8 @@
 /** The kernel's entry: all that can be checked of a statement without reading a file. */
 
 import { refuse } from "../base/rejection.js";
-import { type AnyStatement, isProved } from "../format/statement.js";
-import type { Predicate } from "../format/v1/types.js";
+import { evidenceOf, isProved } from "../format/statement.js";
+import type { Predicate, Statement } from "../format/types.js";
 import type { Analysis, Condition } from "./analysis.js";
 import { checkClaims } from "./claims/checks.js";
 import { checkEvidence } from "./evidence/checks.js";
@@ -38,17 +38,17 @@ export function checkPredicate(predicate: Predicate): Analysis {
 
 const NO_PROGRAM: Condition = { kind: "evidence-only", at: "predicate", detail: "it has no derivation" };
 
-/** Trained values could hide there. Version 1 set no limit on them, so in that they are shown and need nobody's leave. */
-function chainConditions({ predicateType }: AnyStatement, { excessCoefficients }: Analysis): Condition[] {
+/** Trained values could hide there. Where the format set no limit on them, they are shown and need nobody's leave. */
+function chainConditions({ chainsAreLiterals }: Statement, { excessCoefficients }: Analysis): Condition[] {
   const detail = `${excessCoefficients} coefficients are written in them and held fixed, which passes the limit on literals`;
-  const kind = predicateType === "urn:tamecert:certificate:v1" ? "literal" : "frozen";
+  const kind = chainsAreLiterals ? "literal" : "frozen";
   return excessCoefficients > 0 ? [{ kind, at: "the chains", detail }] : [];
 }
 
-export function checkStatement(statement: AnyStatement): Replayed {
+export function checkStatement(statement: Statement): Replayed {
   const analysis = isProved(statement) ? checkPredicate(statement.predicate) : undefined;
-  const evidence =
-    statement.predicateType === "urn:tamecert:certificate:v2" ? checkEvidence(statement, analysis) : undefined;
+  const stated = evidenceOf(statement);
+  const evidence = stated && checkEvidence(stated, statement, analysis);
   return {
     analysis,
     conditions: [

@@ -1,4 +1,4 @@
-import type { StructureName } from "../format/v1/types.js";
+import type { StructureName } from "../format/types.js";
 
 /** A subset of {exp, an, pfaff}, a bit each. Union is `|`. */
 export type Structure = number;

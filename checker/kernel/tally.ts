@@ -1,43 +1,18 @@
 /** Sorts what is upstream of the loss into levels, and levels into stages (docs/theory.md, section 3). */
 
 import { refuse } from "../base/rejection.js";
-import type { Stages } from "../format/v1/types.js";
+import type { Stages } from "../format/types.js";
+import type { Level, Tally, Upstream } from "./analysis.js";
 import { larger } from "./exact.js";
-import { type Facts, type Forest, highestDegree } from "./facts.js";
+import { type Facts, highestDegree } from "./facts.js";
 import { limit } from "./limits.js";
 import { sizeOf } from "./shape.js";
 import type { Loss } from "./task.js";
-
-/** The letters of the theory: parameters, variables, chain length, guards, and the highest degrees. */
-interface Upstream {
-  W: bigint;
-  a: bigint;
-  q: bigint;
-  g: bigint;
-  alpha: bigint;
-  beta: bigint;
-}
 
 /** s tests, t of them below the last level, and all that is upstream of these or of earlier ones. */
 export interface Stage extends Upstream {
   s: bigint;
   t: bigint;
-}
-
-/** One level's tests, and what is upstream of one of them and of no test at a lower level. */
-interface Level extends Upstream {
-  tests: bigint;
-  testDegree: bigint;
-  routes: boolean;
-}
-
-export interface Tally {
-  /** Level n is at index n − 1. */
-  levels: Level[];
-  /** How many discrete parameters there are with each number of values. */
-  choices: Map<bigint, bigint>;
-  forests: Forest[];
-  hasNumber: boolean;
 }
 
 const nothing = (): Upstream => ({ W: 0n, a: 0n, q: 0n, g: 0n, alpha: 1n, beta: 1n });

@@ -1,7 +1,7 @@
 /** Builds the loss from the task, so that no certificate picks an easy one (docs/theory.md, section 3). */
 
 import { refuse } from "../base/rejection.js";
-import type { DimensionKind, Proof, Task } from "../format/v1/types.js";
+import type { DimensionKind, Proof, Task } from "../format/types.js";
 import type { Expansion } from "./expansion.js";
 import type { Facts } from "./facts.js";
 import { between, isWithin, show } from "./range.js";

@@ -1,6 +1,6 @@
 /** The units in which the limit `work` is counted (docs/format.md, "Limits"). None of this affects a bound. */
 
-import type { Chain, Step } from "../format/v1/types.js";
+import type { Chain, Step } from "../format/types.js";
 import { bitLength } from "./exact.js";
 import type { Facts } from "./facts.js";
 import { limit } from "./limits.js";

@@ -2,9 +2,9 @@
 import { exitStatus, type Rejected, rejectedBy, worded } from "../base/failure.js";
 import { printableJson } from "../base/printable.js";
 import type { AuditOptions } from "../options/table.js";
-import { describeFailure, describeValid, failureHeadline } from "../text/describe.js";
+import { describeFailure, describeRejection, describeValid } from "../text/describe.js";
 import { asFlag } from "../text/flags.js";
-import type { Audited, Passed } from "../verdict/types.js";
+import type { Audited, Passed, Refused } from "../verdict/types.js";
 import { readArguments } from "./arguments.js";
 import { examine } from "./examine.js";
 import { helpText } from "./help.js";
@@ -17,7 +17,7 @@ export interface Command {
   audit?: (passed: Passed, options: AuditOptions) => Promise<Rejected | Audited>;
 }
 
-async function decide(argv: readonly string[], { localise, audit }: Command): Promise<Passed | Rejected> {
+async function decide(argv: readonly string[], { localise, audit }: Command): Promise<Passed | Refused> {
   const { certificate, options: typed } = readArguments(argv, audit !== undefined);
   typed.onProgress = progressOnTerminal();
   const local = (await localise?.(typed)) ?? { options: typed };
@@ -26,14 +26,14 @@ async function decide(argv: readonly string[], { localise, audit }: Command): Pr
   return examine(certificate, options, { audit: audit && ((passed) => audit(passed, options)) });
 }
 
-function print(outcome: Passed | Rejected, asJson: boolean): void {
+function print(outcome: Passed | Refused, asJson: boolean): void {
   if (outcome.ok) {
     const { summary, audited } = outcome;
     console.log(
       asJson ? printableJson({ ...summary, ...audited?.fields }) : describeValid(summary, audited?.notes ?? []),
     );
   } else if (asJson) console.log(printableJson(worded(outcome, asFlag)));
-  else if (exitStatus(outcome) === 1) console.log(`${failureHeadline(outcome)}\n\n${describeFailure(outcome, asFlag)}`);
+  else if (exitStatus(outcome) === 1) console.log(describeRejection(outcome));
   else console.error(describeFailure(outcome, asFlag));
 }
 

@@ -123,6 +123,7 @@ export const openFiles = (options: VerifyOptions, isAudit: boolean): GivenFiles<
   model: openModel(options, isAudit),
   test: openNamed(options.test, options),
   train: openNamed(options.train, options),
+  champion: openNamed(options.champion, options),
   reference: openNamed(options.reference, options),
   areEqual: (a, b) => Buffer.compare(a, b) === 0,
   read: (file, position, into) =>

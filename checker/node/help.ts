@@ -20,12 +20,13 @@ CERTIFICATE is a .tamecert.json file or a DSSE envelope.
 
 Options:
 ${flagsOf(isAudit)
-  .map(([synopsis, help]) => `  ${synopsis.padEnd(20)}${help}`)
+  .map(([synopsis, help]) => `  ${`${synopsis} `.padEnd(20)}${help}`)
   .join("\n")}
 
 Examples:
   ${name} model.onnx.tamecert.json --key release.pub --model model.onnx
   ${name} model.onnx.tamecert.json --key release.pub --model model.onnx --test test.csv --max-loss 0.15
+  ${name} model.json.tamecert.json --key release.pub --model model.json --plan plan.json --champion old.json
   ${name} bert.tamecert.json --key release.pub --model bert/ --dim sequence=128 --epsilon 0.05${proofAlone}
 
 Exit status: 0 valid; 1 rejected; 2 wrong usage or unreadable input; 3 a bug in tamecert.`;

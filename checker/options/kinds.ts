@@ -2,6 +2,7 @@
 import type { Mention } from "../base/phrase.js";
 import { phrase } from "../base/phrase.js";
 import { usage } from "../base/rejection.js";
+import type { PlanFile } from "../format/types.js";
 
 export interface Kind<T> {
   /** Completes "must be …". */
@@ -26,6 +27,10 @@ export const PATH = single<string>("a path", isString);
 export const PATH_OR_BYTES = single<Uint8Array>(
   "a path or bytes",
   (value) => isString(value) || value instanceof Uint8Array,
+);
+export const PATH_OR_PLAN = single<PlanFile>(
+  "a path or a plan",
+  (value) => isString(value) || Object.prototype.toString.call(value) === "[object Object]",
 );
 export const DECIMAL = single<number>(
   "a number, or one in a string",

@@ -1,8 +1,19 @@
 /** Every option of a check, once. The library's types, the flags, the help and the messages all come from here. */
 import type { Mention, OptionValue } from "../base/phrase.js";
 import type { Watch } from "../base/watch.js";
-import type { ConditionKind } from "../format/statement.js";
-import { DECIMAL, type Kind, LENGTHS, names, PATH, PATH_OR_BYTES, STRINGS, SWITCH, WORD } from "./kinds.js";
+import type { ConditionKind } from "../format/types.js";
+import {
+  DECIMAL,
+  type Kind,
+  LENGTHS,
+  names,
+  PATH,
+  PATH_OR_BYTES,
+  PATH_OR_PLAN,
+  STRINGS,
+  SWITCH,
+  WORD,
+} from "./kinds.js";
 
 export interface Option<T> {
   kind: Kind<T>;
@@ -22,12 +33,17 @@ const POLICY = {
   keys: declare(STRINGS, "--key PUB", "the signer's Ed25519 public key, in PEM; with several, any one suffices"),
   /** Check the proof without asking who signed it. */
   noSignature: declare(SWITCH, "--no-signature", "don't ask who signed"),
-  /** Kinds of condition to accept, beside `literal`; and `architecture`, to let `maxLoss` take the `stored` route. */
+  /**
+   * Kinds of condition to accept, beside `literal`; and `architecture`, to let `maxLoss` take the `stored` route. `all` is
+   * all of those. It leaves out `vacuous`, for a guarantee no better than a constant answer, and `unmet`, for goals.
+   */
   allow: declare(
-    names<ConditionKind | "architecture" | "all">(),
+    names<ConditionKind | "architecture" | "all" | "vacuous" | "unmet">(),
     "--allow KIND",
-    "accept frozen, range, partial, fixed-point, loss, reference, evidence-only, architecture or all; repeatable",
+    "accept frozen, range, partial, fixed-point, loss, reference, evidence-only, renamed, graded, architecture, or all of those; or vacuous, or unmet; repeatable",
   ),
+  /** Your own copy of the plan, as a path or an object. The certificate's must equal it. */
+  plan: declare(PATH_OR_PLAN, "--plan FILE", "reject a certificate for another plan than your own copy"),
   /** Reject a certificate with a larger ε. */
   epsilon: declare(DECIMAL, "--epsilon E", "reject a certificate for a larger gap than E"),
   /** Reject a certificate with a larger δ. */
@@ -77,12 +93,18 @@ const FILES = {
   test: declare(PATH, "--test PATH", "the test set's file or folder, to compare with the certified digests"),
   /** The same for the training set. */
   train: declare(PATH, "--train PATH", "the same for the training set"),
+  /** The champion's file or folder, to compare with the certified digests. */
+  champion: declare(PATH, "--champion PATH", "the same for the champion, the model that the plan compares with"),
   /** The file or folder that the certificate's description copies from. */
   reference: declare(PATH, "--reference PATH", "the reference that the model's files are described against"),
 };
 
-/** Only an audit runs the model. */
+/** Only an audit counts again. */
 const RUNTIME = {
+  /** Your own scores, answers or log for the test set, to count again from without running the model. */
+  predictions: declare(PATH, "--predictions PATH", "your own scores or log for the test set, to count again from"),
+  /** The same for the champion. */
+  championPredictions: declare(PATH, "--champion-predictions PATH", "the same for the champion"),
   /** The Python that has `transformers`, for a Hugging Face folder. */
   python: declare(PATH, "--python PATH", "the Python that has transformers, to run a Hugging Face folder"),
   /** For ONNX: `embedded` or `native`. By default, onnxruntime-node is used if it is installed. */

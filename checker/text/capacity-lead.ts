@@ -2,12 +2,12 @@
 import { plural, showCount } from "../base/numbers.js";
 import type { Spelling } from "../base/phrase.js";
 import { option } from "../options/table.js";
-import type { Summary } from "../verdict/types.js";
+import type { ProvedSummary } from "../verdict/types.js";
 import { asFlag } from "./flags.js";
 import { showAtMost, showConfidence, showShareBound } from "./shares.js";
 
 /** The lesser N. Both hold. */
-export function leastSample({ samples: { real, stored } }: Summary): { count: string; isStored: boolean } {
+export function leastSample({ samples: { real, stored } }: ProvedSummary): { count: string; isStored: boolean } {
   const isStored = real === null || BigInt(stored) <= BigInt(real);
   return { count: isStored ? stored : real, isStored };
 }
@@ -17,12 +17,12 @@ const MOST_EXAMPLES = 1_000_000n;
 /** A gap this wide can't tell a perfect model from a tossed coin. */
 const WIDEST_GAP = 0.5;
 
-function within({ loss }: Summary, most: number): string {
+function within({ loss }: ProvedSummary, most: number): string {
   if (loss !== "zero-one") return `mean loss on new cases is within ${showAtMost(most)} of that in training`;
   return `error rate on new cases is within ${showShareBound(most).slice(0, -1)} percentage points of that in training`;
 }
 
-function capacityClaim(summary: Summary): { text: string; vacuous: boolean } {
+function capacityClaim(summary: ProvedSummary): { text: string; vacuous: boolean } {
   const { gap, epsilon, delta } = summary;
   const confident = `with ${showConfidence(delta)} confidence`;
   const exactly = (isReal: boolean): string => (isReal ? ", in exact arithmetic" : "");
@@ -43,7 +43,7 @@ function capacityClaim(summary: Summary): { text: string; vacuous: boolean } {
   return { text, vacuous };
 }
 
-export function capacityLead(summary: Summary, spelling: Spelling): { text: string; vacuous: boolean } {
+export function capacityLead(summary: ProvedSummary, spelling: Spelling): { text: string; vacuous: boolean } {
   const { text, vacuous } = capacityClaim(summary);
   // The option is the signer's, so a page has no control for it.
   const flag = spelling === asFlag ? ` (${asFlag(option("test"))})` : "";

@@ -1,13 +1,13 @@
 /** The questions that an auditor can ask, and which of them were. */
 import type { Spelling } from "../base/phrase.js";
 import { type OptionName, option } from "../options/table.js";
-import type { AnySummary } from "../verdict/types.js";
+import type { Summary } from "../verdict/types.js";
 import type { Row, Section } from "./rows.js";
 
 const row = (done: boolean | undefined, question: string, otherwise: string): Row =>
   done ? ["yes", question] : ["NOT CHECKED", `${question} ${otherwise}`];
 
-export function checkedSection(summary: AnySummary, spelling: Spelling): Section {
+export function checkedSection(summary: Summary, spelling: Spelling): Section {
   const { checked, keyid, train } = summary;
   const needs = (what: string, ...names: OptionName[]): string =>
     `That needs ${what} (${names.map((name) => spelling(option(name))).join(", ")}).`;
@@ -27,6 +27,8 @@ export function checkedSection(summary: AnySummary, spelling: Spelling): Section
     row(checked.files, "Is it about these files?", needs("the model", "model")),
   ];
   if (isProved) rows.push(row(checked.import, "Is the program what the files compute?", "That needs tamecert audit."));
+  if (summary.unopened)
+    rows.push(row(false, "Are the scores this model's?", "It was never opened, so no score was checked."));
   for (const [name, set] of [
     ["test", "test"],
     ["train", "training"],
@@ -42,6 +44,8 @@ export function checkedSection(summary: AnySummary, spelling: Spelling): Section
       ),
     );
   }
+  const champion = summary.test?.champion;
+  if (champion) rows.push(row(champion.checked.files, "Is it about this champion?", needs("the champion", "champion")));
   if (train?.describedBits) {
     const otherwise =
       train.reference.length > 0

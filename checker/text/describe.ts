@@ -1,14 +1,17 @@
 /** A verdict as text for a terminal. */
 
-import type { Rejected } from "../base/failure.js";
-import { exitStatus } from "../base/failure.js";
+import { exitStatus, type Rejected } from "../base/failure.js";
 import { type Phrase, type Spelling, spell } from "../base/phrase.js";
 import { printable } from "../base/printable.js";
 import type { ErrorCode, Objection } from "../base/rejection.js";
-import type { AnySummary } from "../verdict/types.js";
+import type { Refused, Summary, TestSummary } from "../verdict/types.js";
+import { evidenceAssumptions } from "./assumptions.js";
 import { checkedSection } from "./checked.js";
+import { testSections } from "./evidence.js";
 import { asFlag } from "./flags.js";
-import { leadOf } from "./lead.js";
+import { cautionParagraph, type Lead, openingOf, testLead } from "./lead.js";
+import { runSection } from "./reading.js";
+import { goalsSection } from "./results.js";
 import type { Bar, Row, Section } from "./rows.js";
 import { summarySections } from "./sections.js";
 
@@ -51,12 +54,24 @@ function layOutTable(table: NonNullable<Section["table"]>): string[] {
   return table.map((row) => `  ${row.map(padded).join("  ")}`);
 }
 
+function layOutList({ heading, lines }: NonNullable<Section["list"]>): string[] {
+  const all = heading ? [heading, ...lines] : lines;
+  const widths = all[0]!.map((_, column) => all.reduce((most, line) => Math.max(most, line[column]!.length), 0));
+  return all.map((line) => `  ${line.map((cell, column) => cell.padEnd(widths[column]!)).join("  ")}`.trimEnd());
+}
+
 export const legendText = (legend: NonNullable<Section["legend"]>, marks = MARKS): string =>
   `${marks.loss} ${legend.loss}, ${marks.bound} ${legend.bound}, ${marks.baseline} ${legend.baseline}`;
 
-function layOutSection({ title, rows, legend, table }: Section): string {
+function layOutSection({ title, rows, legend, table, list }: Section): string {
   const key = legend ? [`  ${" ".repeat(LABEL_WIDTH)}${legendText(legend)}`] : [];
-  return [title, ...rows.flatMap(layOutRow), ...key, ...(table ? layOutTable(table) : [])].join("\n");
+  return [
+    title,
+    ...(list ? layOutList(list) : []),
+    ...rows.flatMap(layOutRow),
+    ...key,
+    ...(table ? layOutTable(table) : []),
+  ].join("\n");
 }
 
 export const layOut = (sections: readonly Section[]): string => sections.map(layOutSection).join("\n\n");
@@ -64,15 +79,31 @@ export const layOut = (sections: readonly Section[]): string => sections.map(lay
 export const layOutParagraphs = (paragraphs: readonly string[]): string =>
   paragraphs.map((paragraph) => wrap(paragraph, WIDTH).join("\n")).join("\n\n");
 
-const describeLead = (summary: AnySummary): string => layOutParagraphs(leadOf(summary, asFlag).paragraphs);
+const layOutLead = ({ alarms, goals, paragraphs }: Lead): string =>
+  [layOutParagraphs(alarms), goals && layOut([goals]), layOutParagraphs(paragraphs)].filter(Boolean).join("\n\n");
+
+export const describeLead = (summary: Summary): string => layOutLead(openingOf(summary, asFlag));
+
+type Evaluated = Pick<
+  Summary,
+  "task" | "output" | "loss" | "scale" | "delta" | "runtime" | "reading" | "answer" | "renamed" | "plan"
+> & { test: TestSummary };
+
+/** A test set that was measured, and not signed. */
+export function describeTest(evaluated: Evaluated): string {
+  const { paragraphs, ...lead } = testLead(evaluated, evaluated.test);
+  const opening = layOutLead({ ...lead, alarms: [], paragraphs: [...paragraphs, ...cautionParagraph(evaluated)] });
+  const assumed: Section = { title: "Assumed", rows: [["", evidenceAssumptions(evaluated).join(" ")]] };
+  return `${opening}\n\n${layOut([...testSections(evaluated, evaluated.test), runSection(evaluated), assumed])}`;
+}
 
 /** What a certificate claims, with no word on who checked it. */
-export const describeSummary = (summary: AnySummary): string =>
+export const describeSummary = (summary: Summary): string =>
   `${describeLead(summary)}\n\n${layOut(summarySections(summary))}`;
 
 export const VALID = "VALID: the certificate passed every check that was made.";
 
-export function describeValid(summary: AnySummary, notes: readonly Phrase[]): string {
+export function describeValid(summary: Summary, notes: readonly Phrase[]): string {
   const audit: Section[] =
     notes.length > 0 ? [{ title: "Audit", rows: notes.map((note) => ["", printable(spell(note, asFlag))]) }] : [];
   return `${VALID}\n\n${describeLead(summary)}\n\n${layOut(summarySections(summary, [checkedSection(summary, asFlag), ...audit]))}`;
@@ -94,3 +125,8 @@ export function describeFailure({ errors }: Rejected, spelling: Spelling): strin
 
 export const failureHeadline = (failure: Rejected): string =>
   exitStatus(failure) === 1 ? "REJECTED: the certificate failed a check." : "The check could not be made.";
+
+export function describeRejection(refused: Refused): string {
+  const goals = goalsSection(refused.results);
+  return [failureHeadline(refused), ...(goals ? [layOut([goals])] : []), describeFailure(refused, asFlag)].join("\n\n");
+}

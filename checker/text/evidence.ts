@@ -1,16 +1,12 @@
 /** What a verdict says of measurements on data. */
 import { plural, showCount } from "../base/numbers.js";
-import type {
-  AnySummary,
-  PartSummary,
-  SampleSummary,
-  ScoreSummary,
-  TestSummary,
-  TrainSummary,
-} from "../verdict/types.js";
+import type { PartSummary, SampleSummary, ScoreSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
 import { confusionSections } from "./confusion.js";
-import { dataName, type Judged, showBound, showLoss, type Worded } from "./lead.js";
-import { clipped, quoted, type Row, type Section, some } from "./rows.js";
+import { gatedTraining } from "./lead.js";
+import { dataName, hasLoss, type Judged, measured, showBound, showLoss } from "./loss.js";
+import { runSection } from "./reading.js";
+import { resultsSections } from "./results.js";
+import { clipped, quoted, type Row, type Section } from "./rows.js";
 
 /** Past this many, only the parts with the weakest guarantees are shown. */
 const PARTS_SHOWN = 24;
@@ -20,31 +16,40 @@ interface Drawing {
   row(score: ScoreSummary, text: string): Row;
 }
 
-export function measured(judged: Judged, { examples, errors, loss }: ScoreSummary): string {
-  return errors === null
-    ? `a mean loss of ${showLoss(judged, loss)} on ${plural(examples, "example")}`
-    : `${showCount(errors)} wrong of ${showCount(examples)} (${showLoss(judged, loss)})`;
+function repeatsText({ duplicates, countsAs, examples, unit }: SampleSummary<unknown>): string {
+  const repeated = `${showCount(duplicates)} equal an earlier row`;
+  if (unit !== undefined) return `${repeated}, but ${quoted(unit)} tells the cases apart, so none is discounted`;
+  if (countsAs === undefined) return `${repeated}, which puts independence in doubt`;
+  return `${repeated} and may be copies, so the ${showCount(examples)} rows count as ${showCount(countsAs)}. A column of ids, as the unit, turns this off`;
 }
 
-function sampleRows(judged: Judged, sample: Worded<SampleSummary>): Row[] {
-  const { label, duplicates, predictions } = sample;
-  const rows: Row[] = [
-    ["Measured", `${measured(judged, sample)}, in ${dataName(sample)}, against the label ${quoted(label)}`],
-  ];
+/** `figure` is what was measured on them. */
+function sampleRows(sample: SampleSummary<unknown>, figure: string): Row[] {
+  const { label, unit, units, duplicates, predictions, notFinite } = sample;
+  const against = label === null ? "" : `, against the label ${quoted(label)}`;
+  const rows: Row[] = [["Measured", `${figure}, in ${dataName(sample)}${against}`]];
+  if (unit !== undefined) {
+    const counted = units ? `${plural(units, "unit")}, each of which counts once` : "each row is a unit of its own";
+    rows.push(["Units", `by ${quoted(unit)}: ${counted}`]);
+  }
   if (predictions) {
     const rerun =
       predictions.rerun === "0"
-        ? "The signer ran none of them again"
+        ? "The signer ran none of them again, so no score was checked"
         : `The signer ran ${plural(predictions.rerun, "row")} again`;
     rows.push(["Scores", `computed elsewhere, and read from ${dataName(predictions)}. ${rerun}`]);
   }
-  if (duplicates !== "0")
-    rows.push(["Repeated rows", `${showCount(duplicates)} equal an earlier row, which puts independence in doubt`]);
+  if (duplicates !== "0") rows.push(["Repeated rows", repeatsText(sample)]);
+  if (notFinite)
+    rows.push([
+      "Not finite",
+      `the score on ${plural(notFinite.rows, "row")}, of which the first is row ${showCount(notFinite.first)}`,
+    ]);
   return rows;
 }
 
 /** All bars share one scale, which ends a little past the greatest of them. */
-function drawn(judged: Judged, { baseline }: Worded<SampleSummary>, all: readonly ScoreSummary[]): Drawing {
+function drawn(judged: Judged, { baseline }: SampleSummary, all: readonly ScoreSummary[]): Drawing {
   const width = Math.min(1, 1.05 * Math.max(baseline, ...all.map(({ bound }) => bound))) || 1;
   return {
     legend: {
@@ -60,9 +65,10 @@ function drawn(judged: Judged, { baseline }: Worded<SampleSummary>, all: readonl
   };
 }
 
-export const partName = ({ by, value }: PartSummary): string => `${clipped(by)} = ${quoted(value)}`;
+export const partName = ({ by, value }: PartSummary): string =>
+  value === null ? `${clipped(by)}, the small groups together` : `${clipped(by)} = ${quoted(value)}`;
 
-function partsSection(judged: Judged, { parts }: Worded<TestSummary>, { legend, row }: Drawing): Section[] {
+function partsSection(judged: Judged, { parts }: TestSummary, { legend, row }: Drawing): Section[] {
   if (parts.length === 0) return [];
   const shown = parts.length <= PARTS_SHOWN ? parts : parts.toSorted((a, b) => b.bound - a.bound).slice(0, PARTS_SHOWN);
   const rows = shown.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`));
@@ -73,26 +79,38 @@ function partsSection(judged: Judged, { parts }: Worded<TestSummary>, { legend, 
   return [{ title: "Parts of the test set, whose guarantees all hold together", rows: [...rows, ...more], legend }];
 }
 
-export function testSections(judged: Judged, test: Worded<TestSummary>): Section[] {
-  const rows = sampleRows(judged, test);
-  if (test.overlap !== undefined && test.overlap !== "0") {
-    rows.push([
-      "Seen before",
-      `${plural(test.overlap, "row")} also in the training set, which puts independence in doubt`,
-    ]);
+function testRows(judged: Judged, test: TestSummary): Row[] {
+  const { overlap = "0", tries, log } = test;
+  const rows = sampleRows(test, hasLoss(test) ? measured(judged, test) : plural(test.examples, "row"));
+  if (log) {
+    const sampled = log.sampled ? ". Its answers were sampled, so another run gives other grades" : "";
+    rows.push(["Log", `of the task ${quoted(log.task)}, from ${log.tool}${sampled}`]);
   }
-  if (test.tries !== "1")
-    rows.push(["Tries", `the bound allows for ${showCount(test.tries)} models or readings compared on this set`]);
-  const drawing = drawn(judged, test, [test, ...test.parts]);
-  const whole = { title: "Test set", rows: [...rows, drawing.row(test, "the whole set")], legend: drawing.legend };
-  return [whole, ...partsSection(judged, test, drawing)];
+  if (overlap !== "0") {
+    const meaning = test.results
+      ? "which the signer found to be no more than chance"
+      : "which puts independence in doubt";
+    rows.push(["Seen before", `${plural(overlap, "row")} also in the training set, ${meaning}`]);
+  }
+  if (tries !== "1")
+    rows.push(["Tries", `every bound allows for ${showCount(tries)} models or readings compared on this set`]);
+  return rows;
 }
 
-function trainingSection(summary: AnySummary, train: TrainSummary): Section {
+export function testSections(judged: Judged & Pick<Summary, "plan">, test: TestSummary): Section[] {
+  const rows = testRows(judged, test);
+  const results = resultsSections(judged, test);
+  if (!hasLoss(test)) return [...results, { title: "Test set", rows }];
+  const drawing = drawn(judged, test, [test, ...test.parts]);
+  const whole = { title: "Test set", rows: [...rows, drawing.row(test, "the whole set")], legend: drawing.legend };
+  return [...results, whole, ...partsSection(judged, test, drawing), ...confusionSections(test, "test")];
+}
+
+function trainingSection(summary: Summary, train: TrainSummary): Section {
   const { routes, describedBits, reference } = train;
   const route = (bound: number): string =>
     `at most ${showBound(summary, bound)}${bound >= train.baseline ? ", which is vacuous" : ""}`;
-  const rows = sampleRows(summary, train);
+  const rows = sampleRows(train, measured(summary, train));
   if (describedBits !== null) {
     const bits = `${plural(describedBits, "bit")}${reference.length > 0 ? `, given the reference ${quoted(reference[0]!.name)}` : ""}`;
     rows.push([
@@ -112,27 +130,15 @@ function trainingSection(summary: AnySummary, train: TrainSummary): Section {
       "Any precision",
       `${route(routes.real)}: this is about the model in exact arithmetic, and so is no part of the guarantee`,
     ]);
-  const { legend, row } = drawn(summary, train, [train]);
-  return { title: "Training set", rows: [...rows, row(train, "the guarantee")], legend };
+  const { legend, row } = drawn(summary, train, [gatedTraining(train)]);
+  return { title: "Training set", rows: [...rows, row(gatedTraining(train), "the guarantee")], legend };
 }
 
-function showSetting(value: string | readonly string[] | Readonly<Record<string, number>>): string {
-  if (typeof value === "string") return quoted(value);
-  const words = Array.isArray(value) ? value : Object.entries(value).map(([name, length]) => `${name}=${length}`);
-  return some(words, quoted).join(", ");
-}
-
-function runSection({ runtime, reading = {} }: AnySummary): Section {
-  const given = Object.entries(reading).map(([name, value]) => `${name}: ${showSetting(value)}`);
-  const rows: Row[] = [["Runtime", clipped(`${runtime!.name} ${runtime!.version}`.trim())]];
-  return { title: "How it was run", rows: given.length === 0 ? rows : [...rows, ["Reading", given.join("\n")]] };
-}
-
-export function evidenceSections(summary: AnySummary): Section[] {
+export function evidenceSections(summary: Summary): Section[] {
   const { test, train } = summary;
   if (!test && !train) return [];
   return [
-    ...(test ? [...testSections(summary, test), ...confusionSections(test, "test")] : []),
+    ...(test ? testSections(summary, test) : []),
     ...(train ? [trainingSection(summary, train), ...(test ? [] : confusionSections(train, "training"))] : []),
     runSection(summary),
   ];

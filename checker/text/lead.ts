@@ -1,52 +1,61 @@
-/** The sentences that open every verdict and report: the guarantee, or that there is none, and what would give one. */
-import { plural } from "../base/numbers.js";
+/** What opens every verdict and report: the goals, the guarantee or that there is none, and what would give one. */
+import { plural, showCount } from "../base/numbers.js";
 import type { Spelling } from "../base/phrase.js";
 import { option } from "../options/table.js";
-import type { AnySummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
+import { leaksIn } from "../verdict/leaks.js";
+import type { ProvedSummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
+import { nameOf, resultName, showEstimate, showInterval } from "../verdict/wording.js";
 import { capacityLead } from "./capacity-lead.js";
-import { clipped } from "./rows.js";
+import { dataName, hasLoss, type Judged, showBound, showError, showLoss, type TestWithLoss } from "./loss.js";
+import { cautionsOf, type Run } from "./reading.js";
+import { goalsIn, goalsSection, worstSubgroup } from "./results.js";
+import { clipped, inWords, type Section } from "./rows.js";
 import { showAtMost, showConfidence, showShare, showShareBound } from "./shares.js";
 
-type Named = { data: readonly { name: string }[] };
-/** A set of rows as it is worded. An evaluation, which hashes nothing, has no more than this. */
-export type Worded<S extends SampleSummary> = Omit<S, "data" | "predictions" | "checked"> &
-  Named & { predictions?: Named & { rerun: string } };
+export interface Lead {
+  /** What voids a guarantee. It comes before all else. */
+  alarms: string[];
+  /** Its title says how many are met. */
+  goals?: Section;
+  paragraphs: string[];
+  /** Set if nothing in it is of use. */
+  vacuous: boolean;
+}
 
-/** What it takes to word a loss. */
-export type Judged = Pick<AnySummary, "loss" | "scale" | "delta">;
-
-export const showLoss = ({ loss }: Judged, value: number): string =>
-  loss === "zero-one" ? showShare(value) : String(Number(value.toPrecision(3)));
-export const showBound = ({ loss }: Judged, value: number): string =>
-  loss === "zero-one" ? showShareBound(value) : showAtMost(value);
-
-export function dataName({ data }: Named): string {
-  return data.length === 1 ? clipped(data[0]!.name) : `its ${plural(data.length, "data file")}`;
+function measuredErrors(sample: Pick<SampleSummary, "residuals" | "examples">): string[] {
+  const { residuals, examples } = sample;
+  if (!residuals) return [];
+  const errors = `the mean absolute error (MAE) is ${showError(residuals.mae)} and the root-mean-square error (RMSE) is ${showError(residuals.rmse)}`;
+  return [`As measured on ${plural(examples, "row")}, ${errors}.`];
 }
 
 /** The mean of min(1, (e/s)²) is at most b just when the root mean square of min(s, |e|) is at most s·√b. */
-function inLabelUnits({ loss, scale }: Judged, bound: number): string {
-  const capped = `in the label's units, counting any error above ${scale} as ${scale}`;
-  if (loss === "absolute") return `: a mean absolute error of at most ${showAtMost(Number(scale) * bound)} ${capped}`;
-  return loss === "squared"
-    ? `: a root-mean-square error of at most ${showAtMost(Number(scale) * Math.sqrt(bound))} ${capped}`
-    : "";
+function inLabelUnits({ loss, scale }: Judged, { bound, residuals }: SampleSummary): string {
+  if (loss !== "absolute" && loss !== "squared") return "";
+  const capped = ` That loss counts any error above ${scale} as ${scale}`;
+  if (!residuals) return `${capped}, so it bounds no error that isn't capped.`;
+  if (residuals.over !== "0")
+    return `${capped}, and ${showCount(residuals.over)} of these rows had one, so it bounds neither MAE nor RMSE. A larger scale would.`;
+  const most = Number(scale) * (loss === "absolute" ? bound : Math.sqrt(bound));
+  if (most < (loss === "absolute" ? residuals.mae : residuals.rmse)) return `${capped}.`;
+  return `${capped}. With errors so capped, the ${loss === "absolute" ? "MAE" : "RMSE"} is at most ${showAtMost(most)}.`;
 }
 
-function promise(judged: Judged, sample: Worded<SampleSummary>): string {
-  const [bound, cases] = [showBound(judged, sample.bound), `cases like those in ${dataName(sample)}`];
+function promise(judged: Judged, sample: SampleSummary): string {
+  const bound = showBound(judged, sample.bound);
+  const cases = `cases like those in ${dataName(sample)}${sample.units ? ", counting each unit once" : ""}`;
   const claim =
     judged.loss === "zero-one"
-      ? `is wrong on at most ${bound} of ${cases}`
-      : `has a mean ${clipped(judged.loss)} loss of at most ${bound} on ${cases}${inLabelUnits(judged, sample.bound)}`;
-  return `${showConfidence(judged.delta)} confidence, this model ${claim}.`;
+      ? `is wrong on at most ${bound} of ${sample.errors === null ? "answers, in " : ""}${cases}.`
+      : `has a mean ${clipped(judged.loss!)} loss of at most ${bound} on ${cases}.${inLabelUnits(judged, sample)}`;
+  return `${showConfidence(judged.delta)} confidence, this model ${claim}`;
 }
 
-function baseline(judged: Judged, sample: Worded<SampleSummary>): string {
+function baseline(judged: Judged, sample: SampleSummary): string {
   const shown = showLoss(judged, sample.baseline);
   return judged.loss === "zero-one"
     ? `Always giving the commonest answer is wrong on ${shown}`
-    : `The best constant answer has ${shown}`;
+    : `The best constant answer has a loss of ${shown}`;
 }
 
 const VACUOUS = "is vacuous: it is no better than a constant answer";
@@ -54,47 +63,155 @@ const VACUOUS = "is vacuous: it is no better than a constant answer";
 const didNoBetter = ({ loss }: Judged): string =>
   `The model itself did no better on these examples${loss === "zero-one" ? "" : ", at this scale"}.`;
 
-export function testLead(judged: Judged, test: Worded<TestSummary>): string {
-  if (!test.vacuous) return `With ${promise(judged, test)} ${baseline(judged, test)}.`;
-  const help = test.loss < test.baseline ? "More test examples would tighten it." : didNoBetter(judged);
-  return `The guarantee from the test set ${VACUOUS}. With ${promise(judged, test)} ${baseline(judged, test)}. ${help}`;
+/** Below this share of the rows outside the commonest class, an error rate mostly tells of that class. */
+const RARE = 0.1;
+const MOST_CLASSES_NAMED = 6;
+
+/** Each class's error where some are rare, and whether the model tells them apart at all, as no constant answer does. */
+function rareClasses({
+  confusion,
+  baseline,
+  parts,
+  label,
+}: TestWithLoss): { text: string; isUseful: boolean } | undefined {
+  if (!confusion || baseline >= RARE) return undefined;
+  const classes = confusion.counts
+    .map((row, place) => {
+      const rows = row.reduce((sum, count) => sum + Number(count), 0);
+      return { name: confusion.classes[place]!, rows, error: 1 - Number(row[place]) / rows };
+    })
+    .filter(({ rows }) => rows > 0);
+  if (classes.length < 2) return undefined;
+  const named = classes.toSorted((a, b) => b.error - a.error).slice(0, MOST_CLASSES_NAMED);
+  const errors = named.map(({ name, rows, error }) => {
+    const part = parts.find(({ by, value, units }) => by === label && value === name && !units);
+    const bound = part ? ` (guaranteed: at most ${showShareBound(part.bound)})` : "";
+    return `${showShare(error)} of the ${plural(rows, "row")} of class ${nameOf(name)}${bound}`;
+  });
+  const text = `Nearly all rows are of one class, so judge this model by each class's error. It was wrong on ${inWords(errors)}.`;
+  // A constant answer's recalls sum to 1.
+  return { text, isUseful: classes.reduce((sum, { error }) => sum + 1 - error, 0) > 1.05 };
 }
 
-function trainingLead(summary: AnySummary, train: TrainSummary, spelling: Spelling): string {
+function lossLead(judged: Judged, test: TestWithLoss): { paragraphs: string[]; vacuous: boolean } {
+  const rare = rareClasses(test);
+  const guarantee = `With ${promise(judged, test)} ${baseline(judged, test)}.`;
+  const leading = rare ? [rare.text] : [];
+  if (!test.vacuous) return { paragraphs: [...leading, guarantee], vacuous: false };
+  if (rare?.isUseful) {
+    const text = `${guarantee} That answer finds none of the rare rows, so the overall error rate can't tell the two apart.`;
+    return { paragraphs: [...leading, text], vacuous: false };
+  }
+  const help = test.loss < test.baseline ? "More test examples would tighten it." : didNoBetter(judged);
+  return {
+    paragraphs: [...leading, `The guarantee from the test set ${VACUOUS}. ${guarantee} ${help}`],
+    vacuous: true,
+  };
+}
+
+/** Where the rows have no loss and the plan no goals, the first result stands for the rest. */
+function firstResult({ delta }: Judged, test: TestSummary): string[] {
+  const [first] = test.results ?? [];
+  if (!first) return ["The rows have no loss and no results, so nothing is guaranteed."];
+  if (goalsIn(test.results).length > 0) return [];
+  const interval = `${showConfidence(delta)} confidence interval: ${showInterval(first, first)}`;
+  return [`On ${dataName(test)}, the ${resultName(first)} is ${showEstimate(first, first)} (${interval}).`];
+}
+
+const BENCHMARK =
+  "These are grades on a benchmark, which is no sample of real use, and which the model may have seen in training.";
+
+export function testLead(judged: Judged, test: TestSummary): Omit<Lead, "alarms"> {
+  const goals = goalsSection(test.results);
+  const onLoss = hasLoss(test)
+    ? lossLead(judged, test)
+    : { paragraphs: firstResult(judged, test), vacuous: !test.results?.length };
+  const subgroup = worstSubgroup(test);
+  const figures = [...measuredErrors(test), ...onLoss.paragraphs];
+  return {
+    goals,
+    paragraphs: [...(goals ? [...subgroup, ...figures] : [...figures, ...subgroup]), ...(test.log ? [BENCHMARK] : [])],
+    vacuous: goals ? goalsIn(test.results).every(({ status }) => status !== "met") : onLoss.vacuous,
+  };
+}
+
+/** The training set with the guarantee that a gate takes by default: `stored` trusts the importer, and needs leave. */
+export function gatedTraining(train: TrainSummary): TrainSummary {
+  const bound = train.routes.described ?? 1;
+  return { ...train, bound, vacuous: bound >= train.baseline };
+}
+
+function trainingLead(summary: Summary, stated: TrainSummary, spelling: Spelling): string {
+  const train = gatedTraining(stated);
   if (!train.vacuous)
     return `From its training data alone, and with ${promise(summary, train)} ${baseline(summary, train)}.`;
-  const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.`;
-  if (train.loss >= train.baseline) return `${bound} ${didNoBetter(summary)}`;
   const isUnchecked = train.describedBits !== null && !summary.checked.description;
-  const files = [option("model"), ...(train.reference.length > 0 ? [option("reference")] : [])]
-    .map(spelling)
-    .join(" and ");
-  const help = isUnchecked
-    ? `Its description of the files was not checked, and may give a better one. That needs ${files}.`
-    : `A test set may give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
-  return summary.test && !isUnchecked ? bound : `${bound} ${help}`;
+  const stored = stated.vacuous ? "" : ' A bound that trusts the signer\'s count of parameters is under "As stored".';
+  if (isUnchecked) {
+    const files = [option("model"), ...(train.reference.length > 0 ? [option("reference")] : [])].map(spelling);
+    return `The training data gives no guarantee that was checked. Its description of the files may give one, and checking that needs ${files.join(" and ")}.${stored}`;
+  }
+  const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.${stored}`;
+  if (train.loss >= train.baseline) return `${bound} ${didNoBetter(summary)}`;
+  const help = `A test set may give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
+  return summary.test ? bound : `${bound} ${help}`;
+}
+
+export function cautionParagraph(run: Pick<Run, "test" | "train">): string[] {
+  const cautions = cautionsOf(run);
+  return cautions.length > 0 ? [`Caution: ${cautions.join(" ")}`] : [];
 }
 
 const UNPROVED =
   "Definability was not shown: this certificate holds evidence alone, and proves nothing about the architecture.";
 
-/** A paragraph for each guarantee. `vacuous` is set if none says anything of use. */
-export function leadOf(summary: AnySummary, spelling: Spelling): { paragraphs: string[]; vacuous: boolean } {
-  const { test, train, holdout } = summary;
-  if (test || train) {
-    const unproved = summary.structure === null ? [UNPROVED] : [];
-    const guarantees = [test && testLead(summary, test), train && trainingLead(summary, train, spelling)];
-    return {
-      paragraphs: [...guarantees.filter((text) => text !== undefined), ...unproved],
-      vacuous: [test, train].every((sample) => sample?.vacuous ?? true),
-    };
-  }
-  const { text, vacuous } = capacityLead(summary as Summary, spelling);
+function unopenedLead({ unopened, checked }: Summary): string[] {
+  if (!unopened) return [];
+  const recounted = checked.recount ? " The audit counted again from the auditor's own." : "";
+  return [`The model was hashed and never opened, so no score was checked against it.${recounted}`];
+}
+
+function evidenceLead(summary: Summary, spelling: Spelling): Lead {
+  const { test, train } = summary;
+  const leaks = leaksIn(summary);
+  const tested = test && !leaks.test ? testLead(summary, test) : undefined;
+  const trained = train && !leaks.train ? train : undefined;
+  return {
+    alarms: [
+      ...(leaks.test ? [`${leaks.test} So the test set gives no guarantee.`] : []),
+      ...(leaks.train ? [`${leaks.train} So the description gives no guarantee.`] : []),
+    ],
+    goals: tested?.goals,
+    paragraphs: [
+      ...(tested?.paragraphs ?? []),
+      ...(trained ? [...(test ? [] : measuredErrors(trained)), trainingLead(summary, trained, spelling)] : []),
+      ...cautionParagraph(summary),
+      ...unopenedLead(summary),
+      ...(summary.structure === null ? [UNPROVED] : []),
+    ],
+    vacuous: (tested?.vacuous ?? true) && (!trained || gatedTraining(trained).vacuous),
+  };
+}
+
+export function openingOf(summary: Summary, spelling: Spelling): Lead {
+  if (summary.test || summary.train) return evidenceLead(summary, spelling);
+  const { holdout } = summary;
+  const { text, vacuous } = capacityLead(summary as ProvedSummary, spelling);
   const attested =
     holdout && holdout.bound < 1
       ? [
           `If the signer's held-out test is as they say, which nobody checked, the expected loss is at most ${holdout.bound}.`,
         ]
       : [];
-  return { paragraphs: [text, ...attested], vacuous };
+  return { alarms: [], paragraphs: [text, ...attested], vacuous };
+}
+
+/** The opening as paragraphs alone, for a page that has no room there for a table. */
+export function leadOf(summary: Summary, spelling: Spelling): { paragraphs: string[]; vacuous: boolean } {
+  const { alarms, goals, paragraphs, vacuous } = openingOf(summary, spelling);
+  const lines = goals?.list?.lines.map(
+    ([status, goal, estimate, interval, remarks]) =>
+      `${status![0]!.toUpperCase()}${status!.slice(1)}: ${goal}: ${estimate} ${interval}${remarks && `, ${remarks}`}.`,
+  );
+  return { paragraphs: [...alarms, ...(goals ? [goals.title, ...lines!] : []), ...paragraphs], vacuous };
 }

@@ -18,6 +18,8 @@ export interface Section {
   legend?: Record<keyof Bar, string>;
   /** Its first row and its first column are headings. */
   table?: readonly (readonly string[])[];
+  /** Lines of words in columns, where `table` holds counts. */
+  list?: { heading?: readonly string[]; lines: readonly (readonly string[])[] };
 }
 
 /** How many of a long list are named. */

@@ -1,12 +1,14 @@
 /** What a verdict says, in plain words. The terminal and the browser page only lay it out. */
 
 import { plural, showBytes, showCount } from "../base/numbers.js";
-import type { DimensionKind, StructureName } from "../format/v1/types.js";
-import type { AnySummary, Summary } from "../verdict/types.js";
+import type { DimensionKind, StructureName } from "../format/types.js";
+import type { ProvedSummary, Summary } from "../verdict/types.js";
 import { conditionsSection } from "./assumptions.js";
 import { leastSample } from "./capacity-lead.js";
 import { evidenceSections } from "./evidence.js";
 import { clipped, quoted, type Row, type Section, some } from "./rows.js";
+
+export const hasProof = (summary: Summary): summary is ProvedSummary => summary.structure !== null;
 
 const STRUCTURES: Record<StructureName, string> = {
   R_alg: "polynomials and comparisons",
@@ -23,21 +25,21 @@ const DIMENSIONS: Record<DimensionKind, string> = {
   pseudo: "pseudo-dimension",
 };
 
-function describeLoss({ loss, scale }: AnySummary): string {
+function describeLoss({ loss, scale }: Summary): string {
   if (loss === "zero-one") return "the share of wrong answers";
   return scale === undefined
     ? "the signer's own"
-    : `the ${clipped(loss)} loss, which reaches 1 at an error of ${scale}`;
+    : `the ${clipped(loss!)} loss, which reaches 1 at an error of ${scale}`;
 }
 
 /** Both sizes are always given, whatever the signer says of weights, so that gross undercounting shows. */
-function describeSize({ bits, subjects, weights }: Summary): string {
+function describeSize({ bits, subjects, weights }: ProvedSummary): string {
   const total = subjects.reduce((sum, { size }) => sum + BigInt(size), 0n);
   const sizes = `the parameters take ${showBytes((BigInt(bits) + 7n) / 8n)}, and the files ${showBytes(total)}`;
   return weights ? sizes : `${sizes}. No weights are bound: the files describe only an architecture`;
 }
 
-function model(summary: AnySummary): Section {
+function model(summary: Summary): Section {
   const { subjects, task, output, uncovered, ignored } = summary;
   const named = (label: string, names: readonly string[] | undefined, why: string): Row[] =>
     names ? [[label, `${some(names, quoted).join(", ")}: ${why}`]] : [];
@@ -48,9 +50,14 @@ function model(summary: AnySummary): Section {
     ),
     ...named("NOT COVERED", uncovered, "a loader might use these, and the certificate doesn't bind them"),
     ...named("Ignored", ignored, "not certified, and passed over as asked"),
-    ["Task", `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`],
+    [
+      "Task",
+      task === "graded"
+        ? "none is stated, since the rows were graded elsewhere"
+        : `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`,
+    ],
   ];
-  if (summary.structure === null) return { title: "Model", rows };
+  if (!hasProof(summary)) return { title: "Model", rows };
   const { structure, parameters, fixedScalars } = summary;
   const inputs = some(Object.entries(summary.inputs), ([name, shape]) => `${quoted(name)} [${shape.join(", ")}]`);
   rows.push(
@@ -71,7 +78,7 @@ const REAL = "Any precision";
 const NO_NUMBER = "finite, but the theory gives no number";
 
 /** The lesser N, and when the other is the one to use. */
-function sampleRows(summary: Summary): Row[] {
+function sampleRows(summary: ProvedSummary): Row[] {
   const { real, stored } = summary.samples;
   const asStored = `weights that fit in the model's ${plural(summary.bits, "bit")}`;
   if (!leastSample(summary).isStored) {
@@ -82,7 +89,7 @@ function sampleRows(summary: Summary): Row[] {
   return [[STORED, `N = ${showCount(stored)}, for ${asStored}. ${other}`]];
 }
 
-function samples(summary: Summary): Section {
+function samples(summary: ProvedSummary): Section {
   const { epsilon, delta, dimension } = summary;
   const meaning =
     `With N or more independent examples, the mean loss on them is within ${epsilon} (epsilon) of the expected loss on ` +
@@ -124,15 +131,15 @@ const CAPACITY_SCOPE =
   "A certificate bounds an architecture's capacity. It says nothing of safety, fairness, how well the model was " +
   "trained, or data from another source. The bounds are worst cases: far fewer examples often do in practice.";
 const EVIDENCE_SCOPE =
-  "A guarantee is about the mean loss on data from the same source, against these labels. It says nothing of any one " +
-  "case, of safety or fairness, or of data that has drifted or was chosen to fool the model.";
+  "A guarantee is about an average on data from the same source, against these labels. It says nothing of any one " +
+  "case, of what was not measured, such as safety, or of data that has drifted or was chosen to fool the model.";
 
 /** What is assumed, then any word on what was checked, then what was measured, then the mathematics. */
-export function summarySections(summary: AnySummary, checked: readonly Section[] = []): Section[] {
+export function summarySections(summary: Summary, checked: readonly Section[] = []): Section[] {
   const scope: Section = {
     title: "What this doesn't show",
-    rows: [["", summary.runtime ? EVIDENCE_SCOPE : CAPACITY_SCOPE]],
+    rows: [["", summary.test || summary.train ? EVIDENCE_SCOPE : CAPACITY_SCOPE]],
   };
-  const capacity = summary.structure === null ? [] : [samples(summary), ...gap(summary), ...holdout(summary)];
+  const capacity = !hasProof(summary) ? [] : [samples(summary), ...gap(summary), ...holdout(summary)];
   return [conditionsSection(summary), ...checked, ...evidenceSections(summary), model(summary), ...capacity, scope];
 }

@@ -1,26 +1,42 @@
 /** The whole check, with no I/O of its own: the command, the library and the browser page all run this. */
 
 import type { Rejected } from "../base/failure.js";
-import { Rejection } from "../base/rejection.js";
+import { Rejection, refuse } from "../base/rejection.js";
 import { findSigner } from "../crypto/signatures.js";
 import { discharge, type GivenFiles, type Obligation } from "../files/discharge.js";
-import type { AnyStatement } from "../format/statement.js";
-import { decodeStatement } from "../format/statement.js";
+import { decodeStatement, evidenceOf, type SignedStatement, upgrade } from "../format/statement.js";
+import type { Statement } from "../format/types.js";
 import { openEnvelope } from "../input/envelope.js";
 import { checkStatement, type Replayed } from "../kernel/statement.js";
 import { closedGates } from "./gates.js";
-import { breaches, type Demands } from "./policy.js";
-import { type Confirmed, summarise } from "./summary.js";
-import type { Audited, Passed } from "./types.js";
+import { leaksIn } from "./leaks.js";
+import { breaches, type Demands, demandChampionGiven } from "./policy.js";
+import { type Confirmed, filesOf, summarise } from "./summary.js";
+import type { Audited, Passed, Refused } from "./types.js";
+
+/** A certificate from before this rule must still open. Its verdict says what is wrong, and no gate takes it. */
+function demandNoLeak(statement: Statement): void {
+  const { test, train, countsAreCeilings } = evidenceOf(statement) ?? {};
+  if (countsAreCeilings) return;
+  const leaks = leaksIn({
+    subjects: filesOf(statement.subject),
+    test: test && { data: filesOf(test.data) },
+    train: train && { data: filesOf(train.data), reference: filesOf(train.description?.reference ?? []) },
+  });
+  if (leaks.test) refuse(leaks.test, "evidence.test.data");
+  if (leaks.train) refuse(leaks.train, "evidence.train.description.reference");
+}
 
 /**
- * A signature is dear to check on a large file, so a limit rejects at once. Any other rejection is held back, since a
+ * A signature is expensive to check on a large file, so a limit rejects at once. Any other rejection is held back, since a
  * bad signature says more about an altered certificate than the step that broke.
  */
-function replay(undecoded: unknown): ({ statement: AnyStatement } & Replayed) | Rejection {
+function replay(undecoded: unknown): ({ signed: SignedStatement; statement: Statement } & Replayed) | Rejection {
   try {
-    const statement = decodeStatement(undecoded);
-    return { statement, ...checkStatement(statement) };
+    const signed = decodeStatement(undecoded);
+    const statement = upgrade(signed);
+    demandNoLeak(statement);
+    return { signed, statement, ...checkStatement(statement) };
   } catch (error) {
     if (error instanceof Rejection && error.code !== "limit") return error;
     throw error;
@@ -41,15 +57,16 @@ export async function check<File extends { size: number }>(
   demands: Demands,
   given: GivenFiles<File>,
   { audit, isFresh }: Extras = {},
-): Promise<Passed | Rejected> {
+): Promise<Passed | Refused> {
   const envelope = openEnvelope(bytes);
   const replayed = replay(envelope.statement);
   const keyid = demands.keys.length > 0 ? findSigner(envelope, demands.keys) : null;
   if (replayed instanceof Rejection) throw replayed;
-  const { statement, analysis, conditions, obligations } = replayed;
+  const { signed, statement, analysis, conditions, obligations } = replayed;
 
   const unwanted = breaches(demands, statement, conditions);
   if (unwanted.length > 0) return { ok: false, errors: unwanted };
+  demandChampionGiven(demands, given.champion !== undefined);
   const { errors: mismatches, findings } = await discharge(obligations, given);
   if (mismatches.length > 0) return { ok: false, errors: mismatches };
 
@@ -60,19 +77,19 @@ export async function check<File extends { size: number }>(
     uncovered: findings.subjects?.uncovered,
     ignored: findings.subjects?.ignored,
   };
-  const certificate = { statement, signatures: envelope.isCanonical() ? envelope.signatures : [] };
-  const passedWith = (audited?: Audited): Passed =>
-    ({
-      ok: true,
-      summary: summarise(statement, replayed, { ...confirmed, audited }),
-      certificate,
-      analysis,
-      audited,
-    }) as Passed;
+  const certificate = { statement: signed, signatures: envelope.isCanonical() ? envelope.signatures : [] };
+  const passedWith = (audited?: Audited): Passed => ({
+    ok: true,
+    summary: summarise(statement, replayed, { ...confirmed, audited }),
+    certificate,
+    statement,
+    analysis,
+    audited,
+  });
 
   const audited = await audit?.(passedWith());
   if (audited && "errors" in audited) return audited;
   const passed = passedWith(audited);
   const closed = closedGates(demands.gates, passed);
-  return closed.length > 0 ? { ok: false, errors: closed } : passed;
+  return closed.length > 0 ? { ok: false, errors: closed, results: passed.summary.test?.results } : passed;
 }

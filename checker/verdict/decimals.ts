@@ -12,3 +12,9 @@ export function parseDecimal(text: string): Fraction | undefined {
 
 /** Of two decimals that are known to parse. */
 export const exceeds = (a: string, b: string): boolean => isLess(parseDecimal(b)!, parseDecimal(a)!);
+
+/** A decimal that is known to parse, as the kernel reads numbers. */
+export function exactly(text: string): string {
+  const { numerator, denominator } = parseDecimal(text)!;
+  return `${numerator}/${denominator}`;
+}

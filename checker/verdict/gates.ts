@@ -2,9 +2,13 @@
 import { type Phrase, phrase } from "../base/phrase.js";
 import { type Objection, usage } from "../base/rejection.js";
 import { evidenceOf } from "../format/statement.js";
-import type { Evidence } from "../format/v2/types.js";
+import type { Evidence, Score } from "../format/types.js";
+import { Guarantees } from "../kernel/evidence/guarantees.js";
+import { sameColumn } from "../kernel/results/metrics.js";
 import { type OptionName, option, type Policy } from "../options/table.js";
-import { exceeds, parseDecimal } from "./decimals.js";
+import { exactly, exceeds, parseDecimal } from "./decimals.js";
+import { unmetGoals } from "./goals.js";
+import { leaksIn } from "./leaks.js";
 import type { Passed } from "./types.js";
 
 export interface Gates {
@@ -18,6 +22,9 @@ export interface Gates {
   /** A signer's low confidence must not buy a low bound. */
   delta: string;
   trustsArchitecture: boolean;
+  takesVacuous: boolean;
+  takesUnmet: boolean;
+  pinsPlan: boolean;
 }
 
 const TASKS = ["binary", "multiclass", "regression"];
@@ -42,11 +49,21 @@ export function readGates(policy: Policy): Gates {
     readDecimal(policy, name),
   );
   const trustsArchitecture = allow.includes("architecture") || allow.includes("all");
-  return { maxLoss, maxPartLoss, by, task, label, loss, scale, delta: String(delta), trustsArchitecture };
+  return {
+    maxLoss,
+    maxPartLoss,
+    by,
+    task,
+    label,
+    loss,
+    scale,
+    delta: String(delta),
+    trustsArchitecture,
+    takesVacuous: allow.includes("vacuous"),
+    takesUnmet: allow.includes("unmet"),
+    pinsPlan: policy.plan !== undefined,
+  };
 }
-
-/** The engine refuses data in which two columns differ only so. */
-const sameColumn = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 /** The other losses are for labels that are distributions, and can be 0 on any other whatever the model answers. */
 const LOSSES_OF_ERRORS = ["zero-one", "squared", "absolute"];
@@ -55,28 +72,89 @@ type Gate = (gates: Gates, passed: Passed, evidence: Evidence | undefined) => Ph
 
 const isGated = ({ maxLoss, maxPartLoss }: Gates): boolean => maxLoss !== undefined || maxPartLoss !== undefined;
 
-function notRecounted(name: "test" | "train", { audited }: Passed): Phrase | undefined {
+function notRecounted(name: "test" | "train", { audited, summary }: Passed): Phrase | undefined {
   if (!audited || audited.recounted.includes(name)) return undefined;
-  return phrase`An audit takes only a guarantee that it has counted again. Give the data with ${option(name)}.`;
+  return phrase`An audit takes only a guarantee that it has counted again. Give the data with ${option(name)}${summary.unopened || summary.test?.log ? phrase`, and your own scores with ${option("predictions")}` : ""}.`;
 }
 
-function trainingGate(
-  { maxLoss, trustsArchitecture }: Gates,
-  { summary }: Passed,
-  { routes }: NonNullable<Evidence["train"]>,
+/** A model that never flags anything meets a low limit wherever one class is rare. */
+function vacuity({ takesVacuous }: Gates, bound: string, baseline: string): Phrase | undefined {
+  if (takesVacuous || exceeds(baseline, bound)) return undefined;
+  return phrase`The guarantee of ${bound} is vacuous: the best constant answer has a loss of ${baseline}. Where one class is rare, set goals for recall and specificity in a plan. To accept it, add ${option("allow", ["vacuous"])}.`;
+}
+
+/** Evidence from before rows were discounted says only how many are distinct, which is the most that they can count as. */
+function undiscounted(
+  evidence: Evidence,
+  name: "test" | "train",
+  holds: (score: Score) => boolean,
 ): Phrase | undefined {
-  const meets = (bound: string | null): boolean => bound !== null && !exceeds(bound, maxLoss!);
-  if ((summary.checked.description && meets(routes.described)) || (trustsArchitecture && meets(routes.stored)))
-    return undefined;
+  const sample = evidence[name]!;
+  if (!evidence.countsAreCeilings || sample.duplicates === "0") return undefined;
+  const rows = BigInt(sample.examples);
+  const distinct = rows - BigInt(sample.duplicates);
+  if (distinct > 0n && holds({ ...sample, copies: String((rows * rows) / distinct) })) return undefined;
+  return `The guarantee takes ${sample.duplicates} repeated rows for independent ones, and misses the limit without them. Certify the model again.`;
+}
+
+function trainingGate(gates: Gates, { summary, analysis }: Passed, evidence: Evidence): Phrase | undefined {
+  const { maxLoss, trustsArchitecture } = gates;
+  const { routes, baseline, description } = evidence.train!;
+  const meets = (bound: string | null): bound is string => bound !== null && !exceeds(bound, maxLoss!);
+  const guarantees = new Guarantees(summary.delta, evidence.reading);
+  const objectionTo = (bound: string, holds: (score: Score) => boolean): Phrase | undefined =>
+    vacuity(gates, bound, baseline) ?? undiscounted(evidence, "train", holds);
+  const objections: (Phrase | undefined)[] = [];
+  if (summary.checked.description && meets(routes.described)) {
+    const holds = (score: Score): boolean => guarantees.described(score, exactly(maxLoss!), BigInt(description!.bits));
+    objections.push(leaksIn(summary).train ?? objectionTo(routes.described, holds));
+  }
+  if (trustsArchitecture && meets(routes.stored))
+    objections.push(objectionTo(routes.stored, (score) => guarantees.stored(score, exactly(maxLoss!), analysis!)));
+  if (objections.length > 0) return objections.includes(undefined) ? undefined : objections[0];
   if (meets(routes.described)) {
     const files =
       summary.train!.reference.length > 0 ? phrase`${option("model")} and ${option("reference")}` : option("model");
-    return phrase`The guarantee of ${routes.described!} rests on a description of the files, which was not checked. That needs ${files}, and no ${option("ignore")}.`;
+    return phrase`The guarantee of ${routes.described} rests on a description of the files, which was not checked. That needs ${files}, and no ${option("ignore")}.`;
   }
   if (meets(routes.stored)) {
-    return phrase`The guarantee of ${routes.stored!} assumes that the importer counted all that was trained, and that the architecture was fixed beforehand. To accept that, add ${option("allow", ["architecture"])}.`;
+    return phrase`The guarantee of ${routes.stored} assumes that the importer counted all that was trained, and that the architecture was fixed beforehand. To accept that, add ${option("allow", ["architecture"])}.`;
   }
   return `The guarantee from the training set is ${summary.train!.bound}, which is weaker than the ${maxLoss} demanded.`;
+}
+
+function testGate(gates: Gates, passed: Passed, evidence: Evidence): Phrase | undefined {
+  const { bound, baseline, tries } = evidence.test!;
+  const maxLoss = gates.maxLoss!;
+  if (bound === undefined)
+    return "The test set's rows have no loss, so there is no guarantee on one. Set goals in a plan.";
+  if (exceeds(bound, maxLoss))
+    return `The guarantee from the test set is ${bound}, which is weaker than the ${maxLoss} demanded.`;
+  const guarantees = new Guarantees(passed.summary.delta, evidence.reading);
+  return (
+    leaksIn(passed.summary).test ??
+    vacuity(gates, bound, baseline!) ??
+    undiscounted(evidence, "test", (score) => guarantees.tested(score, exactly(maxLoss), [BigInt(tries)])) ??
+    notRecounted("test", passed)
+  );
+}
+
+/** Each part is taken to repeat as the whole does. */
+function undiscountedParts(
+  limit: string,
+  by: readonly string[],
+  { summary }: Passed,
+  evidence: Evidence,
+): Phrase | undefined {
+  const { parts, tries } = evidence.test!;
+  const guarantees = new Guarantees(summary.delta, evidence.reading);
+  const gated = parts.filter((part) => by.some((column) => sameColumn(part.by, column)));
+  return undiscounted(evidence, "test", (whole) =>
+    gated.every((part) => {
+      const copies = String((BigInt(part.examples) * BigInt(whole.copies)) / BigInt(whole.examples));
+      return guarantees.tested({ ...part, copies }, exactly(limit), [BigInt(tries), BigInt(parts.length)]);
+    }),
+  );
 }
 
 const GATES: Partial<Record<OptionName, Gate>> = {
@@ -88,11 +166,13 @@ const GATES: Partial<Record<OptionName, Gate>> = {
   label({ label }, _, evidence) {
     if (label === undefined) return undefined;
     if (!evidence) return `The certificate holds no measurement, so none is for the label "${label}".`;
-    const other = [evidence.test, evidence.train].find((sample) => sample && !sameColumn(sample.label, label));
+    const other = [evidence.test, evidence.train].find((sample) => sample && !sameColumn(sample.label ?? "", label));
+    if (other && other.label === undefined) return `The certificate's rows have no label, so none is in "${label}".`;
     return other && `The certificate's labels are in "${other.label}", not in the "${label}" demanded.`;
   },
 
   loss(gates, { summary: { loss } }) {
+    if (loss === null) return gates.loss && "The certificate holds grades, and has no loss.";
     if (gates.loss === undefined ? !isGated(gates) || LOSSES_OF_ERRORS.includes(loss) : gates.loss === loss)
       return undefined;
     return phrase`The certificate is for the ${loss} loss. If that is the loss that you mean, give ${option("loss", loss)}.`;
@@ -115,30 +195,52 @@ const GATES: Partial<Record<OptionName, Gate>> = {
     if (maxLoss === undefined) return undefined;
     if (!evidence)
       return phrase`The certificate holds no measured guarantee. The signer gets one by certifying with ${option("test")}.`;
-    if (!evidence.test) return notRecounted("train", passed) ?? trainingGate(gates, passed, evidence.train!);
-    const { bound } = evidence.test;
-    return exceeds(bound, maxLoss)
-      ? `The guarantee from the test set is ${bound}, which is weaker than the ${maxLoss} demanded.`
-      : notRecounted("test", passed);
+    if (evidence.test) return testGate(gates, passed, evidence);
+    return notRecounted("train", passed) ?? trainingGate(gates, passed, evidence);
   },
 
   maxPartLoss({ maxPartLoss, by }, passed, evidence) {
     for (const column of by) {
       const parts = evidence?.test?.parts.filter((part) => sameColumn(part.by, column)) ?? [];
       if (parts.length === 0) return `The certificate has no parts by "${column}".`;
+      // A pooled part's guarantee is for no one of its groups, so it must pass too.
       const weak = parts.filter(({ bound }) => exceeds(bound, maxPartLoss!));
-      const named = weak.slice(0, 5).map(({ value, bound }) => `"${value}" has ${bound}`);
+      const named = weak
+        .slice(0, 5)
+        .map(({ value, bound }) => `${value === null ? "the small groups together have" : `"${value}" has`} ${bound}`);
       if (weak.length > 0)
         return `${weak.length} of the ${parts.length} parts by "${column}" lack the guarantee of ${maxPartLoss} demanded: ${named.join(", ")}.`;
     }
-    return by.length > 0 ? notRecounted("test", passed) : undefined;
+    if (by.length === 0) return undefined;
+    return (
+      leaksIn(passed.summary).test ??
+      undiscountedParts(maxPartLoss!, by, passed, evidence!) ??
+      notRecounted("test", passed)
+    );
+  },
+
+  plan({ pinsPlan }, passed) {
+    const { test } = passed.summary;
+    const hasGoals = test?.results?.some(({ status }) => status !== undefined);
+    return pinsPlan || hasGoals ? notRecounted(test ? "test" : "train", passed) : undefined;
   },
 };
 
+function missedGoals({ takesUnmet }: Gates, { summary: { test } }: Passed): Objection[] {
+  if (takesUnmet || !test) return [];
+  return unmetGoals(test).map((objection) => ({
+    ...objection,
+    message: phrase`${objection.message} To accept that, add ${option("allow", ["unmet"])}.`,
+  }));
+}
+
 export function closedGates(gates: Gates, passed: Passed): Objection[] {
-  const evidence = evidenceOf(passed.certificate.statement);
-  return Object.entries(GATES).flatMap(([name, gate]): Objection[] => {
+  const signed = evidenceOf(passed.statement);
+  const { recountedTest: test = signed?.test, recountedTrain: train = signed?.train } = passed.audited ?? {};
+  const evidence = signed && { ...signed, test, train };
+  const closed = Object.entries(GATES).flatMap(([name, gate]): Objection[] => {
     const message = gate(gates, passed, evidence);
     return message === undefined ? [] : [{ code: "policy", message, at: option(name as OptionName) }];
   });
+  return [...missedGoals(gates, passed), ...closed];
 }

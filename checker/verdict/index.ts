@@ -1,4 +1,7 @@
 /** What src/ may use of this folder. */
 export type { Extras } from "./check.js";
-export { summariseTest } from "./summary.js";
+export { unmetGoals } from "./goals.js";
+export { leaksIn } from "./leaks.js";
+export { type Confirmed, summariseTest } from "./summary.js";
 export type * from "./types.js";
+export { goalWords, groupName, resultName, showEstimate, showInterval } from "./wording.js";

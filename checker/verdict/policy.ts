@@ -4,10 +4,13 @@ import { plural } from "../base/numbers.js";
 import { phrase } from "../base/phrase.js";
 import { type Objection, usage } from "../base/rejection.js";
 import { type PublicKey, readPublicKeys } from "../crypto/keys.js";
-import { type AnyStatement, isProved } from "../format/statement.js";
+import { evidenceOf, isProved } from "../format/statement.js";
+import type { Plan, Statement } from "../format/types.js";
 import type { Condition } from "../kernel/analysis.js";
+import { usesChampion } from "../kernel/results/metrics.js";
 import type { Policy } from "../options/table.js";
 import { option } from "../options/table.js";
+import { planDifference } from "../plan/difference.js";
 import { CONDITION_KINDS, CONDITION_MEANINGS } from "./conditions.js";
 import { exceeds, parseDecimal } from "./decimals.js";
 import { type Gates, readGates } from "./gates.js";
@@ -19,6 +22,7 @@ export interface Demands {
   allow: readonly string[];
   ceilings: readonly { name: "epsilon" | "delta"; text: string }[];
   dims: readonly (readonly [name: string, length: number])[];
+  plan?: Plan;
   gates: Gates;
 }
 
@@ -42,9 +46,10 @@ function readKeys({ keys: given = [], noSignature }: Policy): PublicKey[] {
   return given.flatMap(readPublicKeys);
 }
 
-export function readPolicy(policy: Policy): Demands {
+/** `plan` is the policy's, once it has been read. */
+export function readPolicy(policy: Policy, plan?: Plan): Demands {
   const { allow = [] } = policy;
-  const kinds: readonly string[] = [...CONDITION_KINDS, "architecture", "all"];
+  const kinds: readonly string[] = [...CONDITION_KINDS, "architecture", "all", "vacuous", "unmet"];
   const unknown = allow.find((kind) => !kinds.includes(kind));
   if (unknown !== undefined)
     throw usage(option("allow"), phrase`${option("allow")} takes one of ${kinds.join(", ")}, not "${unknown}".`);
@@ -54,7 +59,7 @@ export function readPolicy(policy: Policy): Demands {
       throw usage(option("dims"), phrase`${option("dims")} ${name} must be a whole number, at least 1.`);
   }
   const ceilings = [...readCeiling("epsilon", policy), ...readCeiling("delta", policy)];
-  return { keys: readKeys(policy), allow, ceilings, dims, gates: readGates(policy) };
+  return { keys: readKeys(policy), allow, ceilings, dims, plan, gates: readGates(policy) };
 }
 
 function unallowedConditions({ allow }: Demands, conditions: readonly Condition[]): Objection[] {
@@ -69,7 +74,7 @@ function unallowedConditions({ allow }: Demands, conditions: readonly Condition[
   });
 }
 
-function weakerClaims({ ceilings }: Demands, { predicate }: AnyStatement): Objection[] {
+function weakerClaims({ ceilings }: Demands, { predicate }: Statement): Objection[] {
   const claims: { epsilon?: string; delta: string } = predicate.claims;
   return ceilings.flatMap(({ name, text }): Objection[] => {
     const stated = claims[name];
@@ -83,7 +88,7 @@ function weakerClaims({ ceilings }: Demands, { predicate }: AnyStatement): Objec
 }
 
 /** Reads the lengths off the inputs themselves: the recorded options are only the signer's word. */
-function otherDimensions({ dims }: Demands, statement: AnyStatement): Objection[] {
+function otherDimensions({ dims }: Demands, statement: Statement): Objection[] {
   const derivation = isProved(statement) ? statement.predicate.derivation : [];
   const axes = derivation.flatMap((step) =>
     step.op === "input" ? (step.axes ?? []).map((name, axis) => ({ name, length: step.shape[axis] })) : [],
@@ -100,10 +105,32 @@ function otherDimensions({ dims }: Demands, statement: AnyStatement): Objection[
   });
 }
 
+function otherPlan({ plan }: Demands, statement: Statement): Objection[] {
+  if (!plan) return [];
+  const evidence = evidenceOf(statement);
+  const objection = (message: string): Objection[] => [{ code: "policy", message, at: option("plan") }];
+  if (!evidence || evidence.countsAreCeilings)
+    return objection("The certificate was made with no plan, so it is not for yours.");
+  const field = planDifference(plan, evidence.plan);
+  return field === undefined
+    ? []
+    : objection(`The certificate is for another plan than yours: they differ in ${field}.`);
+}
+
+/** A plan doesn't say which model the champion is, so a signer could pick a weak one. */
+export function demandChampionGiven({ plan }: Demands, isGiven: boolean): void {
+  if (isGiven || !plan?.metrics?.some(usesChampion)) return;
+  throw usage(
+    option("champion"),
+    phrase`The plan compares the model with a champion. Give yours with ${option("champion")}.`,
+  );
+}
+
 /** What can be refused before any file is read. */
-export function breaches(demands: Demands, statement: AnyStatement, conditions: readonly Condition[]): Objection[] {
+export function breaches(demands: Demands, statement: Statement, conditions: readonly Condition[]): Objection[] {
   return [
     ...unallowedConditions(demands, conditions),
+    ...otherPlan(demands, statement),
     ...weakerClaims(demands, statement),
     ...otherDimensions(demands, statement),
   ];

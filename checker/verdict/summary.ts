@@ -1,14 +1,26 @@
 import type { Obligation } from "../files/discharge.js";
-import { remarksOf } from "../format/remarks.js";
-import { type AnyStatement, evidenceOf, isProved } from "../format/statement.js";
-import type { Predicate, Subject } from "../format/v1/types.js";
-import type { Evidence, Sample, Score, StatedTask, TestSet, TrainingSet } from "../format/v2/types.js";
-import type { Analysis } from "../kernel/analysis.js";
-import type { Replayed } from "../kernel/statement.js";
+import { evidenceOf, isProved, isUnopened } from "../format/statement.js";
 import type {
-  AnySummary,
+  Champion,
+  Evidence,
+  Predicate,
+  Predictions,
+  Sample,
+  Score,
+  StatedTask,
+  Statement,
+  Subject,
+  TrainingSet,
+} from "../format/types.js";
+import type { Analysis } from "../kernel/analysis.js";
+import { drawsIn } from "../kernel/evidence/guarantees.js";
+import type { Replayed } from "../kernel/statement.js";
+import { summariseResults } from "./results.js";
+import type {
   Audited,
+  ChampionSummary,
   FileSummary,
+  PredictionsSummary,
   ProvedField,
   SampleSummary,
   ScoreSummary,
@@ -30,66 +42,95 @@ export interface Confirmed {
 const toNumber = (decimal: string): number => Math.min(Number(decimal), Number.MAX_VALUE);
 const toNumberOrNull = (decimal: string | null): number | null => (decimal === null ? null : toNumber(decimal));
 
-const filesOf = (files: readonly Subject[]): FileSummary[] =>
+export const filesOf = (files: readonly Subject[]): FileSummary[] =>
   files.map(({ name, digest, annotations }) => ({ name, sha256: digest.sha256, size: annotations.size }));
 
-const summariseScore = ({ examples, errors, loss }: Score, bound: number): ScoreSummary => ({
-  examples,
-  errors: errors ?? null,
-  loss: errors === undefined ? Number(loss) : Number(errors) / Number(examples),
-  bound,
-});
+const predictionsOf = ({ data, rerun }: Predictions): PredictionsSummary => ({ data: filesOf(data), rerun });
+
+function summariseScore(score: Score, bound: number): ScoreSummary {
+  const { examples, copies, units, errors, loss } = score;
+  return {
+    examples,
+    ...(units && { units }),
+    ...(copies !== examples && { countsAs: String(drawsIn(score)) }),
+    errors: errors ?? null,
+    loss: loss === undefined ? Number(errors) / Number(examples) : Number(loss),
+    bound,
+  };
+}
 
 function summariseSample(
   name: "test" | "train",
   sample: Sample,
   bound: number,
+  { countsAreCeilings }: Evidence,
   { met, audited }: Confirmed,
 ): SampleSummary {
-  const { label, duplicates, confusion, predictions } = sample;
+  const { label = null, unit, duplicates, confusion, residuals, notFinite, cautions, predictions } = sample;
   const baseline = Number(sample.baseline);
   return {
     ...summariseScore(sample, bound),
     vacuous: bound >= baseline,
     baseline,
     label,
+    ...(unit !== undefined && { unit }),
     data: filesOf(sample.data),
     duplicates,
     ...(confusion && { confusion }),
-    ...(predictions && { predictions: { ...predictions, data: filesOf(predictions.data) } }),
+    ...(residuals && { residuals: { ...residuals, mae: Number(residuals.mae), rmse: Number(residuals.rmse) } }),
+    ...(notFinite && { notFinite }),
+    ...(!countsAreCeilings && { cautions }),
+    ...(predictions && { predictions: predictionsOf(predictions) }),
     checked: { data: met.includes(name), recount: audited?.recounted.includes(name) ?? false },
   };
 }
 
-export function summariseTest(test: TestSet, confirmed: Confirmed): TestSummary {
+const summariseChampion = ({ files, predictions, ...rest }: Champion, { met }: Confirmed): ChampionSummary => ({
+  files: filesOf(files),
+  ...rest,
+  ...(predictions && { predictions: predictionsOf(predictions) }),
+  checked: { files: met.includes("champion") },
+});
+
+/** Of evidence that has a test set. */
+export function summariseTest(evidence: Evidence, delta: string, confirmed: Confirmed): TestSummary {
+  const test = confirmed.audited?.recountedTest ?? evidence.test!;
+  const { tries, overlap, parts, classes, log, champion, curves } = test;
   return {
-    ...summariseSample("test", test, Number(test.bound), confirmed),
-    tries: test.tries,
-    ...(test.overlap !== undefined && { overlap: test.overlap }),
-    parts: test.parts.map((part) => ({ by: part.by, value: part.value, ...summariseScore(part, Number(part.bound)) })),
+    ...summariseSample("test", test, Number(test.bound), evidence, confirmed),
+    ...(test.bound === undefined && { loss: null, bound: null, baseline: null }),
+    tries,
+    ...(overlap !== undefined && { overlap }),
+    parts: parts.map((part) => ({ by: part.by, value: part.value, ...summariseScore(part, Number(part.bound)) })),
+    ...(classes && { classes }),
+    ...(log && { log }),
+    ...(champion && { champion: summariseChampion(champion, confirmed) }),
+    ...(!evidence.countsAreCeilings && { results: summariseResults(test, evidence.plan, delta) }),
+    ...(curves && { curves }),
   };
 }
 
-function summariseTraining(train: TrainingSet, confirmed: Confirmed): TrainSummary {
+function summariseTraining(train: TrainingSet, evidence: Evidence, confirmed: Confirmed): TrainSummary {
   const stored = toNumberOrNull(train.routes.stored);
   const described = confirmed.met.includes("description") ? toNumberOrNull(train.routes.described) : null;
   return {
-    ...summariseSample("train", train, Math.min(stored ?? 1, described ?? 1), confirmed),
+    ...summariseSample("train", train, Math.min(stored ?? 1, described ?? 1), evidence, confirmed),
     routes: { real: toNumberOrNull(train.routes.real), stored, described },
     describedBits: train.description?.bits ?? null,
     reference: filesOf(train.description?.reference ?? []),
   };
 }
 
-function summariseEvidence(
-  { runtime, reading, test, train }: Evidence,
-  confirmed: Confirmed,
-): Pick<Summary, keyof Evidence> {
+function summariseEvidence(evidence: Evidence, delta: string, confirmed: Confirmed): Partial<Summary> {
+  const { runtime, reading, plan, answer, renamed, test, countsAreCeilings } = evidence;
+  const train = confirmed.audited?.recountedTrain ?? evidence.train;
   return {
-    runtime,
+    ...(runtime && { runtime }),
     reading,
-    ...(test && { test: summariseTest(test, confirmed) }),
-    ...(train && { train: summariseTraining(train, confirmed) }),
+    ...(!countsAreCeilings && { plan, answer }),
+    ...(renamed && { renamed }),
+    ...(test && { test: summariseTest(evidence, delta, confirmed) }),
+    ...(train && { train: summariseTraining(train, evidence, confirmed) }),
   };
 }
 
@@ -122,19 +163,17 @@ function summariseClaims(
 const noClaims = (task: StatedTask): Record<ProvedField, null> & Pick<Summary, Judged> => ({
   ...{ structure: null, inputs: null, epsilon: null, parameters: null },
   ...{ fixedScalars: null, bits: null, dimension: null, samples: null },
-  ...(task.kind === "regression" ? { loss: task.loss, scale: task.scale } : { loss: "zero-one" }),
+  ...(task.kind === "regression"
+    ? { loss: task.loss, scale: task.scale }
+    : { loss: task.kind === "graded" ? null : "zero-one" }),
 });
 
 /** Of a statement that the kernel accepted. */
-export function summarise(
-  statement: AnyStatement,
-  { analysis, conditions }: Replayed,
-  confirmed: Confirmed,
-): AnySummary {
+export function summarise(statement: Statement, { analysis, conditions }: Replayed, confirmed: Confirmed): Summary {
   const { task, claims, import: record } = statement.predicate;
   const { keyid, met, uncovered, ignored, audited } = confirmed;
   const evidence = evidenceOf(statement);
-  const measured = evidence && summariseEvidence(evidence, confirmed);
+  const measured = evidence && summariseEvidence(evidence, claims.delta, confirmed);
   const samples = [measured?.test, measured?.train].filter((sample) => sample !== undefined);
   return {
     ok: true,
@@ -147,7 +186,8 @@ export function summarise(
     ...measured,
     conditions,
     subjects: filesOf(statement.subject),
-    ...remarksOf(statement),
+    ...statement.predicate.remarks,
+    ...(isUnopened(record) && { unopened: true }),
     ...(uncovered?.length ? { uncovered } : {}),
     ...(ignored?.length ? { ignored } : {}),
     weights: record.weights,

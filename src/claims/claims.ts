@@ -1,5 +1,6 @@
 import type { Claims } from "../../checker/format/index.js";
 import type { Analysis, Fraction } from "../../checker/kernel/index.js";
+import { growth, holdoutHolds, realGap, storedGap } from "../../checker/kernel/index.js";
 import { fraction, isLess, parseRational } from "../base/fraction.js";
 import type { CLAIMS, Values } from "../options/table.js";
 import { bisect, least, roundedUp } from "./search.js";
@@ -29,7 +30,7 @@ function dimension(analysis: Analysis, tally: Tally): Claims["dimension"] {
   if (!analysis.hasNumber) return { kind, bound: null, stages: [] };
   const { stages } = convergedStages(tally, (bits) => bits);
   const unshattered = least((m) => {
-    const bits = analysis.growth(m, stages);
+    const bits = growth(analysis, m, stages);
     return { holds: isLess(bits, fraction(m)), next: bits.numerator / bits.denominator };
   });
   return { kind, bound: String(unshattered - 1n), stages };
@@ -47,16 +48,16 @@ function leastSample(gapAt: (m: bigint) => Fraction, epsilon: string): string {
 }
 
 function samples(analysis: Analysis, tally: Tally, { epsilon, delta }: Wanted): Claims["samples"] {
-  const stored = leastSample((m) => analysis.storedGap(m, delta), epsilon);
+  const stored = leastSample((m) => storedGap(analysis, m, delta), epsilon);
   if (!analysis.hasNumber) return { real: null, stages: [], stored };
   const { stages } = convergedStages(tally, (bits) => (POOL * Math.LN2 * bits) / (2 * Number(epsilon) ** 2));
-  return { real: leastSample((m) => analysis.realGap(m, stages, delta), epsilon), stages, stored };
+  return { real: leastSample((m) => realGap(analysis, m, stages, delta), epsilon), stages, stored };
 }
 
 function gap(analysis: Analysis, tally: Tally, m: bigint, delta: string): Claims["gap"] {
   const stages = analysis.hasNumber ? bestStages(tally, POOL * Number(m)).stages : [];
-  const real = analysis.hasNumber ? roundedUp(analysis.realGap(m, stages, delta)) : null;
-  return { samples: String(m), real, stages, stored: roundedUp(analysis.storedGap(m, delta)) };
+  const real = analysis.hasNumber ? roundedUp(realGap(analysis, m, stages, delta)) : null;
+  return { samples: String(m), real, stages, stored: roundedUp(storedGap(analysis, m, delta)) };
 }
 
 const HOLDOUT_GRID = 1_000_000n;
@@ -67,7 +68,7 @@ function holdout(
   delta: string,
 ): Claims["holdout"] {
   const decimal = (steps: bigint): string => String(Number(steps) / Number(HOLDOUT_GRID));
-  const bound = bisect(0n, HOLDOUT_GRID, (steps) => analysis.holdoutHolds(samples, loss, decimal(steps), delta));
+  const bound = bisect(0n, HOLDOUT_GRID, (steps) => holdoutHolds(analysis, samples, loss, decimal(steps), delta));
   return { samples: String(samples), loss, bound: decimal(bound) };
 }
 

@@ -1,5 +1,6 @@
 /** The command that verifies a certificate, for a reader to paste into a shell. */
 import { isFolderOfWeights } from "../../checker/format/index.js";
+import { unmetGoals } from "../../checker/verdict/index.js";
 import { kindsToAllow, type Report, stemOf } from "./report.js";
 
 const BARE = /^[\w.+/-]+$/;
@@ -19,8 +20,8 @@ function keyFlags({ certificate, summary, given }: Report): string[] {
 }
 
 /** Naming a folder also rejects any weights in it that the certificate doesn't list. */
-function modelFlags({ certificate, summary: { subjects }, given }: Report): string[] {
-  const isFolder = isFolderOfWeights(certificate.statement.predicate.import);
+function modelFlags({ statement, summary: { subjects }, given }: Report): string[] {
+  const isFolder = isFolderOfWeights(statement.predicate.import);
   const model = given.model ?? (isFolder ? stemOf(given.certificate) : subjects[0]!.name);
   const needsBase = isFolder && !given.holdsBase && subjects.some(({ name }) => name.startsWith("base/"));
   return [
@@ -38,7 +39,9 @@ const dataFlags = ({ given }: Report): string[] =>
 
 /** To be run in the certificate's folder. */
 export function verifyingCommand(report: Report): string {
-  const allowed = kindsToAllow(report.summary).map((kind) => `--allow ${kind}`);
+  const { test } = report.summary;
+  const unmet = test && unmetGoals(test).length > 0 ? ["unmet"] : [];
+  const allowed = [...kindsToAllow(report.summary), ...unmet].map((kind) => `--allow ${kind}`);
   const certificate = word(report.given.certificate, "CERTIFICATE");
   const files = [...keyFlags(report), ...modelFlags(report), ...dataFlags(report)];
   return ["tamecert verify", certificate, ...files, ...allowed].join(" ");

@@ -2,6 +2,7 @@
 
 import type { Claims } from "../../checker/format/index.js";
 import type { Analysis, Fraction } from "../../checker/kernel/index.js";
+import { realGap, storedGap } from "../../checker/kernel/index.js";
 import { fraction, parseRational } from "../base/fraction.js";
 
 export interface Point {
@@ -60,9 +61,9 @@ export function chartOf(claims: Claims, analysis: Analysis): Chart {
       sampled: gap && stated ? { x: xOf(gap.samples), y: log10(parseRational(stated)) } : undefined,
     };
   };
-  const curves = [curve("stored", samples.stored, (m) => analysis.storedGap(m, delta))];
+  const curves = [curve("stored", samples.stored, (m) => storedGap(analysis, m, delta))];
   if (samples.real !== null)
-    curves.push(curve("real", samples.real, (m) => analysis.realGap(m, samples.stages, delta)));
+    curves.push(curve("real", samples.real, (m) => realGap(analysis, m, samples.stages, delta)));
 
   const sampled = curves.flatMap(({ sampled }) => (sampled ? [sampled.y] : []));
   const fitting = sampled.map((y) => Math.ceil(y + 0.3)).filter((decades) => decades <= HEADROOM.most);

@@ -13,9 +13,9 @@ import {
   type Section,
   showBound,
 } from "../../checker/text/index.js";
-import type { AnySummary } from "../../checker/verdict/index.js";
+import type { Summary } from "../../checker/verdict/index.js";
 import { verifyingAdvice, verifyingCommand } from "./command.js";
-import { caveatOf, doubtsOf, kindOf, type Report, sectionsOf } from "./report.js";
+import { caveatOf, doubtsOf, gatedSample, kindOf, type Report, sectionsOf } from "./report.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "&#96;" };
 
@@ -54,11 +54,16 @@ function bars(rows: readonly Row[], legend: NonNullable<Section["legend"]>): str
   return [tableOf([["", "guarantee", "against the baseline"], ...drawn], "---"), inline(legendText(legend, MARKS))];
 }
 
-function section({ title, rows, legend, table }: Section): string {
+function section({ title, rows, legend, table, list }: Section): string {
   const plain = rows.filter(([, , bar]) => !bar).map(row);
   const cells = table?.map((cells) => cells.map(inline));
   return [
     `### ${inline(title)}`,
+    list &&
+      tableOf(
+        [list.heading!, ...list.lines].map((line) => line.map(inline)),
+        "---",
+      ),
     plain.join("\n").trim(),
     ...(legend ? bars(rows, legend) : []),
     cells && tableOf(cells, "---:"),
@@ -68,8 +73,8 @@ function section({ title, rows, legend, table }: Section): string {
 }
 
 /** The few lines that stand above the fold. */
-function essentials(summary: AnySummary): Row[] {
-  const sample = summary.test ?? summary.train;
+function essentials(summary: Summary): Row[] {
+  const sample = gatedSample(summary);
   const [weakest] = summary.test?.parts.toSorted((a, b) => b.bound - a.bound) ?? [];
   const conditions = conditionsByKind(summary).filter(({ kind }) => kind !== "literal" && kind !== "evidence-only");
   const further = conditions.length > 0 ? [`Also: ${conditions.map(({ meaning }) => meaning).join("; ")}.`] : [];

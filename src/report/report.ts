@@ -1,7 +1,18 @@
 /** What every report and export shares. */
 import { plural } from "../../checker/base/index.js";
-import { asFlag, checkedSection, clipped, type Section, summarySections } from "../../checker/text/index.js";
-import type { AnySummary, Passed } from "../../checker/verdict/index.js";
+import { isProved, type Predicate } from "../../checker/format/index.js";
+import type { Analysis } from "../../checker/kernel/index.js";
+import {
+  asFlag,
+  checkedSection,
+  clipped,
+  gatedTraining,
+  hasLoss,
+  hasProof,
+  type Section,
+  summarySections,
+} from "../../checker/text/index.js";
+import type { Passed, ProvedSummary, SampleSummary, Summary } from "../../checker/verdict/index.js";
 import { listed } from "../base/wording.js";
 
 /** Where the files are, as seen from the certificate's folder. */
@@ -18,6 +29,12 @@ export interface Given {
   train?: string;
 }
 
+export interface Proof {
+  predicate: Predicate;
+  analysis: Analysis;
+  summary: ProvedSummary;
+}
+
 /** A certificate that passed. */
 export type Report = Passed & { given: Given };
 
@@ -30,12 +47,30 @@ export function modelName({ given, summary }: Report): string {
   return clipped(main.endsWith("config.json") ? (stemOf(given.certificate) ?? main) : main);
 }
 
-export const kindOf = ({ runtime }: AnySummary): string => (runtime ? "Error guarantee" : "Capacity certificate");
+export const isMeasured = ({ test, train }: Summary): boolean => test !== undefined || train !== undefined;
 
-export const sectionsOf = (summary: AnySummary, checkedTitle = "What was checked"): Section[] =>
+export function kindOf(summary: Summary): string {
+  if (!isMeasured(summary)) return "Capacity certificate";
+  return summary.plan?.metrics || summary.test?.bound === null ? "Certified results" : "Error guarantee";
+}
+
+/** The set whose guarantee on the loss a gate would take. */
+export function gatedSample({ test, train }: Summary): SampleSummary | undefined {
+  if (test) return hasLoss(test) ? test : undefined;
+  return train && gatedTraining(train);
+}
+
+/** What the mathematics is drawn from, where there is a program. */
+export function proofOf({ statement, analysis, summary }: Passed): Proof | undefined {
+  return isProved(statement) && hasProof(summary)
+    ? { predicate: statement.predicate, analysis: analysis!, summary }
+    : undefined;
+}
+
+export const sectionsOf = (summary: Summary, checkedTitle = "What was checked"): Section[] =>
   summarySections(summary, [{ ...checkedSection(summary, asFlag), title: checkedTitle }]);
 
-function skippedChecks({ checked }: AnySummary): string[] {
+function skippedChecks({ checked }: Summary): string[] {
   const skipped = [
     ...(checked.signature ? [] : [{ what: "signature", so: "anyone could have written this certificate" }]),
     ...(checked.files ? [] : [{ what: "model's files", so: "it may be about another model" }]),
@@ -47,19 +82,21 @@ function skippedChecks({ checked }: AnySummary): string[] {
 }
 
 /** What was left unchecked, so that a reader can't take a replayed proof for more than it is. */
-export function caveatOf(summary: AnySummary): string {
-  const { runtime, uncovered, ignored } = summary;
+export function caveatOf(summary: Summary): string {
+  const { uncovered, ignored } = summary;
   return [
     ...skippedChecks(summary),
     ...(uncovered || ignored
       ? ["The model's folder holds files that a loader might use, and that are not certified."]
       : []),
-    ...(runtime ? ["The measurements are the signer's word until an audit counts again."] : []),
+    ...(isMeasured(summary) ? ["The measurements are the signer's word until an audit counts again."] : []),
   ].join(" ");
 }
 
 /** What was found in the data that tells against the assumptions. */
-export function doubtsOf({ test, train }: AnySummary): string[] {
+export function doubtsOf({ test, train, plan }: Summary): string[] {
+  // Where there are results, repeats were discounted and an overlap beyond chance was refused.
+  if (plan) return [];
   const found: [count: string | undefined, what: string][] = [
     [test?.duplicates, "repeated in the test set"],
     [train?.duplicates, "repeated in the training set"],
@@ -70,5 +107,5 @@ export function doubtsOf({ test, train }: AnySummary): string[] {
 }
 
 /** The kinds of condition that verifying refuses unless told otherwise. */
-export const kindsToAllow = ({ conditions }: Pick<AnySummary, "conditions">): string[] =>
+export const kindsToAllow = ({ conditions }: Pick<Summary, "conditions">): string[] =>
   [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();

@@ -1,13 +1,12 @@
 /** The report for a terminal. */
 
 import { plural, showCount } from "../../checker/base/index.js";
-import { asFlag, layOut, layOutParagraphs, leadOf } from "../../checker/text/index.js";
-import type { Examined } from "../../checker/verdict/index.js";
+import { describeLead, layOut, layOutParagraphs } from "../../checker/text/index.js";
 import { structureName } from "../program/facts/facts.js";
 import { showShape } from "../program/shape.js";
 import { closureRules } from "../program/standard.js";
 import { ledgerOf } from "./ledger.js";
-import { caveatOf, modelName, type Report, sectionsOf } from "./report.js";
+import { caveatOf, modelName, type Proof, proofOf, type Report, sectionsOf } from "./report.js";
 import { driversOf, showShare } from "./tree/drivers.js";
 import { type DerivationTree, derivationOf } from "./tree/index.js";
 import { detailOf, type Line, outline, timesOf, titleOf } from "./tree/outline.js";
@@ -56,15 +55,14 @@ function drivers({ roots, hasRealShares }: DerivationTree): string {
   return [layOut([{ title: "Which layers drive the bound", rows: [["", SHARES_METHOD]] }]), "", ...table].join("\n");
 }
 
-function mathematics({ certificate, analysis }: Examined): string[] {
-  const { predicate } = certificate.statement;
+function mathematics({ predicate, analysis }: Proof): string[] {
   const derivation = derivationOf(predicate, ledgerOf(predicate, analysis));
   return [tree(derivation), rules(derivation), drivers(derivation)];
 }
 
 export function textReport(report: Report): string {
   const { summary } = report;
-  const opening = layOutParagraphs([...leadOf(summary, asFlag).paragraphs, caveatOf(summary)].filter(Boolean));
-  const proof = report.analysis ? mathematics(report) : [];
-  return `${[`Certificate for ${modelName(report)}`, opening, layOut(sectionsOf(summary)), ...proof].join("\n\n")}\n`;
+  const opening = [describeLead(summary), layOutParagraphs([caveatOf(summary)])].filter(Boolean).join("\n\n");
+  const proof = proofOf(report);
+  return `${[`Certificate for ${modelName(report)}`, opening, layOut(sectionsOf(summary)), ...(proof ? mathematics(proof) : [])].join("\n\n")}\n`;
 }

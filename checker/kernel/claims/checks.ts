@@ -1,5 +1,5 @@
 /** Each claim is one comparison with what replay gives (docs/format.md, "The claims"). */
-import type { Claims } from "../../format/v1/types.js";
+import type { Claims } from "../../format/types.js";
 import type { Analysis } from "../analysis.js";
 import { parseProbability } from "../bounds.js";
 import { type Check, demandEqual, inClaim } from "./claim.js";

@@ -1,6 +1,6 @@
 /** What the checks of the claims share. */
 import { located, refuse } from "../../base/rejection.js";
-import type { Claims, Stages } from "../../format/v1/types.js";
+import type { Claims, Stages } from "../../format/types.js";
 import type { Analysis, Fraction } from "../analysis.js";
 import { isLess, parseRational } from "../exact.js";
 

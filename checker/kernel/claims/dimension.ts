@@ -1,4 +1,5 @@
 import { refuse } from "../../base/rejection.js";
+import { growth } from "../bounds.js";
 import { fraction, isLess, parseInteger } from "../exact.js";
 import { type Check, demandEqual, inClaim, isMade } from "./claim.js";
 
@@ -8,6 +9,6 @@ export const dimension: Check<"dimension"> = ({ kind, bound, stages }, analysis)
   inClaim("dimension.bound", () => {
     if (!isMade(bound, stages)) return;
     const m = parseInteger(bound) + 1n;
-    if (!isLess(analysis.growth(m, stages), fraction(m))) refuse(`H(K + 1) < K + 1 doesn't hold for K = ${bound}`);
+    if (!isLess(growth(analysis, m, stages), fraction(m))) refuse(`H(K + 1) < K + 1 doesn't hold for K = ${bound}`);
   });
 };

@@ -1,7 +1,6 @@
 /** All that can be checked of a description without the bytes: that its pieces fit, and what they cost. */
 import { refuse } from "../../base/rejection.js";
-import type { Subject } from "../../format/v1/types.js";
-import type { Description, Pool } from "../../format/v2/types.js";
+import type { Description, Pool, Subject } from "../../format/types.js";
 import { eliasBits } from "../evidence/bits.js";
 import { ceilLg, parseInteger } from "../exact.js";
 import { limit } from "../limits.js";

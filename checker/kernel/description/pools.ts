@@ -1,5 +1,5 @@
 /** Gathers the elements of a description's pools, and says what they cost. */
-import type { Pool } from "../../format/v2/types.js";
+import type { Pool } from "../../format/types.js";
 import { eliasBits } from "../evidence/bits.js";
 import { bitLength, smaller } from "../exact.js";
 import { limit } from "../limits.js";

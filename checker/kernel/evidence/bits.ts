@@ -1,6 +1,6 @@
 /** Lengths of prefix codes (docs/guarantees.md). */
 import canonicalize from "canonicalize";
-import type { Reading } from "../../format/v2/types.js";
+import type { Reading } from "../../format/types.js";
 import { bitLength } from "../exact.js";
 
 /** ⌜n⌝, the length of Elias's delta code for n ≥ 1. */

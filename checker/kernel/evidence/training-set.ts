@@ -1,8 +1,8 @@
 /** The three routes from the training data alone. */
 import { refuse } from "../../base/rejection.js";
-import type { TrainingSet } from "../../format/v2/types.js";
+import type { TrainingSet } from "../../format/types.js";
 import { parseInteger } from "../exact.js";
-import { checkSample, demandProved, inEvidence, type Setting } from "./sample.js";
+import { checkSample, demand, demandProved, inEvidence, type Setting } from "./sample.js";
 
 type Route = keyof TrainingSet["routes"];
 
@@ -23,7 +23,9 @@ const ROUTES: Record<Route, (bound: string, train: TrainingSet, setting: Setting
 };
 
 export function checkTrainingSet(train: TrainingSet, setting: Setting): void {
-  checkSample(train, setting);
+  demand(setting.task !== "graded", "grades give no guarantee from training data");
+  demand(train.units === undefined, "no guarantee from training data allows for units");
+  checkSample(train, [setting.isZeroOne ? "errors" : "loss"], setting);
   if (train.routes.real === null && train.stages.length > 0) refuse("a null claim must have no stages");
   for (const route of Object.keys(ROUTES) as Route[]) {
     const bound = train.routes[route];

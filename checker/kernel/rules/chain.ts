@@ -1,7 +1,7 @@
 /** A polynomial in a Pfaffian chain whose links are each shown to exist on all the reals. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Chain, Link, Polynomial } from "../../format/v1/types.js";
+import type { Chain, Link, Polynomial } from "../../format/types.js";
 import type { Fraction } from "../analysis.js";
 import { isLess, parseRational, plus, times, ZERO } from "../exact.js";
 import type { Rule } from "../facts.js";

@@ -1,7 +1,7 @@
 /** The z with z = F(x, z, θ). That it exists and is unique is a condition, not a conclusion. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Step } from "../../format/v1/types.js";
+import type { Step } from "../../format/types.js";
 import { derive, type Facts, highestDegree, source } from "../facts.js";
 import { REALS } from "../range.js";
 import { checkShape, sameShape, showShape } from "../shape.js";

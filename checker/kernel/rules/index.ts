@@ -1,6 +1,6 @@
 /** The one table from op to rule. `call` and `fixed-point` use a definition, and so belong to expansion. */
 
-import type { Op } from "../../format/v1/types.js";
+import type { Op } from "../../format/types.js";
 import type { Rule } from "../facts.js";
 import { chain } from "./chain.js";
 import { constant, frozen, input, iota, parameter, reparameterise } from "./leaf.js";

@@ -1,7 +1,7 @@
 /** The leaves, and the step that turns a value into fresh ones. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Fields } from "../../format/v1/types.js";
+import type { Fields } from "../../format/types.js";
 import { type Kind, type Rule, source } from "../facts.js";
 import { between, hull, isWithin, parseRange, point, type Range, show } from "../range.js";
 import { checkShape, showShape, sizeOf } from "../shape.js";

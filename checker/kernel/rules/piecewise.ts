@@ -1,7 +1,7 @@
 /** Steps that branch. Each pays for the tests that decide its branch. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Fields, Op, Shape } from "../../format/v1/types.js";
+import type { Fields, Op, Shape } from "../../format/types.js";
 import { closed, type End } from "../ends.js";
 import { parseInteger } from "../exact.js";
 import {

@@ -1,7 +1,7 @@
 /** Sums and products. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Op, Shape } from "../../format/v1/types.js";
+import type { Op, Shape } from "../../format/types.js";
 import { closed } from "../ends.js";
 import { commonShape, demandFinite, derive, type Facts, highestDegree, type Premises, type Rule } from "../facts.js";
 import * as ranges from "../range.js";

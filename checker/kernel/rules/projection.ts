@@ -1,7 +1,7 @@
 /** Steps that pick, rearrange or join coordinates, and compute nothing. */
 
 import { refuse } from "../../base/rejection.js";
-import type { Op, Shape } from "../../format/v1/types.js";
+import type { Op, Shape } from "../../format/types.js";
 import { demandFinite, derive, type Facts, highestDegree, type Premises, type Rule } from "../facts.js";
 import { hull } from "../range.js";
 import * as shapes from "../shape.js";

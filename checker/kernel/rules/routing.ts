@@ -1,9 +1,10 @@
 /** The leaf that each tree of a forest reaches (docs/theory.md, sections 4 and 6). */
 
 import { refuse } from "../../base/rejection.js";
-import type { Routing } from "../../format/v1/types.js";
+import type { Routing } from "../../format/types.js";
+import type { Forest } from "../analysis.js";
 import { ceilLg, larger } from "../exact.js";
-import { demandFinite, derive, type Forest, highestDegree, type Rule } from "../facts.js";
+import { demandFinite, derive, highestDegree, type Rule } from "../facts.js";
 import { limit } from "../limits.js";
 import { integers } from "../range.js";
 import { sameShape, showShape } from "../shape.js";

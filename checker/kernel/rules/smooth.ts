@@ -1,7 +1,7 @@
 /** Analytic steps. Each coordinate is lifted to a variable y with one equation (docs/theory.md, section 3). */
 
 import { refuse } from "../../base/rejection.js";
-import type { Op } from "../../format/v1/types.js";
+import type { Op } from "../../format/types.js";
 import { expEnd, logEnd, rootEnd } from "../ends.js";
 import { parseInteger } from "../exact.js";
 import { derive, type Facts, type Lift, type Premises, type Rule } from "../facts.js";

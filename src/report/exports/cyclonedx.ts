@@ -1,7 +1,7 @@
 /** A CycloneDX 1.6 bill of materials with one model. It has no date or serial number, so one input gives one output. */
 import { printable } from "../../../checker/base/index.js";
 import { clipped } from "../../../checker/text/index.js";
-import type { AnySummary, FileSummary, ScoreSummary } from "../../../checker/verdict/index.js";
+import type { FileSummary, ScoreSummary, Summary } from "../../../checker/verdict/index.js";
 import manifest from "../../../package.json" with { type: "json" };
 import { modelName, type Report } from "../report.js";
 import { boundText, lossName, type MeasuredSet, measuredText, provisosOf, setsOf, sliceOf } from "./guarantees.js";
@@ -17,7 +17,7 @@ const propertiesOf = (values: Record<string, string | boolean | null | undefined
   );
 
 /** A guarantee is one-sided, so its interval starts at 0. A vacuous one is no interval. */
-function metrics(summary: AnySummary, { split, sample, parts }: MeasuredSet): object[] {
+function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): object[] {
   const type = lossName(summary);
   const metric = ({ loss, bound }: ScoreSummary, slice: string, isVacuous: boolean): object => ({
     type,

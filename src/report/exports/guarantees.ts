@@ -1,6 +1,15 @@
 /** A certificate's guarantees, as the exports take them. The summary holds only bounds that were checked. */
-import { asFlag, assumptionsOf, clipped, conditionsByKind, leadOf } from "../../../checker/text/index.js";
-import type { AnySummary, PartSummary, SampleSummary } from "../../../checker/verdict/index.js";
+import {
+  asFlag,
+  assumptionsOf,
+  clipped,
+  conditionsByKind,
+  gatedTraining,
+  hasLoss,
+  leadOf,
+  resultNotes,
+} from "../../../checker/text/index.js";
+import { leaksIn, type PartSummary, type SampleSummary, type Summary } from "../../../checker/verdict/index.js";
 import { caveatOf, doubtsOf } from "../report.js";
 
 export interface MeasuredSet {
@@ -9,12 +18,18 @@ export interface MeasuredSet {
   parts: readonly PartSummary[];
 }
 
-export const setsOf = ({ test, train }: AnySummary): MeasuredSet[] => [
-  ...(test ? [{ split: "test" as const, sample: test, parts: test.parts }] : []),
-  ...(train ? [{ split: "train" as const, sample: train, parts: [] }] : []),
-];
+/** The sets with a guarantee on their loss that a gate would take. */
+export function setsOf(summary: Summary): MeasuredSet[] {
+  const { test, train } = summary;
+  const leaks = leaksIn(summary);
+  return [
+    ...(hasLoss(test) && !leaks.test ? [{ split: "test" as const, sample: test, parts: test.parts }] : []),
+    ...(train && !leaks.train ? [{ split: "train" as const, sample: gatedTraining(train), parts: [] }] : []),
+  ];
+}
 
-export const sliceOf = ({ by, value }: PartSummary): string => `${clipped(by)}=${clipped(value)}`;
+export const sliceOf = ({ by, value }: PartSummary): string =>
+  value === null ? `${clipped(by)} in the small groups` : `${clipped(by)}=${clipped(value)}`;
 
 /** With no exponent, which YAML 1.1 would read as text. */
 const decimal = (value: number, round: (scaled: number) => number): string =>
@@ -24,13 +39,14 @@ export const measuredText = (value: number): string => decimal(Number(value.toPr
 export const boundText = (bound: number): string => decimal(bound, Math.ceil);
 
 /** The loss is cut off at 1, so it is not the mean error that other tools report under a like name. */
-export const lossName = ({ loss }: AnySummary): string =>
-  loss === "zero-one" ? "error_rate" : `capped_${clipped(loss)}_loss`;
+export const lossName = ({ loss }: Summary): string =>
+  loss === "zero-one" ? "error_rate" : `capped_${clipped(loss!)}_loss`;
 
 /** The sentences without which the figures would mislead. */
-export const provisosOf = (summary: AnySummary): string[] =>
+export const provisosOf = (summary: Summary): string[] =>
   [
     ...leadOf(summary, asFlag).paragraphs,
+    ...(summary.test ? resultNotes(summary, summary.test) : []),
     caveatOf(summary),
     ...doubtsOf(summary),
     ...assumptionsOf(summary).map((sentence) => `Assumed: ${sentence}`),

@@ -1,7 +1,7 @@
 /** The `model-index` of a Hugging Face model card's YAML header. It has no field for an interval. */
 import { printable } from "../../../checker/base/index.js";
 import { clipped, dataName, showConfidence } from "../../../checker/text/index.js";
-import type { AnySummary, ScoreSummary } from "../../../checker/verdict/index.js";
+import type { ScoreSummary, Summary } from "../../../checker/verdict/index.js";
 import { refuse } from "../../base/errors.js";
 import { modelName, type Report } from "../report.js";
 import { boundText, lossName, type MeasuredSet, measuredText, provisosOf, setsOf, sliceOf } from "./guarantees.js";
@@ -27,11 +27,11 @@ function metric(type: string, name: string, value: string, slice?: string): stri
   return item([`type: ${string(type)}`, `name: ${string(named)}`, `value: ${value}`, ...config, "verified: false"]);
 }
 
-function metrics(summary: AnySummary, { split, sample, parts }: MeasuredSet): string[] {
+function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): string[] {
   const isRate = summary.loss === "zero-one";
   const [type, noun] = [
     lossName(summary),
-    isRate ? "Error rate" : `Mean ${clipped(summary.loss)} loss, 1 at ${summary.scale}`,
+    isRate ? "Error rate" : `Mean ${clipped(summary.loss!)} loss, 1 at ${summary.scale}`,
   ];
   const confidence = `${showConfidence(summary.delta)} confidence`;
   const pair = ({ loss, bound }: ScoreSummary, isVacuous: boolean, slice?: string): string[] => [
@@ -60,14 +60,18 @@ function metrics(summary: AnySummary, { split, sample, parts }: MeasuredSet): st
   ];
 }
 
-function result(summary: AnySummary, set: MeasuredSet, { dataset, pipeline }: HubNames): string[] {
+function result(summary: Summary, set: MeasuredSet, { dataset, pipeline }: HubNames): string[] {
   const id = dataset ?? set.sample.data[0]!.name.replace(/[^\w.-]+/g, "-").slice(0, 96);
   const task = pipeline ?? (summary.task === "regression" ? "regression" : "classification");
   return item([
     "task:",
     ...indented([`type: ${string(task)}`]),
     "dataset:",
-    ...indented([`type: ${string(id)}`, `name: ${string(dataset ?? dataName(set.sample))}`, `split: ${set.split}`]),
+    ...indented([
+      `type: ${string(id)}`,
+      `name: ${string(dataset ?? (set.sample.data.length === 1 ? clipped(set.sample.data[0]!.name) : dataName(set.sample)))}`,
+      `split: ${set.split}`,
+    ]),
     "metrics:",
     ...indented(metrics(summary, set)),
   ]);

@@ -1,12 +1,32 @@
 /** The report as one file, which runs no script and makes no request. */
 
 import { showCount } from "../../../checker/base/index.js";
-import { asFlag, CAPACITY_TITLE, leadOf, leastSample, showBound, showLoss } from "../../../checker/text/index.js";
-import type { AnySummary, Examined } from "../../../checker/verdict/index.js";
+import {
+  asFlag,
+  CAPACITY_TITLE,
+  hasProof,
+  leadOf,
+  leastSample,
+  showBound,
+  showError,
+  showLoss,
+} from "../../../checker/text/index.js";
+import { type Summary, unmetGoals } from "../../../checker/verdict/index.js";
 import { verifyingAdvice, verifyingCommand } from "../command.js";
 import { chartOf } from "../curves.js";
 import { ledgerOf } from "../ledger.js";
-import { caveatOf, doubtsOf, kindOf, modelName, type Report, sectionsOf } from "../report.js";
+import {
+  caveatOf,
+  doubtsOf,
+  gatedSample,
+  isMeasured,
+  kindOf,
+  modelName,
+  type Proof,
+  proofOf,
+  type Report,
+  sectionsOf,
+} from "../report.js";
 import { derivationOf } from "../tree/index.js";
 import { drivers, tree } from "./derivation.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -30,8 +50,21 @@ function figure(count: string): Content {
 }
 
 /** Of the guarantee that a gate would take, or else of the capacity. */
-function figuresOf(summary: AnySummary): [title: string, value: Content][] {
-  const sample = summary.test ?? summary.train;
+function figuresOf(summary: Summary): [title: string, value: Content][] {
+  const sample = gatedSample(summary);
+  const goals = summary.test?.results?.filter(({ status }) => status) ?? [];
+  const tested = summary.test && (["Test examples", figure(summary.test.examples)] satisfies [string, Content]);
+  if (goals.length > 0)
+    return [["Goals met", `${goals.filter(({ status }) => status === "met").length} of ${goals.length}`], tested!];
+  if (tested && !sample) return [tested];
+  if (sample?.residuals) {
+    const { mae, rmse } = sample.residuals;
+    return [
+      ["Measured MAE", showError(mae)],
+      ["Measured RMSE", showError(rmse)],
+      tested ?? ["Training examples", figure(sample.examples)],
+    ];
+  }
   if (sample) {
     const what = summary.loss === "zero-one" ? "error" : "loss";
     return [
@@ -41,7 +74,7 @@ function figuresOf(summary: AnySummary): [title: string, value: Content][] {
       [summary.test ? "Test examples" : "Training examples", figure(sample.examples)],
     ];
   }
-  if (summary.structure === null) return [];
+  if (!hasProof(summary)) return [];
   return [
     ["Examples needed", figure(leastSample(summary).count)],
     ["Trainable parameters", figure(summary.parameters)],
@@ -49,15 +82,16 @@ function figuresOf(summary: AnySummary): [title: string, value: Content][] {
 }
 
 /** Green only for a measured guarantee of some use, on files and a signature that were checked. */
-function toneOf({ runtime, checked, uncovered, ignored }: AnySummary, isVacuous: boolean): string {
-  if (isVacuous) return "vacuous";
-  return runtime && checked.signature && checked.files && !uncovered && !ignored ? "good" : "plain";
+function toneOf(summary: Summary, isVacuous: boolean): string {
+  const { test, checked, uncovered, ignored } = summary;
+  if (isVacuous || (test && unmetGoals(test).length > 0)) return "vacuous";
+  return isMeasured(summary) && checked.signature && checked.files && !uncovered && !ignored ? "good" : "plain";
 }
 
 function header(report: Report): Markup {
   const { summary } = report;
   const { paragraphs, vacuous } = leadOf(summary, asFlag);
-  const tone = toneOf(summary, (summary.test ?? summary.train)?.vacuous ?? vacuous);
+  const tone = toneOf(summary, vacuous || (!summary.plan?.metrics && gatedSample(summary)?.vacuous === true));
   const caveat = [caveatOf(summary), ...doubtsOf(summary)].join(" ").trim();
   const tiles = figuresOf(summary).map(([title, value]) => html`<div><dt>${title}</dt> <dd>${value}</dd></div> `);
   return html`<header><p class="kicker">${kindOf(summary)}</p> <h1><bdi>${modelName(report)}</bdi></h1>
@@ -67,8 +101,8 @@ ${caveat && html`<p class="caveat">${caveat}</p>`}<dl class="tiles">${tiles}</dl
 
 function claimSections(report: Report): Markup[] {
   const { summary } = report;
-  const chart =
-    report.analysis && plot(chartOf(report.certificate.statement.predicate.claims, report.analysis), report.summary);
+  const proof = proofOf(report);
+  const chart = proof && plot(chartOf(proof.predicate.claims, proof.analysis), proof.summary);
   const additions: [title: string, more: Content][] = [
     [
       CAPACITY_TITLE,
@@ -83,8 +117,7 @@ function claimSections(report: Report): Markup[] {
   );
 }
 
-function mathematics({ certificate, analysis, summary }: Examined): Markup {
-  const { predicate } = certificate.statement;
+function mathematics({ predicate, analysis, summary }: Proof): Markup {
   const tensors = ledgerOf(predicate, analysis);
   const derivation = derivationOf(predicate, tensors);
   return html`${drivers(derivation)}\n${tree(derivation)}\n${ledger(tensors, summary)}`;
@@ -98,6 +131,7 @@ function verifying(report: Report): Markup {
 }
 
 export function htmlReport(report: Report): string {
+  const proof = proofOf(report);
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -106,7 +140,7 @@ export function htmlReport(report: Report): string {
 <style>${STYLE}</style></head>
 <body><main>${header(report)}
 ${claimSections(report)}${verifying(report)}
-${report.analysis && mathematics(report)}
+${proof && mathematics(proof)}
 <footer>Written by tamecert explain. This page is not signed, and anyone can edit it: rely on the certificate itself.</footer>
 </main></body></html>
 `.text;

@@ -1,6 +1,6 @@
 /** The log-log plot. Positions are percentages, so it takes any width while its text keeps its size. */
 import { plural, showCount } from "../../../checker/base/index.js";
-import type { Summary } from "../../../checker/verdict/index.js";
+import type { ProvedSummary } from "../../../checker/verdict/index.js";
 import type { Chart, Curve, Point } from "../curves.js";
 import { html, type Markup, percent } from "./markup.js";
 
@@ -62,7 +62,7 @@ function sampleMark(chart: Chart): Markup | undefined {
   return html`${vertical(chart, chart.sample, "sample")}<text class="note" x="${percent(at)}" dy="-7" text-anchor="${anchor}">your sample</text>`;
 }
 
-function legend({ samples, gap, epsilon }: Summary): Markup {
+function legend({ samples, gap, epsilon }: ProvedSummary): Markup {
   const entry = (bound: Curve["bound"]): Markup => {
     const enough = samples[bound];
     const says = enough === null ? "the theory gives no number" : `reaches ${epsilon} at N = ${showCount(enough)}`;
@@ -75,7 +75,7 @@ function legend({ samples, gap, epsilon }: Summary): Markup {
 <li><i class="key vacuous"></i><span><b>Vacuous</b>: a gap of 1 or more says nothing, since a loss is never above 1</span></li></ul>`;
 }
 
-export function plot(chart: Chart, summary: Summary): Markup {
+export function plot(chart: Chart, summary: ProvedSummary): Markup {
   const dots = chart.curves.map(({ bound, claimed, sampled }) => [
     dot(chart, claimed, bound),
     dot(chart, sampled, `${bound} hollow`),

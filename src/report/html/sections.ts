@@ -31,5 +31,11 @@ function matrix([heading, ...rows]: NonNullable<Section["table"]>): Markup {
   return html`<div class="matrix" tabindex="0"><table><thead><tr>${answers}</tr></thead><tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
-export const section = ({ title, rows, legend, table }: Section, more?: Content): Markup =>
-  html`<section><h2>${title}</h2>${rows.map(row)}${legend && key(legend)}${table && matrix(table)}${more}</section>\n`;
+function listed({ heading = [], lines }: NonNullable<Section["list"]>): Markup {
+  const line = (cells: readonly string[]): Markup =>
+    html`<tr>${cells.map((cell) => html`<td><bdi>${cell}</bdi></td>`)}</tr>\n`;
+  return html`<div class="results" tabindex="0"><table><thead><tr>${heading.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead><tbody>${lines.map(line)}</tbody></table></div>`;
+}
+
+export const section = ({ title, rows, legend, table, list }: Section, more?: Content): Markup =>
+  html`<section><h2>${title}</h2>${list && listed(list)}${rows.map(row)}${legend && key(legend)}${table && matrix(table)}${more}</section>\n`;

@@ -2,7 +2,7 @@
 
 import { plural, showBytes, showCount } from "../../../checker/base/index.js";
 import { clipped } from "../../../checker/text/index.js";
-import type { AnySummary, Summary } from "../../../checker/verdict/index.js";
+import type { ProvedSummary, Summary } from "../../../checker/verdict/index.js";
 import { type Ledger, type LedgerRow, shareOf, totalOf } from "../ledger.js";
 import { showShare } from "../tree/drivers.js";
 import { type Content, html, type Markup, nameTag, percent } from "./markup.js";
@@ -33,7 +33,7 @@ function ledgerTable(rows: readonly LedgerRow[], allBits?: bigint): Markup {
   return html`<table><thead><tr><th>Tensor</th><th class="count">Scalars</th>${stored}</tr></thead><tbody>${rows.map(row)}</tbody></table>`;
 }
 
-export function ledger({ counted, frozen }: Ledger, summary: Summary): Markup {
+export function ledger({ counted, frozen }: Ledger, summary: ProvedSummary): Markup {
   const bits = BigInt(summary.bits);
   const ranked = counted.toSorted((a, b) => Number(b.bits - a.bits));
   const rest = ranked.slice(ROWS.open);
@@ -45,7 +45,7 @@ ${rest.length > 0 && foldedList(`Smaller tensors: ${sizeOf(rest)}`, rest, (rows)
 ${frozen.length > 0 && foldedList(`Frozen, and not counted: ${sizeOf(frozen)}`, frozen, ledgerTable)}</section>`;
 }
 
-export function conditionList({ conditions }: AnySummary): Markup {
+export function conditionList({ conditions }: Summary): Markup {
   return foldedList(`List all ${plural(conditions.length, "place")}`, conditions, (listed) =>
     listed.map(
       ({ kind, at, detail }) =>
@@ -54,7 +54,7 @@ export function conditionList({ conditions }: AnySummary): Markup {
   );
 }
 
-export function fileList({ subjects }: AnySummary): Markup {
+export function fileList({ subjects }: Summary): Markup {
   return foldedList(`SHA-256 digests (${plural(subjects.length, "file")})`, subjects, (listed) =>
     listed.map(
       ({ name, size, sha256 }) =>

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { growth, holdoutHolds, realGap, storedGap } from "../../../checker/kernel/bounds.js";
 import { analysisOf, claiming, expectRejected, expectValid, network, toNumber } from "./harness.js";
 import oracle from "./oracle.json" with { type: "json" };
 
@@ -39,7 +40,7 @@ describe.each([
     const analysis = analysisOf(write);
     for (const [count, exact] of Object.entries(at)) {
       const m = BigInt(count);
-      const ours = [analysis.growth(m, stages), analysis.realGap(m, stages, "0.05"), analysis.storedGap(m, "0.05")];
+      const ours = [growth(analysis, m, stages), realGap(analysis, m, stages, "0.05"), storedGap(analysis, m, "0.05")];
       ours.forEach(({ numerator, denominator }, index) => {
         const [bound, truth] = [numerator << BigInt(oracle.scale), BigInt(exact[index]) * denominator];
         expect(bound).toBeGreaterThan(truth);
@@ -55,7 +56,7 @@ it("decides witnesses of more than 60 digits", () => {
 
 it("gives each choice of stages its own H, in any order of asking", () => {
   const analysis = analysisOf(network("relu", [4, 3, 1]));
-  const values = [[1, 2], [2], [1, 2]].map((stages) => toNumber(analysis.growth(1000n, stages)));
+  const values = [[1, 2], [2], [1, 2]].map((stages) => toNumber(growth(analysis, 1000n, stages)));
   const warren = (W, beta, M) => 1 + W * Math.log2((2 * Math.E * beta * M) / W);
   expect(values[0]).toBeCloseTo(warren(15, 1, 3000) + warren(19, 2, 1000), 9);
   expect(values[1]).toBeCloseTo(warren(19, 2, 1000 * 2 ** 3 * 4), 9);
@@ -65,7 +66,7 @@ it("gives each choice of stages its own H, in any order of asking", () => {
 describe("classes of known dimension", () => {
   function leastK(write, stages) {
     const analysis = analysisOf(write);
-    for (let K = 0; ; K++) if (toNumber(analysis.growth(BigInt(K + 1), stages)) < K + 1) return K;
+    for (let K = 0; ; K++) if (toNumber(growth(analysis, BigInt(K + 1), stages)) < K + 1) return K;
   }
 
   it.each([1, 2, 10])("half-spaces of %i dimensions shatter one point more than that", (d) => {
@@ -120,11 +121,11 @@ describe("a held-out set", () => {
     ["0.5", "0.5", false],
     ["0", "0", false],
   ])("with loss %s and bound %s gives %s", (loss, bound, holds) => {
-    expect(analysisOf(halfSpaces).holdoutHolds(1000n, loss, bound, "0.05")).toBe(holds);
+    expect(holdoutHolds(analysisOf(halfSpaces), 1000n, loss, bound, "0.05")).toBe(holds);
   });
 
   it("pays for trees whose sizes came from the data", () => {
     const [samples, loss, least] = oracle.holdout[0];
-    expect(analysisOf(boostedTrees).holdoutHolds(BigInt(samples), loss, least, "0.05")).toBe(false);
+    expect(holdoutHolds(analysisOf(boostedTrees), BigInt(samples), loss, least, "0.05")).toBe(false);
   });
 });

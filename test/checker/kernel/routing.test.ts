@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { growth, storedGap } from "../../../checker/kernel/bounds.js";
 import {
   analysisOf,
   claiming,
@@ -59,7 +60,7 @@ describe("tree routing", () => {
       route(s, { splits: 3 });
       s.input();
     });
-    expect(toNumber(analysis.growth(100n, []))).toBe(0);
+    expect(toNumber(growth(analysis, 100n, []))).toBe(0);
     expect(analysis.parameters).toBe(3n);
   });
 
@@ -68,7 +69,7 @@ describe("tree routing", () => {
     [{ splits: 1 }, Math.log2(2 * 101 + 2 * 2 ** 5) + 3],
   ])("with %j counts categories as given, or at the most if they came from the data", (size, bits) => {
     const analysis = analysisOf((s) => route(s, { numeric: 2, categories: [5, 3], ...size }));
-    expect(toNumber(analysis.growth(100n, [1]))).toBeCloseTo(bits, 12);
+    expect(toNumber(growth(analysis, 100n, [1]))).toBeCloseTo(bits, 12);
   });
 
   it("divides δ once for each routing whose size came from the data", () => {
@@ -77,7 +78,7 @@ describe("tree routing", () => {
     });
     const delta = 0.05 / (2 * 3 * 1 * 2) / (3 * 4 * 2 * 3);
     const gap = Math.sqrt((Number(analysis.bits) * Math.LN2 + Math.log(2 / delta)) / 2000);
-    expect(toNumber(analysis.storedGap(1000n, "0.05"))).toBeCloseTo(gap, 12);
+    expect(toNumber(storedGap(analysis, 1000n, "0.05"))).toBeCloseTo(gap, 12);
   });
 });
 

@@ -1,5 +1,7 @@
 /** The letters of each stage, worked by hand from docs/theory.md, section 3. */
+
 import { describe, expect, it } from "vitest";
+import { growth } from "../../../checker/kernel/bounds.js";
 import { analysisOf, network, stagesOf, toNumber } from "./harness.js";
 
 const polynomial = { a: 0, q: 0, g: 0, alpha: 1 };
@@ -100,5 +102,5 @@ it("discrete parameters cost lg n bits each, whatever their range", () => {
       { axis: 0, is: { shape: [6] } },
     );
   };
-  expect(toNumber(analysisOf(write).growth(5n, []))).toBeCloseTo(4 * Math.log2(3) + 16, 12);
+  expect(toNumber(growth(analysisOf(write), 5n, []))).toBeCloseTo(4 * Math.log2(3) + 16, 12);
 });
