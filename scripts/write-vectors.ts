@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { type Vector, vectors } from "./vectors/cases.js";
 import { vectors as vectorsV2 } from "./vectors/cases-v2.js";
+import { vectors as vectorsV3 } from "./vectors/cases-v3.js";
 import { REFERENCE } from "./vectors/evidence.js";
 import { MODEL, signer } from "./vectors/sample.js";
 
@@ -33,3 +34,4 @@ writeAll("vectors-v2", vectorsV2, { "reference.txt": REFERENCE }, ({ content }) 
   model: "model.txt",
   ...(content.includes("reference.txt") && { reference: "reference.txt" }),
 }));
+writeAll("vectors-v3", vectorsV3(), {}, ({ at }) => ({ at }));

@@ -18,8 +18,9 @@ export const limits = {
   categories: 1_048_576,
   stages: 20_000,
   examples: 1e15,
-  /** Terms of all the binomial tails in one statement. */
+  /** Terms of all the binomial tails in one statement's guarantees on a loss, and in its results. */
   tailTerms: 4_000_000,
+  resultTerms: 400_000_000,
   /** In one plan. */
   metrics: 1024,
   /** Named groups by one list of columns, or groups that one metric lists. */

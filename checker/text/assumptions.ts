@@ -10,10 +10,10 @@ export function evidenceAssumptions({ test, train }: Pick<Summary, "test" | "tra
   if (!test && !train) return [];
   const draws = test?.units ? "units" : "rows";
   const source = test?.log ? "the benchmark's own source" : "where the model will be used";
-  const choices = test?.results ? "the plan with its goals, groups" : "the parts";
+  const choices = test?.results ? "the plan and its goals" : "the parts";
   return [
     `The ${draws} are independent draws from ${source}.`,
-    `The reading (the columns' names, order and coding), the output that was judged, the threshold, the label, task, loss, ${choices} and confidence were all fixed before the rows were seen.`,
+    `The reading (the columns' names, order and coding), the output that was judged, the threshold, the label, task, loss and confidence, and ${choices} were all fixed before the rows were seen.`,
     ...(test ? ["The test set played no part in making the model."] : []),
     ...(test?.results?.length ? ["The intervals hold one at a time, and not all together."] : []),
   ];

@@ -57,7 +57,14 @@ function layOutTable(table: NonNullable<Section["table"]>): string[] {
 function layOutList({ heading, lines }: NonNullable<Section["list"]>): string[] {
   const all = heading ? [heading, ...lines] : lines;
   const widths = all[0]!.map((_, column) => all.reduce((most, line) => Math.max(most, line[column]!.length), 0));
-  return all.map((line) => `  ${line.map((cell, column) => cell.padEnd(widths[column]!)).join("  ")}`.trimEnd());
+  const laidOut = (cells: readonly string[]): string =>
+    `  ${cells.map((cell, column) => cell.padEnd(widths[column]!)).join("  ")}`.trimEnd();
+  // A goal's remarks, which come last, go below it if they don't fit beside it.
+  const isTooLong = (line: readonly string[]): boolean =>
+    !heading && line.at(-1) !== "" && laidOut(line).length > WIDTH;
+  return all.flatMap((line) =>
+    isTooLong(line) ? [laidOut(line.slice(0, -1)), laidOut(["", line.at(-1)!])] : laidOut(line),
+  );
 }
 
 export const legendText = (legend: NonNullable<Section["legend"]>, marks = MARKS): string =>

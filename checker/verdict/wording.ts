@@ -63,10 +63,10 @@ function metricWords(result: ResultSummary): string {
   if (k !== undefined) return `top-${k} accuracy`;
   if (absolute !== undefined) return `share within ${absolute} of the label`;
   if (relative !== undefined) return `share within ${withoutNoise(100 * relative)}% of the label`;
-  const about = result.class ?? grade;
   return [
     WORDS[metric as MetricName] ?? metric.replace("-", " "),
-    ...(about === undefined ? [] : [`of ${nameOf(about)}`]),
+    ...(result.class === undefined ? [] : [`(class ${nameOf(result.class)})`]),
+    ...(grade === undefined ? [] : [`(${nameOf(grade)})`]),
     ...(prevalence === undefined ? [] : [`at ${withoutNoise(100 * prevalence)}% prevalence`]),
   ].join(" ");
 }
@@ -74,7 +74,7 @@ function metricWords(result: ResultSummary): string {
 /** The groups of a summary are its figures, and not the plan's list. */
 export const acrossIn = ({ groups: _, ...metric }: ResultSummary): ReturnType<typeof acrossOf> => acrossOf(metric);
 
-/** What was measured, such as "recall of 1 in every sex". */
+/** What was measured, such as "recall (class 1) in every sex". */
 export function resultName(result: ResultSummary): string {
   const measured = `${metricWords(result)}${result.versus ? " against the champion" : ""}`;
   if (!result.by) return measured;

@@ -1,5 +1,5 @@
 /** Version 2's test vectors. Each differs from accept/measured.json in the one way that its name gives. */
-import type { Statement } from "../../checker/index.js";
+import type { SignedStatement } from "../../checker/index.js";
 import type { Vector } from "./cases.js";
 import {
   type Change,
@@ -15,7 +15,7 @@ import {
 import { signed } from "./sample.js";
 
 const forged = (...changes: readonly Change[]): string =>
-  `${JSON.stringify(signed(JSON.parse(JSON.stringify(changed(...changes))) as Statement))}\n`;
+  `${JSON.stringify(signed(JSON.parse(JSON.stringify(changed(...changes))) as SignedStatement))}\n`;
 
 const regression = evidenceOnly({ kind: "regression", output: "score", loss: "squared", scale: "40" });
 const mean = (bound: string): Change => test({ errors: undefined, loss: "0.09", bound, parts: [] });

@@ -22,6 +22,8 @@ export interface Vector {
   /** The error's code; none if the certificate is valid. */
   code?: string;
   allow?: string[];
+  /** The field that is at fault, where a vector says. */
+  at?: string;
 }
 
 const GROUP_ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;

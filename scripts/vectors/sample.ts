@@ -1,7 +1,8 @@
 /** A certificate written by hand, without the engine, and the means to sign variants of it with Node's own Ed25519. */
 import { createHash, createPrivateKey, createPublicKey, type KeyObject, sign } from "node:crypto";
 import canonicalize from "canonicalize";
-import type { Certificate, Conclusion, Statement, Subject } from "../../checker/index.js";
+import type { Statement } from "../../checker/format/v1/types.js";
+import type { Certificate, Conclusion, SignedStatement, Subject } from "../../checker/index.js";
 
 export type Editable<T> = { -readonly [K in keyof T]: Editable<T[K]> };
 
@@ -32,9 +33,12 @@ function signPayload(payload: string, { privateKey, keyid }: Signer = signer): {
   return { keyid, sig: sign(null, Buffer.from(message), privateKey).toString("base64") };
 }
 
-export function signed(statement: Statement, signers: readonly Signer[] = [signer]): Editable<Certificate> {
+export function signed<S extends SignedStatement>(
+  statement: S,
+  signers: readonly Signer[] = [signer],
+): Editable<Certificate<S>> {
   const signatures = signers.map((each) => signPayload(canonicalize(statement)!, each));
-  return { statement: statement as Editable<Statement>, signatures };
+  return { statement: statement as Editable<S>, signatures };
 }
 
 export function enveloped(payload: string): { payloadType: string; payload: string; signatures: object[] } {
@@ -108,10 +112,10 @@ export function halfPlanes(): Editable<Statement> {
 export type Edit = (statement: Editable<Statement>) => unknown;
 
 /** The half-planes with each edit made, correctly signed. */
-export function edited(...edits: readonly Edit[]): Editable<Certificate> {
+export function edited(...edits: readonly Edit[]): Editable<Certificate<Statement>> {
   const statement = halfPlanes();
   for (const edit of edits) edit(statement);
-  return signed(statement);
+  return signed<Statement>(statement);
 }
 
 export const step =

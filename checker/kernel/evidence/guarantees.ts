@@ -21,7 +21,7 @@ const POOL = 32n;
 
 /** Each method says whether `bound` is proved. A score has a `loss` unless its draws are rows of loss 0 or 1. */
 export class Guarantees {
-  readonly upperLimits = new UpperLimits();
+  private readonly upperLimits = new UpperLimits("tailTerms");
 
   constructor(
     private readonly delta: string,

@@ -5,6 +5,7 @@ import type { Interval, Metric, Result, TestSet } from "../../format/types.js";
 import type { Fraction } from "../analysis.js";
 import { asProof } from "../evidence/plan.js";
 import { demand, inEvidence, type Setting } from "../evidence/sample.js";
+import { UpperLimits } from "../evidence/upper-limit.js";
 import { checkCounts } from "./counts.js";
 import { checkDerivation, type Replay } from "./derivation.js";
 import { checkGroupings } from "./groups.js";
@@ -51,7 +52,7 @@ function checkResult(
 }
 
 export function checkResults(test: TestSet, setting: Setting): void {
-  const { evidence, delta, guarantees } = setting;
+  const { evidence, delta } = setting;
   const { plan } = evidence;
   const metrics = test.results.map(({ metric }) => metric);
   checkGroupings(test, setting);
@@ -65,7 +66,7 @@ export function checkResults(test: TestSet, setting: Setting): void {
     inEvidence(`test.leaves[${index}]`, () => checkCounts(leaf, leaves, test, plan));
   inEvidence("test.leaves", () => checkTotals(test, leaves, plan.weight !== undefined));
   const eta = etaOf({ plan, delta, test });
-  const replay = { leaves, upperLimits: guarantees.upperLimits };
+  const replay = { leaves, upperLimits: new UpperLimits(), known: new Map() };
   for (const [index, result] of test.results.entries()) {
     const path = `test.results[${index}]`;
     inEvidence(path, () => checkResult(result, shapes[index]!, path, eta, replay));

@@ -14,6 +14,8 @@ const SLACK = fraction(1n, 100_000n);
 export interface Replay {
   leaves: Leaves;
   upperLimits: UpperLimits;
+  /** What was found for each leaf so far. A group's own interval and the worst group's rest on the same steps. */
+  known: Map<BoundedLeaf, Map<string, boolean>>;
   mustBeTight: boolean;
 }
 
@@ -46,7 +48,13 @@ export function checkDerivation(
   let holds: (bound: Fraction) => boolean;
   if ("name" in quantity && quantity.rule !== "unbounded") {
     const leaf = replay.leaves.find(quantity.name) as BoundedLeaf;
-    holds = (bound) => leafHolds(leaf, end, eta, bound, replay.upperLimits);
+    holds = (bound) => {
+      const known = replay.known.get(leaf) ?? new Map<string, boolean>();
+      const key = `${end} ${eta.numerator}/${eta.denominator} ${bound.numerator}/${bound.denominator}`;
+      const answer = known.get(key) ?? leafHolds(leaf, end, eta, bound, replay.upperLimits);
+      replay.known.set(leaf, known.set(key, answer));
+      return answer;
+    };
   } else {
     const tightest = tightestOf(stated, quantity, end, eta, replay);
     if (tightest === null) return stated.bound === null ? null : refuse(`the rule ${rule} gives no ${end} end here`);

@@ -1,6 +1,6 @@
 /** Builds each metric's quantities from the table in rules/metrics.json. */
 import { Rejection, usage } from "../../base/rejection.js";
-import type { Leaf, LeafName, Metric, Plan, TestSet } from "../../format/types.js";
+import type { Champion, Leaf, LeafName, Metric, Plan, TestSet } from "../../format/types.js";
 import type { Fraction } from "../analysis.js";
 import { fraction, minus, ONE, parseInteger, parseRational, times } from "../exact.js";
 import { limits } from "../limits.js";
@@ -13,7 +13,7 @@ export interface ResultSetting {
   plan: Plan;
   delta: string;
   test: Pick<TestSet, "tries" | "units" | "classes" | "groupings" | "notFinite"> & {
-    champion?: Pick<NonNullable<TestSet["champion"]>, "notFinite">;
+    champion?: Partial<Champion>;
   };
 }
 

@@ -1,10 +1,21 @@
 /** A CycloneDX 1.6 bill of materials with one model. It has no date or serial number, so one input gives one output. */
 import { printable } from "../../../checker/base/index.js";
 import { clipped } from "../../../checker/text/index.js";
-import type { FileSummary, ScoreSummary, Summary } from "../../../checker/verdict/index.js";
+import type { FileSummary, SampleSummary, ScoreSummary, Summary } from "../../../checker/verdict/index.js";
 import manifest from "../../../package.json" with { type: "json" };
 import { modelName, type Report } from "../report.js";
-import { boundText, lossName, type MeasuredSet, measuredText, provisosOf, setsOf, sliceOf } from "./guarantees.js";
+import {
+  boundText,
+  lossName,
+  lowerText,
+  type MeasuredSet,
+  measuredText,
+  provisosOf,
+  type ResultFigure,
+  resultFigures,
+  setsOf,
+  sliceOf,
+} from "./guarantees.js";
 
 const hashesOf = ({ sha256 }: FileSummary): object[] => [{ alg: "SHA-256", content: sha256 }];
 
@@ -32,7 +43,25 @@ function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): objec
   ];
 }
 
-function dataComponent({ split, sample }: MeasuredSet): object {
+function resultMetric({ type, name, slice, estimate, lower, upper }: ResultFigure): object {
+  const ends = {
+    ...(lower !== null && { lowerBound: lowerText(lower) }),
+    ...(upper !== null && { upperBound: boundText(upper) }),
+  };
+  return {
+    type,
+    value: measuredText(estimate!),
+    slice: `test: ${name}${slice === undefined ? "" : `, where ${slice}`}`,
+    ...((lower ?? upper) !== null && { confidenceInterval: ends }),
+  };
+}
+
+type DataSet = { split: MeasuredSet["split"]; sample: SampleSummary<number | null> };
+
+const dataSetsOf = (summary: Summary): DataSet[] =>
+  (["test", "train"] as const).flatMap((split) => (summary[split] ? [{ split, sample: summary[split] }] : []));
+
+function dataComponent({ split, sample }: DataSet): object {
   const { examples, label, vacuous, checked } = sample;
   return {
     type: "data",
@@ -49,8 +78,12 @@ function dataComponent({ split, sample }: MeasuredSet): object {
   };
 }
 
-function modelComponent(report: Report, sets: readonly MeasuredSet[]): object {
+function modelComponent(report: Report, sets: readonly DataSet[]): object {
   const { summary } = report;
+  const performanceMetrics = [
+    ...setsOf(summary).flatMap((set) => metrics(summary, set)),
+    ...resultFigures(summary).map(resultMetric),
+  ];
   const { subjects, task, delta, scale, structure, parameters, keyid, checked } = summary;
   const checks = Object.fromEntries(Object.entries(checked).map(([name, isDone]) => [`checked:${name}`, isDone]));
   return {
@@ -61,9 +94,7 @@ function modelComponent(report: Report, sets: readonly MeasuredSet[]): object {
     components: filesOf(subjects),
     modelCard: {
       modelParameters: { task, datasets: sets.map(({ split }) => ({ ref: split })) },
-      ...(sets.length > 0 && {
-        quantitativeAnalysis: { performanceMetrics: sets.flatMap((set) => metrics(summary, set)) },
-      }),
+      ...(performanceMetrics.length > 0 && { quantitativeAnalysis: { performanceMetrics } }),
       considerations: { technicalLimitations: provisosOf(summary) },
     },
     properties: propertiesOf({ delta, scale, structure, parameters, keyid, ...checks }),
@@ -71,7 +102,7 @@ function modelComponent(report: Report, sets: readonly MeasuredSet[]): object {
 }
 
 export function cycloneDx(report: Report): string {
-  const sets = setsOf(report.summary);
+  const sets = dataSetsOf(report.summary);
   const bom = {
     bomFormat: "CycloneDX",
     specVersion: "1.6",

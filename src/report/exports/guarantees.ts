@@ -9,7 +9,15 @@ import {
   leadOf,
   resultNotes,
 } from "../../../checker/text/index.js";
-import { leaksIn, type PartSummary, type SampleSummary, type Summary } from "../../../checker/verdict/index.js";
+import {
+  type Figures,
+  goalWords,
+  leaksIn,
+  type PartSummary,
+  resultName,
+  type SampleSummary,
+  type Summary,
+} from "../../../checker/verdict/index.js";
 import { caveatOf, doubtsOf } from "../report.js";
 
 export interface MeasuredSet {
@@ -36,7 +44,35 @@ const decimal = (value: number, round: (scaled: number) => number): string =>
   (round(Number((value * 1e9).toPrecision(14))) / 1e9).toFixed(9).replace(/\.?0+$/, "");
 
 export const measuredText = (value: number): string => decimal(Number(value.toPrecision(6)), Math.round);
+export const lowerText = (bound: number): string => decimal(bound, Math.floor);
 export const boundText = (bound: number): string => decimal(bound, Math.ceil);
+
+/** One figure of a result: the result itself, or one of its groups. */
+export interface ResultFigure extends Figures {
+  /** The metric's name in a plan where the figure is just that metric, and otherwise one that no tool takes for it. */
+  type: string;
+  name: string;
+  slice?: string;
+}
+
+export function resultFigures({ test }: Summary): ResultFigure[] {
+  return (test?.results ?? []).flatMap((result) => {
+    const { metric, by, groups = [], versus, prevalence } = result;
+    const type = `${metric}${prevalence === undefined ? "" : "_at_prevalence"}${versus ? "_minus_champion" : ""}`;
+    const figures = ({ estimate, lower, upper }: Figures): Figures => ({ estimate, lower, upper });
+    const goal = result.status ? ` (goal ${result.status}: ${goalWords(result)})` : "";
+    const inGroup = resultName({ ...result, by: undefined });
+    return [
+      { ...figures(result), type: by ? `${type}_across_groups` : type, name: resultName(result) + goal },
+      ...groups.map((group) => ({
+        ...figures(group),
+        type,
+        name: inGroup,
+        slice: by!.map((column, place) => `${clipped(column)}=${clipped(group.group[place]!)}`).join(", "),
+      })),
+    ].filter(({ estimate }) => estimate !== null);
+  });
+}
 
 /** The loss is cut off at 1, so it is not the mean error that other tools report under a like name. */
 export const lossName = ({ loss }: Summary): string =>

@@ -4,7 +4,17 @@ import { clipped, dataName, showConfidence } from "../../../checker/text/index.j
 import type { ScoreSummary, Summary } from "../../../checker/verdict/index.js";
 import { refuse } from "../../base/errors.js";
 import { modelName, type Report } from "../report.js";
-import { boundText, lossName, type MeasuredSet, measuredText, provisosOf, setsOf, sliceOf } from "./guarantees.js";
+import {
+  boundText,
+  lossName,
+  lowerText,
+  type MeasuredSet,
+  measuredText,
+  provisosOf,
+  resultFigures,
+  setsOf,
+  sliceOf,
+} from "./guarantees.js";
 
 /** What the hub calls things, which a certificate doesn't know. */
 export interface HubNames {
@@ -51,7 +61,7 @@ function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): strin
         )),
   ];
   return [
-    ...(isRate && split === "test"
+    ...(isRate && split === "test" && !summary.test!.results?.length
       ? metric("accuracy", "Accuracy, as the signer measured it", measuredText(1 - sample.loss))
       : []),
     ...pair(sample, sample.vacuous),
@@ -60,26 +70,37 @@ function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): strin
   ];
 }
 
-function result(summary: Summary, set: MeasuredSet, { dataset, pipeline }: HubNames): string[] {
-  const id = dataset ?? set.sample.data[0]!.name.replace(/[^\w.-]+/g, "-").slice(0, 96);
-  const task = pipeline ?? (summary.task === "regression" ? "regression" : "classification");
+/** The hub has no field for an interval, so it stands in the name. */
+function resultMetrics(summary: Summary): string[] {
+  const confidence = showConfidence(summary.delta);
+  return resultFigures(summary).flatMap(({ type, name, slice, estimate, lower, upper }) => {
+    const ends = `${lower === null ? "no limit" : lowerText(lower)} to ${upper === null ? "no limit" : boundText(upper)}`;
+    return metric(type, `${name}, ${confidence} interval ${ends}`, measuredText(estimate!), slice);
+  });
+}
+
+function result(summary: Summary, split: MeasuredSet["split"], { dataset, pipeline }: HubNames): string[] {
+  const set = setsOf(summary).find((each) => each.split === split);
+  const listed = [...(set ? metrics(summary, set) : []), ...(split === "test" ? resultMetrics(summary) : [])];
+  if (listed.length === 0) return [];
+  const sample = summary[split]!;
+  const name = dataset ?? (sample.data.length === 1 ? clipped(sample.data[0]!.name) : dataName(sample));
+  const id = dataset ?? sample.data[0]!.name.replace(/[^\w.-]+/g, "-").slice(0, 96);
+  const kind = summary.task === "regression" ? "regression" : "classification";
+  const task = pipeline ?? (summary.test?.log ? "text-generation" : kind);
   return item([
     "task:",
     ...indented([`type: ${string(task)}`]),
     "dataset:",
-    ...indented([
-      `type: ${string(id)}`,
-      `name: ${string(dataset ?? (set.sample.data.length === 1 ? clipped(set.sample.data[0]!.name) : dataName(set.sample)))}`,
-      `split: ${set.split}`,
-    ]),
+    ...indented([`type: ${string(id)}`, `name: ${string(name)}`, `split: ${split}`]),
     "metrics:",
-    ...indented(metrics(summary, set)),
+    ...indented(listed),
   ]);
 }
 
 export function modelIndex(report: Report, names: HubNames = {}): string {
   const { summary } = report;
-  const results = setsOf(summary).flatMap((set) => result(summary, set, names));
+  const results = (["test", "train"] as const).flatMap((split) => result(summary, split, names));
   if (results.length === 0) {
     const message = "A model-index lists measurements, and this certificate has none. Certify the model with --test.";
     refuse("usage", message, "--format");

@@ -52,7 +52,8 @@ summary { cursor: pointer; }
 .marks { display: flex; flex-wrap: wrap; gap: 0 1rem; }
 .marks i { display: inline-block; width: 0.7rem; height: 0.7rem; margin: 0 0.35rem 0 0; }
 .gauge, .marks, .matrix { print-color-adjust: exact; }
-.matrix { overflow-x: auto; }
+.matrix, .results { overflow-x: auto; }
+.results td:is(:nth-child(2), :nth-child(3)) { white-space: nowrap; }
 .matrix table { width: auto; white-space: nowrap; }
 .matrix :is(th, td) { padding: 0.35rem 0.6rem; text-align: right; }
 .matrix th:first-child { position: sticky; left: 0; padding-left: 0; background: var(--page); text-align: left; }

@@ -34,7 +34,7 @@ describe("the JSON Schema", () => {
   const errorsIn = (certificate) => (validate(certificate) ? [] : validate.errors);
   const parsed = (name) => JSON.parse(read(name).replace(/^\ufeff/, ""));
   const certificates = readdirSync(path(""), { recursive: true }).filter(
-    (name) => name.endsWith(".json") && !name.includes("reject") && !name.includes("v2") && "statement" in parsed(name),
+    (name) => name.endsWith(".json") && !name.includes("reject") && !/v[23]/.test(name) && "statement" in parsed(name),
   );
 
   it.each(certificates)("admits %s", (name) => expect(errorsIn(parsed(name))).toEqual([]));

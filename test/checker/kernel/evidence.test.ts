@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { decodeStatement } from "../../../checker/format/statement.js";
+import ownLoss from "../../../certificates/examples/own-loss.json.tamecert.json" with { type: "json" };
+import { decodeStatement, upgrade } from "../../../checker/format/statement.js";
 import { checkStatement } from "../../../checker/kernel/statement.js";
 import {
   changed,
@@ -12,9 +13,9 @@ import {
   trainAlone,
 } from "../../../scripts/vectors/evidence.js";
 import { halfPlanes } from "../../../scripts/vectors/sample.js";
-import { certified } from "../../support/certified.js";
 
-const replayed = (...changes) => checkStatement(decodeStatement(JSON.parse(JSON.stringify(changed(...changes)))));
+const replayed = (...changes) =>
+  checkStatement(upgrade(decodeStatement(JSON.parse(JSON.stringify(changed(...changes))))));
 
 function outcome(...changes) {
   try {
@@ -49,7 +50,7 @@ describe("evidence", () => {
       "description",
     ]);
     expect(conditions).toMatchObject([{ kind: "reference", at: "reference.txt" }]);
-    expect(Object.keys(checkStatement(halfPlanes()).obligations)).toEqual(["subjects"]);
+    expect(Object.keys(checkStatement(upgrade(halfPlanes())).obligations)).toEqual(["subjects"]);
   });
 
   it("with no program is a condition", () => {
@@ -87,9 +88,13 @@ describe("evidence", () => {
     [/mean loss is above 1/, test({ errors: "873", bound: "1" })],
     [/baseline is above 1/, test({ baseline: "1.1" })],
     [/must state "errors"/, asMean],
-    [/must state "errors"/, test({ loss: "0" })],
-    [/must state "loss"/, testAlone, REGRESSION],
-    [/must state "loss"/, testAlone, evidenceOnly({ kind: "multiclass", output: "score", positions: 2, axis: -1 })],
+    [/must not state "loss"/, test({ loss: "0" })],
+    [/must not state "errors"/, testAlone, REGRESSION],
+    [
+      /must not state "errors"/,
+      testAlone,
+      evidenceOnly({ kind: "multiclass", output: "score", positions: 2, axis: -1 }),
+    ],
     [/a mean loss of 0.09 on 872/, testAlone, REGRESSION, asMean, test({ bound: "0.11559" })],
     [/don't add up/, testAlone, REGRESSION, asMean, meanParts("0.079")],
     [/routes.real.*doesn't prove/, routes({ real: "0.27027" })],
@@ -121,8 +126,8 @@ describe("evidence", () => {
     [/^limit .*tailTerms/, test({ examples: "1000000000000000", errors: "500000000000000", bound: "0.500000026008" })],
   ])("is rejected with %s", (expected, ...changes) => expect(outcome(...changes)).toMatch(expected));
 
-  it("needs a standard loss", async () => {
-    const { certificate } = await certified("examples/own-loss.json");
+  it("needs a standard loss", () => {
+    const certificate = structuredClone(ownLoss);
     const own = (evidence, statement) => {
       statement.predicate = { ...certificate.statement.predicate, evidence };
       statement.predicate.import.weights = true;
@@ -152,5 +157,5 @@ it.each([
   const statement = version === "v1" ? halfPlanes() : changed(testAlone);
   // Two equal chains count once.
   statement.predicate.derivation.push({ id: "c", ...chain, conclusions }, { id: "d", ...chain, conclusions });
-  expect(checkStatement(statement).conditions.map(({ kind }) => kind)).toEqual(kinds);
+  expect(checkStatement(upgrade(statement)).conditions.map(({ kind }) => kind)).toEqual(kinds);
 });
