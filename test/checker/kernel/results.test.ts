@@ -92,7 +92,11 @@ describe("the kernel", () => {
       "means that add up over groups",
       () => planned({ metrics: [{ metric: "brier" }, { metric: "brier", by }] }, { repeats: true }),
     ],
-    ["groups that leave no row out", () => planned({ metrics: [{ metric: "recall" }, { metric: "recall", by }] })],
+    [
+      "groups that hold all of a leaf's rows",
+      () => planned({ metrics: [{ metric: "recall" }, { metric: "recall", by }] }),
+      all(noLoss, leaf(0, { count: "116", copies: "116" }), derivedAgain),
+    ],
     [
       "groups with rows left out",
       () =>
