@@ -23,7 +23,7 @@ export const evidence: Scenes = {
     await visitor.click(ALLOW_REFERENCE);
     await visitor.sees("valid partial", "Not checked: the test data, training data and description.");
     for (const path of [reference, train, test]) await visitor.drop(path);
-    await visitor.sees("valid full", /wrong on at most 10.7% of cases like those in test.csv.*at most 27%/s);
+    await visitor.sees("valid full", /wrong on at most 10.7% of cases like those in "test.csv".*at most 27%/s);
     await visitor.photograph("measured");
     const pieces = [
       { from: "0", length: "17" },

@@ -9,6 +9,9 @@ const OPTIONS: readonly MetricOption[] = ["class", "k", "prevalence", "absolute"
 /** So that every bound in the label's units is a number of modest length. */
 const LARGEST_SCALE = 1e30;
 
+/** A grade's name is part of each of its leaves' names. */
+const LONGEST_GRADE = 1024;
+
 function demand(holds: boolean, path: string, fault: string): void {
   if (!holds) throw usage(path, `${path} ${fault}.`);
 }
@@ -42,6 +45,11 @@ function checkOptions(metric: Metric, path: string): void {
     demand(!options.includes(needed[0]) || given.length > 0, path, `is ${metric.metric}, which needs ${words}`);
     demand(given.length < 2, path, `takes ${words}, not both`);
   }
+  demand(
+    (metric.grade ?? "").length <= LONGEST_GRADE,
+    `${path}.grade`,
+    `passes the limit of ${LONGEST_GRADE} characters`,
+  );
   demandNumber(metric.k, `${path}.k`, "at least 1", (k) => k >= 1);
   demandNumber(metric.prevalence, `${path}.prevalence`, "strictly between 0 and 1", isProbability);
   demandNumber(metric.absolute, `${path}.absolute`, "at least 0", (x) => x >= 0);

@@ -1,6 +1,6 @@
 /** Builds each metric's quantities from the table in rules/metrics.json. */
 import { Rejection, usage } from "../../base/rejection.js";
-import type { Champion, Leaf, LeafName, Metric, Plan, TestSet } from "../../format/types.js";
+import type { Champion, Grouping, Leaf, LeafName, Metric, Plan, TestSet } from "../../format/types.js";
 import type { Fraction } from "../analysis.js";
 import { fraction, minus, ONE, parseInteger, parseRational, times } from "../exact.js";
 import { limits } from "../limits.js";
@@ -108,30 +108,30 @@ function acrossGroups(metric: Metric, of: readonly Quantity[], plan: Plan): Quan
 
 export const groupingKey = (by: readonly string[]): string => JSON.stringify(by.map(columnKey));
 
-/** The groups that take part, each with its place if the test set names it. */
-function groupsOf(
-  { by, groups: listed }: Metric,
-  { groupings }: ResultSetting["test"],
-): (Omit<GroupShape, "quantity"> & Scope)[] {
-  const grouping = groupings.findIndex((each) => groupingKey(each.by) === groupingKey(by!));
-  if (grouping < 0) throw usage("groupings", `The test set has no groups by ${by!.join(" and ")}.`);
-  const named = groupings[grouping]!.groups.map((each, place) => ({ ...each, group: [grouping, place] as const }));
-  if (named.length > limits.groups) {
-    const fault = `There are ${named.length} groups by ${by!.join(" and ")}, which passes the limit of ${limits.groups}.`;
+/** A group with its place, if the test set names it. */
+type Placed = Omit<GroupShape, "quantity"> & Pick<Scope, "group">;
+
+const exactKey = (values: readonly string[]): string => JSON.stringify(values);
+const looseKey = (values: readonly string[]): string => JSON.stringify(values.map(labelKey));
+
+/** Gives the groups that take part in a metric: all of the grouping's, or those that it lists. */
+function groupPicker({ by, groups }: Grouping, grouping: number): (listed: Metric["groups"]) => Placed[] {
+  if (groups.length > limits.groups) {
+    const fault = `There are ${groups.length} groups by ${by.join(" and ")}, which passes the limit of ${limits.groups}.`;
     throw new Rejection("limit", `${fault} Use fewer columns, or "bands" for a numeric one.`, "by");
   }
-  if (!listed) return named;
-  const exact = new Map(named.map((each) => [JSON.stringify(each.values), each]));
-  const alike = new Map(named.map((each) => [JSON.stringify(each.values.map(labelKey)), each]));
-  return listed.map(
-    (values) => exact.get(JSON.stringify(values)) ?? alike.get(JSON.stringify(values.map(labelKey))) ?? { values },
-  );
+  const named = groups.map((each, place): Placed => ({ ...each, group: [grouping, place] }));
+  const exact = new Map(named.map((each) => [exactKey(each.values), each]));
+  const alike = new Map(named.toReversed().map((each) => [looseKey(each.values), each]));
+  return (listed) =>
+    listed?.map((values) => exact.get(exactKey(values)) ?? alike.get(looseKey(values)) ?? { values }) ?? named;
 }
 
 /** One for each metric. Throws a `usage` rejection for one that can't be measured in this setting. */
 export function shapesOf(metrics: readonly Metric[], setting: ResultSetting): ResultShape[] {
   const { plan, test } = setting;
   checkMetrics(metrics, plan);
+  const pickers = new Map(test.groupings.map((each, place) => [groupingKey(each.by), groupPicker(each, place)]));
   let steps = 0;
   /** Counts as the trees grow, so that none grows far past the limit. Each has two ends. */
   const counted = (quantity: Quantity): Quantity => {
@@ -151,7 +151,9 @@ export function shapesOf(metrics: readonly Metric[], setting: ResultSetting): Re
     const notFinite = test.notFinite ?? (usesChampion(metric) ? test.champion!.notFinite : undefined);
     if (notFinite && !definitionOf(metric).countsNotFinite) return { metric, class: place };
     if (!metric.by) return { metric, class: place, quantity: counted(quantityOf(metric, { class: place }, setting)) };
-    const groups = groupsOf(metric, test).map(({ group, ...named }) => ({
+    const pick = pickers.get(groupingKey(metric.by));
+    if (!pick) throw usage("groupings", `The test set has no groups by ${metric.by.join(" and ")}.`);
+    const groups = pick(metric.groups).map(({ group, ...named }) => ({
       ...named,
       quantity: counted(
         group ? quantityOf(metric, { class: place, group }, setting) : wholeRange(metric, undefined, plan),

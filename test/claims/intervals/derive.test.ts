@@ -47,7 +47,8 @@ describe("a derivation", () => {
     const [lower, upper] = endsOf({ metric: "rmse" }, counts, { scale: "1000" }).map(Number);
     // With no variance, the mean's upper end is μ + (1 − μ)·(1 − 0.025^(1/n)).
     expect(upper).toBeCloseTo(1000 * Math.sqrt(1e-6 + Math.log(40) / 1e9), 4);
-    expect(lower).toBeCloseTo(1, 5);
+    // The lower end rests on the variance of 10⁻¹² that rounding could hide, as in Bernstein's inequality.
+    expect(lower).toBeCloseTo(1000 * Math.sqrt(1e-6 - Math.sqrt((2e-12 * Math.log(40)) / 1e9)), 5);
   });
 
   it("takes a δ far below any double's square", () => {
@@ -56,8 +57,8 @@ describe("a derivation", () => {
   });
 
   it("needs its leaves", () => {
-    expect(() => deriveResults([accuracy], { plan: {}, delta: "0.05", test: { tries: "1" } }, [])).toThrow(
-      /No rate leaf/,
-    );
+    expect(() =>
+      deriveResults([accuracy], { plan: {}, delta: "0.05", test: { tries: "1", groupings: [] } }, []),
+    ).toThrow(/No rate leaf/);
   });
 });
