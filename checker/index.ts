@@ -19,6 +19,7 @@ export type {
   GoalStatus,
   GroupSummary,
   PartSummary,
+  ProvedSummary,
   ResultSummary,
   Summary,
   TestSummary,

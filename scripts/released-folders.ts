@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sideBySide } from "../bench/measure.js";
-import type { Certificate } from "../checker/index.js";
+import type { Certificate, Claims } from "../checker/index.js";
 import { grouped } from "../src/base/wording.js";
 import { runModel } from "../src/pipeline/run.js";
 
@@ -30,7 +30,7 @@ function printCost(folder: string, certificate: string): void {
   const certify = [process.execPath, TAMECERT, "certify", folder, "--unsigned", "--out", certificate] as const;
   const hash = ["openssl", "dgst", "-sha256", join(folder, "model.safetensors")] as const;
   const [ours, hashing] = sideBySide([{ command: certify }, { command: hash }], METHOD);
-  const { parameters } = readJson<Certificate>(certificate).statement.predicate.claims;
+  const { parameters } = readJson<Certificate>(certificate).statement.predicate.claims as Claims;
   const seconds = [hashing, ours].map((usage) => usage.seconds.toFixed(2));
   printRow(basename(folder), grouped(parameters), ...seconds, ours.megabytes?.toFixed(0) ?? "?");
 }

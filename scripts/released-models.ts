@@ -11,7 +11,7 @@ import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import { fileURLToPath } from "node:url";
 import { showBytes, showCount } from "../checker/base/index.js";
-import type { Summary } from "../checker/index.js";
+import type { ProvedSummary } from "../checker/index.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const HUB = process.env.HF_ENDPOINT ?? "https://huggingface.co";
@@ -85,7 +85,7 @@ const row = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
 
 interface Result {
   title: string;
-  summary: Summary;
+  summary: ProvedSummary;
   bytes: number;
 }
 
@@ -95,7 +95,7 @@ async function certifyAndAudit(run: Run, folder: string): Promise<Result> {
   console.error(`Certifying and auditing ${run.title}`);
   tamecert("certify", model, "--key", `${key}.key`, "--out", certificate, ...(run.flags ?? []));
   const allowed = run.flags?.includes("--frozen") ? ["--allow", "frozen"] : [];
-  const summary: Summary = JSON.parse(
+  const summary: ProvedSummary = JSON.parse(
     tamecert("audit", certificate, "--key", `${key}.pub`, "--model", model, "--json", ...allowed),
   );
   if (run.parameters !== undefined && summary.parameters !== String(run.parameters)) {

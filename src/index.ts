@@ -4,17 +4,19 @@
  */
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import type { Allowance, AnyStatement, Certificate, SummaryUnder } from "../checker/index.js";
+import { asOption } from "../checker/base/index.js";
+import type { Certificate, PlanFile, Summary } from "../checker/index.js";
 import type { AuditOptions, VerifyOptions } from "../checker/options/index.js";
 import type { Passed } from "../checker/verdict/index.js";
 import type { Change } from "./audit/changes.js";
+import { type SampleSize, sampleSize } from "./claims/sample-size.js";
 import type { Comparison } from "./compress/result.js";
 import type { Architecture } from "./import/architecture/types.js";
 import { call, outcomeOf, success } from "./library/call.js";
 import { certifyingKeyOf, signingKeyOf } from "./library/keys.js";
 import { architectureBytes, givenModel, publish } from "./library/model.js";
+import { evaluationOf, failureOf } from "./library/outcome.js";
 import type {
-  AnyCertified,
   AuditFindings,
   Certified,
   Derivation,
@@ -22,9 +24,10 @@ import type {
   Model,
   ModelSource,
   Result,
+  UnmetCertified,
+  UnmetEvaluation,
 } from "./library/types.js";
 import {
-  type AnyCertifyOptions,
   CERTIFY_OPTIONS,
   type CertifyOptions,
   COMPRESS_OPTIONS,
@@ -33,25 +36,32 @@ import {
   type DeriveOptions,
   EVALUATE_OPTIONS,
   type EvaluateOptions,
+  FIRST_PLAN_OPTIONS,
+  type FirstPlanOptions,
   IMPORT_OPTIONS,
   type ImportOptions,
   SIGN_OPTIONS,
   type SignOptions,
+  type SizeOptions,
 } from "./options/calls.js";
+import { SIZE } from "./options/table.js";
 import * as pipeline from "./pipeline/index.js";
 import { type Stage, stage } from "./pipeline/stage.js";
 
 export type { Watch } from "../checker/base/index.js";
 export type {
-  AnySummary,
   Certificate,
   Condition,
   ErrorCode,
-  EvidenceOnlySummary,
   Failure,
+  MetricName,
   PartSummary,
+  PlanFile,
+  PlanFileMetric,
   Problem,
   Progress,
+  ProvedSummary,
+  ResultSummary,
   Summary,
   TestSummary,
   TrainSummary,
@@ -66,13 +76,14 @@ export type { Architecture, ArchitectureNode } from "./import/architecture/types
 export type * from "./library/types.js";
 export type { LedgerEntry } from "./model/ledger.js";
 export type {
-  AnyCertifyOptions,
   CertifyOptions,
   CompressOptions,
   DeriveOptions,
   EvaluateOptions,
+  FirstPlanOptions,
   ImportOptions,
   SignOptions,
+  SizeOptions,
 } from "./options/calls.js";
 export type { Signer } from "./options/table.js";
 
@@ -121,30 +132,21 @@ export function derive(model: ModelSource, options?: DeriveOptions): Promise<Res
  * if (result.ok) await writeFile("model.onnx.tamecert.json", result.text);
  * else console.error(result.errors);
  */
-export function certify(
-  model: ModelSource,
-  options: AnyCertifyOptions & { evidenceOnly: boolean },
-): Promise<Result<AnyCertified>>;
-export function certify(model: ModelSource, options: CertifyOptions): Promise<Result<Certified>>;
-export function certify(model: ModelSource, options: AnyCertifyOptions): Promise<Result<AnyCertified>> {
+export function certify(model: ModelSource, options: CertifyOptions): Promise<Result<Certified> | UnmetCertified> {
   return call(CERTIFY_OPTIONS, options, (valid) =>
     pipe(
       stage(valid, () => ({ key: certifyingKeyOf(valid), model: givenModel(model, valid), options: valid })),
       TE.flatMap(pipeline.certify),
-      TE.map(success),
+      TE.map((signed): Certified | UnmetCertified => {
+        const failure = failureOf(signed.summary.test, asOption);
+        return failure ? { ...success(signed), ...failure } : success(signed);
+      }),
     ),
   );
 }
 
 /** Replays a certificate's proof, and adds a signature. It takes a path, text, bytes or a parsed certificate. */
-export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>>;
-export function sign(certificate: Certificate<AnyStatement>, options: SignOptions): Promise<Result<AnyCertified>>;
-// `Parameters` and `ReturnType` see the last form, so that is the usual one.
-export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>>;
-export function sign(
-  certificate: string | Uint8Array | Certificate<AnyStatement>,
-  options: SignOptions,
-): Promise<Result<AnyCertified>> {
+export function sign(certificate: string | Uint8Array | Certificate, options: SignOptions): Promise<Result<Certified>> {
   return call(SIGN_OPTIONS, options, (valid) =>
     pipe(
       stage(valid, () => signingKeyOf(valid)),
@@ -154,25 +156,35 @@ export function sign(
   );
 }
 
-/** Runs a model on labelled rows, and gives its loss and guarantee, for the whole and for each part. Nothing is signed. */
-export function evaluate(model: ModelSource, options: EvaluateOptions): Promise<Result<Evaluation>> {
+/** Measures a model on rows, and gives each metric with its confidence interval. Nothing is signed. */
+export function evaluate(model: ModelSource, options: EvaluateOptions): Promise<Result<Evaluation> | UnmetEvaluation> {
   return call(EVALUATE_OPTIONS, options, (valid) =>
     pipe(
       stage(valid, () => givenModel(model, valid)),
       TE.flatMap((given) => pipeline.evaluate(given, valid)),
-      TE.map(success),
+      TE.map((evaluated) => evaluationOf(evaluated, asOption)),
     ),
   );
 }
 
-/** The checker's own `verify`, which here also takes a hub name for the model, base or reference. */
-export function verify<const Allowed extends Allowance = Allowance>(
-  certificate: string | Uint8Array | Certificate<AnyStatement>,
-  options: VerifyOptions & { allow?: readonly Allowed[] },
-): Promise<Result<SummaryUnder<Allowed>>> {
-  return outcomeOf(
-    TE.map(({ summary }: Passed) => summary as SummaryUnder<Allowed>)(pipeline.check(certificate, { ...options })),
+/** A first plan to edit, from the model and the data's columns. Nothing is scored. */
+export function plan(model: string, options: FirstPlanOptions): Promise<Result<{ ok: true; plan: PlanFile }>> {
+  return call(FIRST_PLAN_OPTIONS, options, (valid) =>
+    TE.map((first: PlanFile) => ({ ok: true as const, plan: first }))(pipeline.firstPlan(model, valid)),
   );
+}
+
+/** How many cases a goal for a rate needs. */
+export function size(options: SizeOptions): Promise<Result<{ ok: true } & SampleSize>> {
+  return call(SIZE, options, (valid) => stage({}, () => ({ ok: true as const, ...sampleSize(valid) })));
+}
+
+/** The checker's own `verify`, which here also takes a hub name for the model, base or reference. */
+export function verify(
+  certificate: string | Uint8Array | Certificate,
+  options: VerifyOptions,
+): Promise<Result<Summary>> {
+  return outcomeOf(TE.map(({ summary }: Passed) => summary)(pipeline.check(certificate, { ...options })));
 }
 
 export interface Compression extends Comparison {
@@ -204,18 +216,17 @@ export function compress(model: ModelSource, options: CompressOptions): Promise<
 }
 
 /** As `verify`; then imports the model again and compares the programs, and counts again on any data that is given. */
-export function audit<const Allowed extends Allowance = Allowance>(
-  certificate: string | Uint8Array | Certificate<AnyStatement>,
-  options: AuditOptions & { allow?: readonly Allowed[] },
-): Promise<Result<SummaryUnder<Allowed> & AuditFindings>> {
+export function audit(
+  certificate: string | Uint8Array | Certificate,
+  options: AuditOptions,
+): Promise<Result<Summary & AuditFindings>> {
   return pipe(
     pipeline.check(certificate, { ...options }, (local) => ({
       audit: (passed) => TE.toUnion(pipeline.audit(passed, local))(),
     })),
     TE.map(
       ({ summary, audited }) =>
-        success({ ...summary, ...audited!.fields, notes: audited!.notes }) as unknown as SummaryUnder<Allowed> &
-          AuditFindings,
+        success({ ...summary, ...audited!.fields, notes: audited!.notes }) as unknown as Summary & AuditFindings,
     ),
     outcomeOf,
   );
@@ -223,12 +234,12 @@ export function audit<const Allowed extends Allowance = Allowance>(
 
 /** Replays both proofs, and lists what changed. It checks no signature and no file. */
 export function diff(
-  old: string | Uint8Array | Certificate<AnyStatement>,
-  now: string | Uint8Array | Certificate<AnyStatement>,
-): Promise<Result<{ ok: true; worse: boolean; changes: readonly Change[] }>> {
+  old: string | Uint8Array | Certificate,
+  now: string | Uint8Array | Certificate,
+): Promise<Result<{ ok: true; worse: boolean; comparable: boolean; changes: readonly Change[] }>> {
   return pipe(
     pipeline.diff(old, now),
-    TE.map(({ worse, changes }) => ({ ok: true as const, worse, changes })),
+    TE.map(({ worse, comparable, changes }) => ({ ok: true as const, worse, comparable, changes })),
     outcomeOf,
   );
 }

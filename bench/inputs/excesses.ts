@@ -1,13 +1,21 @@
 /** For each of the checker's limits, a certificate just past it. */
 
+import type { Evidence } from "../../checker/format/index.js";
 import type { inputLimits } from "../../checker/format/limits.js";
 import type { limits } from "../../checker/kernel/index.js";
 import { type Change, changed, description, test } from "../../scripts/vectors/evidence.js";
+import { release } from "../../scripts/vectors/planned.js";
 import { halfPlanes, unbounded } from "../../scripts/vectors/sample.js";
 import { ruleOf } from "../../src/program/standard.js";
 
-/** The two limits on a pool's contents need the model's files, and are measured with the descriptions. */
-type Limit = Exclude<keyof typeof limits | keyof typeof inputLimits, "poolValues" | "rareElements">;
+/**
+ * The two limits on a pool's contents need the model's files, and are measured with the descriptions. Those on the results'
+ * steps and terms are reached only by a valid certificate of that size.
+ */
+type Limit = Exclude<
+  keyof typeof limits | keyof typeof inputLimits,
+  "poolValues" | "rareElements" | "derivationSteps" | "resultTerms"
+>;
 export type Op = Parameters<typeof ruleOf>[0];
 
 export const list = <T>(length: number, item: (index: number) => T): T[] =>
@@ -77,6 +85,12 @@ function withTrap(length: number): string {
 export const withEvidence = (...changes: Change[]): string =>
   JSON.stringify({ statement: changed(...changes), signatures: [] });
 
+function withPlanned(change: (evidence: Evidence) => void): string {
+  const statement = release();
+  change(statement.predicate.evidence!);
+  return JSON.stringify({ statement, signatures: [] });
+}
+
 /** Each is given its limit's figure. Where there is a choice, it is the dearest way past that we know. */
 export const EXCESSES: Record<Limit, (most: number) => string> = {
   bytes: (most) => certificate({}).padEnd(most + 1),
@@ -133,6 +147,13 @@ export const EXCESSES: Record<Limit, (most: number) => string> = {
   // At this size the bound is so near the least that the whole sum is needed to tell.
   tailTerms: () =>
     withEvidence(test({ examples: "1000000000000000", errors: "500000000000000", bound: "0.500000026008" })),
+  metrics: (most) =>
+    withPlanned(({ plan }) => Object.assign(plan, { metrics: list(most + 1, () => ({ metric: "accuracy" })) })),
+  groups: (most) =>
+    withPlanned(({ test }) =>
+      Object.assign(test!, { groupings: [{ by: ["g"], groups: list(most + 1, () => ({})), unnamed: "0" }] }),
+    ),
+  classes: (most) => withPlanned(({ test }) => Object.assign(test!, { classes: list(most + 1, String) })),
   describedBytes: (most) =>
     withEvidence((_, { subject }) => Object.assign(subject[0]!.annotations, { size: String(most) })),
 };

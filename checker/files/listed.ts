@@ -14,6 +14,9 @@ const LEFT_BY_TOOLS =
   /^(\..*|.*\.crc|_SUCCESS|_(common_)?metadata|_(started|committed)_.*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*)$/i;
 const DOCUMENT = /^((readme|licen[cs]e)(\.(md|txt|rst))?|dataset_infos?\.json)$/i;
 
+/** lm-evaluation-harness writes its totals beside each log, and Inspect an index of its logs. */
+const BESIDE_A_LOG = /(^|\/)(results_\d{4}-\d\d-\d\dT[\d.-]+|logs|listing)\.json$/;
+
 /** What tools and people leave in a folder of data, and no reader takes rows from. */
 export function holdsNoRows(name: string): boolean {
   return DOCUMENT.test(name) || name.split("/").some((part) => LEFT_BY_TOOLS.test(part));
@@ -39,7 +42,13 @@ function unlisted<File extends { size: number }>(
 export const unlistedRows = <File extends { size: number }>(
   listed: readonly Subject[],
   given: NamedFiles<File>,
-): Objection[] => unlisted(listed, given, "The data", (name) => !holdsNoRows(name));
+): Objection[] =>
+  unlisted(
+    listed,
+    given,
+    "The data",
+    (name) => !holdsNoRows(name) && !(listed.length === 1 && BESIDE_A_LOG.test(name)),
+  );
 
 /** With other weights in it, the folder could be another champion. */
 export const unlistedWeights = <File extends { size: number }>(

@@ -105,6 +105,12 @@ const RUNTIME = {
   predictions: declare(PATH, "--predictions PATH", "your own scores or log for the test set, to count again from"),
   /** The same for the champion. */
   championPredictions: declare(PATH, "--champion-predictions PATH", "the same for the champion"),
+  /** The data's text encoding, for a certificate of version 2, which records none. */
+  encoding: declare(
+    WORD,
+    "--encoding NAME",
+    "the data's text encoding, for a version 2 certificate, which records none",
+  ),
   /** The Python that has `transformers`, for a Hugging Face folder. */
   python: declare(PATH, "--python PATH", "the Python that has transformers, to run a Hugging Face folder"),
   /** For ONNX: `embedded` or `native`. By default, onnxruntime-node is used if it is installed. */

@@ -147,7 +147,7 @@ function trainingLead(summary: Summary, stated: TrainSummary, spelling: Spelling
     return `From its training data alone, and with ${promise(summary, train)} ${baseline(summary, train)}.`;
   const isUnchecked = train.describedBits !== null && !summary.checked.description;
   const stored = stated.vacuous ? "" : ' A bound that trusts the signer\'s count of parameters is under "As stored".';
-  if (isUnchecked) {
+  if (isUnchecked && train.loss < train.baseline) {
     const files = [option("model"), ...(train.reference.length > 0 ? [option("reference")] : [])].map(spelling);
     return `The training data gives no guarantee that was checked. Its description of the files may give one, and checking that needs ${files.join(" and ")}.${stored}`;
   }

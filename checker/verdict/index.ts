@@ -2,6 +2,7 @@
 export type { Extras } from "./check.js";
 export { unmetGoals } from "./goals.js";
 export { leaksIn } from "./leaks.js";
+export { summariseResults } from "./results.js";
 export { type Confirmed, summariseTest } from "./summary.js";
 export type * from "./types.js";
 export { goalWords, groupName, resultName, showEstimate, showInterval } from "./wording.js";

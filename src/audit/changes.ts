@@ -1,12 +1,15 @@
 /** What changed between two certificates, and which changes are for the worse. */
 import canonicalize from "canonicalize";
 import { showCount } from "../../checker/base/index.js";
-import type { Evidence } from "../../checker/format/index.js";
-import { leastSample } from "../../checker/text/index.js";
-import type { AnySummary, PartSummary } from "../../checker/verdict/index.js";
+import { labelKey } from "../../checker/kernel/index.js";
+import { hasProof, leastSample } from "../../checker/text/index.js";
+import type { PartSummary, Summary } from "../../checker/verdict/index.js";
 import { statedBound } from "../claims/routes.js";
+import { type Compared, questionsOf } from "./comparable.js";
+import { resultChanges } from "./result-changes.js";
 
-export type Topic = "guarantees" | "data" | "conditions" | "parameters" | "architecture" | "files";
+export type Topic =
+  "not comparable" | "guarantees" | "results" | "data" | "conditions" | "parameters" | "architecture" | "files";
 
 export interface Change {
   topic: Topic;
@@ -15,14 +18,6 @@ export interface Change {
   old: string | number | null;
   new: string | number | null;
   worse: boolean;
-}
-
-/** A checked certificate, as it is compared. */
-export interface Compared {
-  summary: AnySummary;
-  evidence: Evidence | undefined;
-  /** A digest of what the program computes; absent if there is none. */
-  program: string | undefined;
 }
 
 type Value = Change["old"] | undefined;
@@ -43,9 +38,10 @@ function compare(topic: Topic, [old, now]: readonly Record<string, Value>[], wor
 
 const byName = <T>(items: readonly T[], entry: (item: T) => [string, Value]): Record<string, Value> =>
   Object.fromEntries(items.map(entry));
-const filesOf = (prefix: string, files: AnySummary["subjects"] = []): Record<string, Value> =>
+const filesOf = (prefix: string, files: Summary["subjects"] = []): Record<string, Value> =>
   byName(files, ({ name, sha256, size }) => [prefix + name, `${showCount(size)} bytes, SHA-256 ${sha256}`]);
-const partName = ({ by, value }: PartSummary): string => `where ${by.toLowerCase()} is "${value}"`;
+const partName = ({ by, value }: PartSummary): string =>
+  `where ${by.toLowerCase()} is ${value === null ? "too rare to be named" : `"${value}"`}`;
 
 /** No files are at hand, so a description counts as it is stated. */
 function bounds({ summary: { test }, evidence }: Compared): Record<string, Value> {
@@ -62,10 +58,17 @@ const losses = ({ summary: { test, train } }: Compared): Record<string, Value> =
   ...byName(test?.parts ?? [], (part) => [`loss ${partName(part)}`, part.loss]),
 });
 
-const question = ({ summary: { task, loss, scale, test, train } }: Compared): Record<string, Value> => ({
-  task: [task, loss, ...(scale ? [`at a scale of ${scale}`] : [])].join(", "),
-  label: (test ?? train)?.label.toLowerCase(),
-});
+/** On the same rows, a class's error rises just if its guarantee does. */
+function classErrors({ summary: { test } }: Compared): Record<string, Value> {
+  const { classes = [], counts = [] } = test?.confusion ?? {};
+  return byName([...classes.entries()], ([place, name]) => {
+    const rows = counts[place]!.reduce((sum, count) => sum + Number(count), 0);
+    return [
+      `error on the class "${labelKey(name)}"`,
+      rows === 0 ? null : (rows - Number(counts[place]![place])) / rows,
+    ];
+  });
+}
 
 const data = ({ summary: { test, train, reading, runtime } }: Compared): Record<string, Value> => ({
   ...filesOf("test set: ", test?.data),
@@ -107,9 +110,7 @@ const architecture = ({ summary, program }: Compared): Record<string, Value> => 
 
 /** With no measured guarantee before, the bound on capacity is all that could get worse. */
 function capacity(both: readonly Compared[], isAll: boolean): Change[] {
-  const [old, now] = both.map(({ summary }) =>
-    summary.structure === null ? undefined : BigInt(leastSample(summary).count),
-  );
+  const [old, now] = both.map(({ summary }) => (hasProof(summary) ? BigInt(leastSample(summary).count) : undefined));
   const counts = [old, now].map((count) => ({ "examples N that suffice": shown(count?.toString()) }));
   const gaps = both.map(({ summary }) => ({ "gap that N is for": summary.epsilon }));
   return [
@@ -121,9 +122,14 @@ function capacity(both: readonly Compared[], isAll: boolean): Change[] {
 export function changesBetween(old: Compared, now: Compared): Change[] {
   const both = [old, now];
   return [
+    ...compare("not comparable", questionsOf(both), (was, is) => was !== null && is !== null).filter(
+      ({ worse }) => worse,
+    ),
     ...compare("guarantees", both.map(bounds), risesOrGoes),
-    // Bounds on different things can't be compared, so they can't be shown to be no worse.
-    ...compare("guarantees", both.map(question), (was, is) => was !== null && is !== null),
+    ...resultChanges(old.summary.test?.results, now.summary.test?.results).map(
+      (change): Change => ({ topic: "results", ...change }),
+    ),
+    ...compare("data", both.map(classErrors), (was, is) => was !== null && is !== null && is > was),
     ...compare(
       "guarantees",
       both.map(({ summary }) => ({ "chance of failure": summary.delta })),

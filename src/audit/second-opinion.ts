@@ -1,13 +1,12 @@
-/** Runs a few rows through the program as well as through the runtime. If they differ, the importer misread the model. */
+/** Runs a few rows, drawn at random, through the program as well as through the runtime. If they differ, the importer misread the model. */
 import { allSteps } from "../derive/blame.js";
 import type { Measurement } from "../measure/measure.js";
 import type { LoadedModel } from "../model/importer.js";
 import type { PlainTensor } from "../model/request.js";
 import { rootsOf } from "../program/node.js";
-import { indices, sizeOf } from "../program/shape.js";
-import { pickRows, relativeDifference } from "../runtime/rows.js";
+import { sizeOf } from "../program/shape.js";
+import { relativeDifference } from "../runtime/rows.js";
 
-const MOST_ROWS = 8;
 /** Multiplications and stored values, for all the rows together. The evaluator does this in a few seconds. */
 const MOST_WORK = 5e8;
 
@@ -32,7 +31,7 @@ export type Evaluator = (feeds: Record<string, PlainTensor>) => Record<string, P
 
 export async function secondOpinion(
   model: LoadedModel,
-  { plan, first, task }: Measurement,
+  { set, drawn, model: measured }: Measurement,
   evaluate: Evaluator,
 ): Promise<{ rows: number; mismatch?: string }> {
   const { computing, reading } = workOf(model);
@@ -40,17 +39,18 @@ export async function secondOpinion(
   const declared = model.program.inputs.reduce((total, { facts }) => Math.max(total, sizeOf(facts.shape)), 1);
   const differences: number[] = [];
   let work = 0;
-  for (const row of indices(Math.min(first.rows, MOST_ROWS))) {
-    const { feeds, expected } = await plan.run!.session.witness(first.inputs.map((input) => pickRows(input, [row])));
+  const { run, classes } = set.model;
+  for (const inputs of drawn) {
+    const { feeds, expected } = await run!.session.witness(inputs);
     const fed = Object.values(feeds).reduce((total, { data }) => Math.max(total, data.length), 1);
     work += reading + (computing * fed) / declared;
     if (work > MOST_WORK) break;
     // A NaN counts as wrong whatever the program gives, and is no real number for it to agree on.
     if (expected.some(Number.isNaN)) continue;
-    const own = Float64Array.from(evaluate(feeds)[task.output]!.data, Number);
+    const own = Float64Array.from(evaluate(feeds)[measured.rules!.task.output]!.data, Number);
     // A map from classes to scores is given in the order of its labels by the one, and of its scores by the other.
     const inAnyOrder =
-      plan.classes && !isSorted(plan.classes) ? relativeDifference(expected.toSorted(), own.toSorted()) : Infinity;
+      classes && !isSorted(classes) ? relativeDifference(expected.toSorted(), own.toSorted()) : Infinity;
     differences.push(Math.min(relativeDifference(expected, own), inAnyOrder));
   }
   const beyond = differences.filter((difference) => difference > tolerance);

@@ -1,6 +1,6 @@
 import nacl from "tweetnacl";
 import { readPublicKey } from "../../checker/crypto/index.js";
-import type { AnyStatement, Certificate } from "../../checker/format/index.js";
+import type { Certificate } from "../../checker/format/index.js";
 import { signingBytes } from "../../checker/input/index.js";
 import { refuse } from "../base/errors.js";
 import type { Signer } from "../options/table.js";
@@ -26,9 +26,9 @@ export function remoteKey(signer: Signer, publicKey: string): SigningKey {
 
 /** Adds a signature, in place of any earlier one under the same key. The certificate must have been checked. */
 export async function addSignature(
-  { statement, signatures }: Certificate<AnyStatement>,
+  { statement, signatures }: Certificate,
   { publicKey, signer }: SigningKey,
-): Promise<Certificate<AnyStatement>> {
+): Promise<Certificate> {
   const { keyid } = readPublicKey(publicKey);
   const sig = Buffer.from(await signer(signingBytes(statement))).toString("base64");
   return { statement, signatures: [...signatures.filter((other) => other.keyid !== keyid), { keyid, sig }] };

@@ -1,5 +1,5 @@
 import canonicalize from "canonicalize";
-import type { AnyStatement, Certificate } from "../../checker/format/index.js";
+import type { Certificate } from "../../checker/format/index.js";
 import { PAYLOAD_TYPE } from "../../checker/input/index.js";
 
 /** Short values, and each step, stand on one line. */
@@ -33,10 +33,10 @@ function indented(value: unknown, margin: string): string {
 }
 
 /** A certificate as its file holds it. */
-export const certificateText = (certificate: Certificate<AnyStatement>): string => `${indented(certificate, "")}\n`;
+export const certificateText = (certificate: Certificate): string => `${indented(certificate, "")}\n`;
 
 /** The same statement and signatures as a DSSE envelope. */
-export function envelopeText({ statement, signatures }: Certificate<AnyStatement>): string {
+export function envelopeText({ statement, signatures }: Certificate): string {
   const payload = Buffer.from(canonicalize(statement)!).toString("base64");
   return `${JSON.stringify({ payloadType: PAYLOAD_TYPE, payload, signatures })}\n`;
 }

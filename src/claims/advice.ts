@@ -3,13 +3,10 @@ import { type Phrase, phrase } from "../../checker/base/index.js";
 import type { TrainingSet } from "../../checker/format/index.js";
 import { type Analysis, readingBits } from "../../checker/kernel/index.js";
 import { grouped } from "../base/wording.js";
+import { divergence } from "../metrics/class-order.js";
 import { option } from "../options/table.js";
 import type { Confidence } from "./guarantees.js";
 import { statedBound } from "./routes.js";
-
-/** kl(p ‖ q), for 0 ≤ p < q < 1. */
-export const divergence = (p: number, q: number): number =>
-  (p === 0 ? 0 : p * Math.log(p / q)) + (1 - p) * Math.log((1 - p) / (1 - q));
 
 export function adviceOnTraining(
   train: TrainingSet,

@@ -4,10 +4,11 @@ import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { printable, printableJson } from "../../checker/base/index.js";
 import { progressOnTerminal } from "../../checker/node/index.js";
-import { describeSummary } from "../../checker/text/index.js";
+import { asFlag, describeSummary } from "../../checker/text/index.js";
 import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
 import { isHubName } from "../hub/name.js";
+import { failureOf } from "../library/outcome.js";
 import { CERTIFY_OPTIONS } from "../options/calls.js";
 import { certify } from "../pipeline/index.js";
 import type { Signed } from "../pipeline/sign.js";
@@ -20,6 +21,7 @@ import { conclude, paint, printNotes, wordNotes } from "./terminal.js";
 
 interface Flags {
   key?: string;
+  plan?: string;
   out?: string;
   json?: boolean;
 }
@@ -32,12 +34,14 @@ function defaultPath(model: string): string {
 }
 
 function print({ summary, notes }: Signed, model: string, out: string, json: boolean | undefined): void {
+  const failure = failureOf(summary.test, asFlag);
+  if (failure) process.exitCode = Math.max(Number(process.exitCode ?? 0), 1);
   if (json) {
-    console.log(printableJson({ ...summary, model, certificate: out, notes: wordNotes(notes) }));
+    console.log(printableJson({ ...summary, ...failure, model, certificate: out, notes: wordNotes(notes) }));
     return;
   }
   printNotes(notes);
-  const headline = `${paint("CERTIFIED", "green")}${summary.keyid ? "" : ", unsigned"}: ${printable(model)}`;
+  const headline = `${failure ? paint("GOALS NOT MET", "red") : paint("CERTIFIED", "green")}${summary.keyid ? "" : ", unsigned"}: ${printable(model)}`;
   const allowed = kindsToAllow(summary);
   const needs =
     allowed.length === 0 ? "" : `\nVerifying it needs ${allowed.map((kind) => `--allow ${kind}`).join(" ")}.`;
@@ -60,10 +64,10 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
       demandWritable(
         out,
         "certificate",
-        [...files.map(({ path }) => path), flags.key].filter((path) => path !== undefined),
+        [...files.map(({ path }) => path), flags.key, flags.plan].filter((path) => path !== undefined),
       );
     const work = pipe(
-      certify({ model, key, options, onRead }),
+      certify({ model, key, options, onRead, models: models.length }),
       TE.tap(({ text }) => stage({}, () => writeWhole(out, text))),
     );
     await conclude(work, (signed) => print(signed, model, out, json), {
@@ -76,9 +80,7 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
 export function addCertify(program: Command): void {
   const command = program
     .command("certify")
-    .description(
-      "prove models definable, guarantee their error on any data given, and write a signed certificate for each",
-    )
+    .description("measure models on any data given, prove them definable, and write a signed certificate for each")
     .argument(
       "<model...>",
       "an ONNX, XGBoost, LightGBM or architecture file, a Hugging Face folder or config.json, or hf://OWNER/NAME",
@@ -90,6 +92,8 @@ export function addCertify(program: Command): void {
       "after",
       examples(
         "certify model.onnx --key release.key --test test.csv --label income --by sex",
+        "certify model.json --key release.key --test q1.csv --plan plan.json --champion old.json",
+        "certify model.joblib --key release.key --test test.csv --predictions scores.csv --evidence-only",
         "certify small.onnx --key release.key --train train.npz --reference untrained.onnx",
         "certify bert-folder --key release.key --dim sequence=128 --samples 67349",
         "certify siren.onnx --key release.key --range 'input=-1:1' --range '*.weight=-2:2' --range '*.bias=-2:2'",

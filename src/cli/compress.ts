@@ -3,13 +3,7 @@ import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { printable, printableJson } from "../../checker/base/index.js";
 import { progressOnTerminal } from "../../checker/node/index.js";
-import {
-  evidenceAssumptions,
-  layOutParagraphs,
-  showBound,
-  showConfidence,
-  showLoss,
-} from "../../checker/text/index.js";
+import { layOutParagraphs, showBound, showConfidence, showLoss } from "../../checker/text/index.js";
 import { grouped } from "../base/wording.js";
 import type { Compressed, Standing } from "../compress/result.js";
 import { COMPRESS_OPTIONS } from "../options/calls.js";
@@ -22,7 +16,8 @@ import { conclude, printNotes, wordNotes } from "./terminal.js";
 function assumptionsFor(train: Standing, hasReference: boolean): string[] {
   const restsOnArchitecture = train.bound < train.routes.described;
   return [
-    ...evidenceAssumptions({ train }),
+    "The rows are independent draws from where the model will be used.",
+    "The columns, label, task, loss and confidence were fixed before the rows were seen.",
     ...(hasReference ? ["The reference was fixed before the rows were seen."] : []),
     ...(restsOnArchitecture ? ["The architecture, and every value held fixed, were chosen without seeing them."] : []),
   ];

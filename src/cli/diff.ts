@@ -9,7 +9,8 @@ import { conclude } from "./terminal.js";
 const WRITERS = {
   text: diffText,
   markdown: diffMarkdown,
-  json: ({ worse, changes }: Difference): string => `${printableJson({ ok: true, worse, changes })}\n`,
+  json: ({ worse, comparable, changes }: Difference): string =>
+    `${printableJson({ ok: true, worse, comparable, changes })}\n`,
 };
 
 interface Flags {
@@ -41,7 +42,7 @@ export function addDiff(program: Command): void {
     .option("--out <file>", "where to write it; by default standard output")
     .option(
       "--fail-if-worse",
-      "exit with 1 if a guarantee is weaker, gone or not comparable, or there is a new kind of condition",
+      "exit with 1 if they are not comparable, or a guarantee, a result or a class's error is worse",
     )
     .addHelpText("after", examples("diff v1.tamecert.json v2.tamecert.json --fail-if-worse"))
     .action(compare);

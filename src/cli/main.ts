@@ -13,13 +13,15 @@ import { examples } from "./flags.js";
 import { gatesJson, gatesText } from "./gates.js";
 import { addInspect } from "./inspect.js";
 import { addKeygen } from "./keygen.js";
+import { addPlan } from "./plan.js";
 import { addRun } from "./run.js";
 import { addSign } from "./sign.js";
+import { addSize } from "./size.js";
 import { printFailure } from "./terminal.js";
 import { addVerify } from "./verify.js";
 
 const EXIT_STATUSES = `
-Exit status: 0 certified or valid; 1 not supported, not provable, or rejected;
+Exit status: 0 certified or valid; 1 a goal is not met, or it is not supported, not provable, or rejected;
 2 wrong usage or unreadable input; 3 a bug of ours.`;
 
 function addGates(program: Command): void {
@@ -33,7 +35,7 @@ function addGates(program: Command): void {
 
 function commandLine(): Command {
   const program = new Command("tamecert")
-    .description("Guarantees how often a model is wrong, proves its architecture definable, and signs both.")
+    .description("Measures a model against goals with exact confidence intervals, proves it definable, and signs both.")
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
@@ -49,6 +51,8 @@ function commandLine(): Command {
   for (const add of [
     addKeygen,
     addInspect,
+    addPlan,
+    addSize,
     addEvaluate,
     addCompress,
     addCertify,

@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import type { Command } from "commander";
 import { readArguments } from "../../checker/node/index.js";
 import type { VerifyOptions } from "../../checker/options/index.js";
-import type { AnySummary } from "../../checker/verdict/index.js";
+import type { Summary } from "../../checker/verdict/index.js";
 import { check } from "../pipeline/index.js";
 import { type Given, type Report, stemOf } from "../report/report.js";
 import { demandWritable, emit, isFolder, namesFile } from "./files.js";
@@ -45,7 +45,7 @@ function checksOf(path: string, flags: ReportFlags): VerifyOptions {
 }
 
 /** Where the model seems to be: under the name that `certify` took the certificate's from, or around the certificate. */
-function modelNear(path: string, { subjects }: AnySummary): string | undefined {
+function modelNear(path: string, { subjects }: Summary): string | undefined {
   const [stem, main] = [stemOf(path), subjects[0]!.name];
   if (stem !== undefined && existsSync(isFolder(stem) ? join(stem, main) : stem)) return stem;
   if (!existsSync(join(dirname(path), main))) return undefined;

@@ -2,13 +2,16 @@
 import type { Phrase } from "../../checker/base/index.js";
 import { refuse } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
-import type { Batch, Column, Numbers, Wanted } from "../data/types.js";
-import { InputFiller } from "../measure/inputs.js";
-import type { Judge } from "../measure/judge.js";
-import { locating } from "../measure/measure.js";
+import type { Batch, Column, NumberArray, Numbers } from "../data/types.js";
+import type { ExampleSet } from "../measure/example-set.js";
+import { fingerprintsOf } from "../measure/fingerprints.js";
+import { Growing } from "../measure/growing.js";
+import { firstEqualRows, multiplicities } from "../measure/hashes.js";
+import { fillerFor, labelWanted } from "../measure/model-pass.js";
 import { nameOfData } from "../measure/names.js";
-import type { DataPlan } from "../measure/plan.js";
-import { type Judging, judgeFor } from "../measure/task.js";
+import { locating } from "../measure/row-faults.js";
+import { rulesFor, type TaskSetup } from "../measure/task.js";
+import { ANSWERS_ALONE, lossesOf, type TaskRules } from "../measure/task-rules.js";
 import { indices, type Shape, sizeOf } from "../program/shape.js";
 import { demandOneShape } from "../runtime/batching.js";
 import { pickRows, rowOf } from "../runtime/rows.js";
@@ -44,18 +47,14 @@ function copyOf<T extends Input | Column>(column: T): T {
 
 /** Every `stride`th row, with the least stride that fits. */
 async function readRows(
-  plan: DataPlan,
-  isRegression: boolean,
+  set: ExampleSet,
+  task: TaskSetup,
   report: Report,
   stride = 1,
-): Promise<{ all: Read[]; stride: number; bytes: number; notes: string[] }> {
-  const { data, label, run } = plan;
-  const isNumeric = isRegression || sizeOf(data.columns[label]!.shape ?? []) > 1;
-  const wanted: Wanted[] = [...run!.features.wanted, { index: label, kind: isNumeric ? "numbers" : "texts" }];
-  const filler = new InputFiller(
-    run!.features,
-    wanted.map(({ index }) => data.columns[index]!.name),
-  );
+): Promise<{ all: Read[]; stride: number; bytes: number }> {
+  const { data, model } = set;
+  const wanted = [...model.run!.features.wanted, labelWanted(set, task)];
+  const filler = fillerFor(set, model);
   const all: Read[] = [];
   let [seen, bytes] = [0, 0];
   for await (const batch of data.batches(wanted)) {
@@ -66,11 +65,10 @@ async function readRows(
     all.push({ inputs, rows, label: copyOf(batch.columns.at(-1)!), placeOf: batch.placeOf.bind(batch) });
     seen += batch.rows;
     bytes += inputs.reduce((total, input) => total + bytesIn(input), 100 * rows.length);
-    if (bytes > MOST_BYTES)
-      return readRows(plan, isRegression, report, Math.ceil((stride * 1.5) / Math.max(batch.share, 0.01)));
+    if (bytes > MOST_BYTES) return readRows(set, task, report, Math.ceil((stride * 1.5) / Math.max(batch.share, 0.01)));
   }
   if (seen === 0) refuse("unreadable", `${nameOfData(data)} has no rows.`, data.files[0]!.name);
-  return { all, stride, bytes, notes: filler.notes };
+  return { all, stride, bytes };
 }
 
 interface Place {
@@ -88,6 +86,12 @@ function inputsAt(places: readonly Place[]): Input[] {
   });
 }
 
+function copiesIn(all: readonly Read[], labels: ReadonlyMap<Read, NumberArray>): number {
+  const fingerprints = new Growing<Int32Array>(Int32Array);
+  for (const read of all) fingerprints.append(fingerprintsOf([...read.inputs, labels.get(read)!], read.rows.length));
+  return multiplicities(firstEqualRows(fingerprints.take()).firsts).reduce((sum, copies) => sum + copies, 0);
+}
+
 /** The first of the held rows, in whole chunks. */
 export interface Subset {
   chunks: readonly Chunk[];
@@ -101,19 +105,20 @@ export class Examples {
     readonly labels: Float64Array,
     readonly scores: Float32Array,
     readonly shape: Shape,
-    readonly judge: (notes?: Phrase[]) => Judge,
+    readonly rules: (notes?: Phrase[]) => TaskRules,
     /** Whether every row of the data is held. */
     readonly isComplete: boolean,
+    /** The sum of each row's copies, where every row is held. */
+    readonly copies: number,
     /** The inputs of the first chunk's rows. */
     readonly opening: readonly Input[],
     readonly notes: readonly Phrase[],
   ) {}
 
-  static async hold(plan: DataPlan, judging: Judging, testbed: Testbed, report: Report): Promise<Examples> {
-    const { data, label, reading, classes, run } = plan;
-    const { all, stride, bytes, notes } = await readRows(plan, judging.kind === "regression", (share, doing) =>
-      report(share / 10, doing),
-    );
+  static async hold(set: ExampleSet, task: TaskSetup, testbed: Testbed, report: Report): Promise<Examples> {
+    const { data, model } = set;
+    const { run } = model;
+    const { all, stride, bytes } = await readRows(set, task, (share, doing) => report(share / 10, doing));
     const random = seeded(1);
     const order = shuffled(
       all.flatMap((read) => read.rows.map((_, at): Place => ({ read, at }))),
@@ -123,10 +128,10 @@ export class Examples {
       1,
       Math.min(BLOCK_ROWS[run!.features.form.kind], Math.floor((BLOCK_BYTES * order.length) / bytes)),
     );
-    const judgeOf = (shape: Shape, notes: Phrase[] = []): Judge =>
-      judgeFor(judging, { reading, column: data.columns[label]!, classes, notes }, shape);
+    const rulesOf = (shape: Shape, notes: Phrase[] = []): TaskRules =>
+      rulesFor(task, model, data.columns[set.label!], { first: { shape, values: new Float32Array() }, rows: 0 }, notes);
     const [chunks, scores, places] = [[] as Chunk[], [] as ArrayLike<number>[], [] as Place[]];
-    const labels = new Map<Read, ArrayLike<number>>();
+    const labels = new Map<Read, NumberArray>();
     let [shape, held] = [undefined as Shape | undefined, 0];
     // The first block is small, so that a fault in the labels or the task shows before the long work.
     for (
@@ -140,11 +145,10 @@ export class Examples {
       );
       const some = order.slice(start, start + size);
       const placeOf = (row: number): string => some[row]!.read.placeOf(some[row]!.read.rows[some[row]!.at]!);
-      const result = await locating({ placeOf } as Batch, () => testbed.hold(inputsAt(some), some.length));
+      const result = await locating({ placeOf }, () => testbed.hold(inputsAt(some), some.length));
       if (!shape) {
-        const judge = judgeOf(result.scores.shape);
-        for (const read of all)
-          labels.set(read, await locating(read as unknown as Batch, async () => judge.labelsOf(read.label)));
+        const rules = rulesOf(result.scores.shape);
+        for (const read of all) labels.set(read, await locating(read, async () => rules.labelsOf(read.label)));
       }
       shape ??= result.scores.shape;
       demandOneShape({ shape }, result.scores);
@@ -155,7 +159,8 @@ export class Examples {
         for (const row of chunk.rows) places.push(some[row]!);
       }
     }
-    const width = sizeOf(data.columns[label]!.shape ?? []);
+    const { task: stated } = rulesOf(shape!);
+    const width = stated.kind === "regression" ? sizeOf(data.columns[set.label!]!.shape ?? []) : stated.positions;
     const ordered = new Float64Array(places.length * width).map((_, index) => {
       const { read, at } = places[Math.floor(index / width)]!;
       return labels.get(read)![read.rows[at]! * width + (index % width)]!;
@@ -167,10 +172,11 @@ export class Examples {
       ordered,
       joinedFloats(scores),
       shape!,
-      (notes) => judgeOf(shape!, notes),
+      (notes) => rulesOf(shape!, notes),
       isComplete,
+      isComplete ? copiesIn(all, labels) : 0,
       opening,
-      [...run!.features.notes, ...data.notes, ...notes],
+      [...run!.features.notes, ...data.notes],
     );
   }
 
@@ -182,9 +188,10 @@ export class Examples {
   }
 
   /** Of the first rows, by the rules of a certificate. */
-  losses(scores: Values, judge = this.judge()): Float64Array {
+  losses(scores: Values, rules = this.rules()): Float64Array {
     const rows = scores.length / sizeOf(this.shape);
     const width = this.labels.length / (this.scores.length / sizeOf(this.shape));
-    return judge.lossesOf(scores, this.labels.subarray(0, rows * width), rows);
+    const labels = this.labels.subarray(0, rows * width);
+    return lossesOf(rules.outcomesOf({ shape: this.shape, values: scores }, labels, rows, ANSWERS_ALONE), labels);
   }
 }

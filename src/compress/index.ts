@@ -1,30 +1,26 @@
 /** From a testbed to the new files, with how the model stood before and how it stands after. */
 import { type Phrase, phrase, type Watch } from "../../checker/base/index.js";
-import { readingBits } from "../../checker/kernel/index.js";
+import { effectiveSize, readingBits } from "../../checker/kernel/index.js";
 import { option } from "../options/table.js";
 import { bestWeights } from "./best.js";
 import { Examples } from "./examples.js";
 import { Goal } from "./goal.js";
 import { type Report, reportTo, within } from "./progress.js";
 import type { Compressed, Standing } from "./result.js";
-import { bitsWith, type Counted, count, type Setup, standingOf } from "./standing.js";
+import { bitsWith, type Counted, count, meanLossOf, type Setup, standingOf } from "./standing.js";
 import { allocated, patched } from "./tensors.js";
 import type { Testbed, Weights } from "./types.js";
 
 const NONE: Weights = new Map();
 
-async function goalOf(
-  setup: Setup,
-  testbed: Testbed,
-  { examples, total, baseline }: Counted,
-  watch: Watch,
-): Promise<Goal> {
+async function goalOf(setup: Setup, testbed: Testbed, { score, baseline }: Counted, watch: Watch): Promise<Goal> {
   const blank = new Map(
     testbed.tensors.map((tensor) => [tensor, tensor.counterpart ?? allocated(tensor.encoding, tensor.count)]),
   );
   const fixed = Number((await bitsWith(setup, blank, watch)) + readingBits(setup.reading));
-  const loss = total / examples;
-  return new Goal(examples, fixed + Math.log2(3 / Number(setup.delta)), Math.max(loss, (loss + baseline) / 2));
+  const loss = meanLossOf(score);
+  const draws = Number(effectiveSize(BigInt(score.examples), BigInt(score.copies)));
+  return new Goal(draws, fixed + Math.log2(3 / Number(setup.delta)), Math.max(loss, (loss + baseline) / 2));
 }
 
 function adviceOn(setup: Setup, testbed: Testbed, after: Standing, isChanged: boolean): Phrase[] {
@@ -50,7 +46,7 @@ export async function compressOn(testbed: Testbed, setup: Setup, watch: Watch): 
     signal: watch.signal,
     onProgress: ({ done, activity }) => void (activity && part(done, `measuring ${activity}`).catch(() => {})),
   });
-  const examples = await Examples.hold(setup.plan, setup.judging, testbed, within(report, 0, 0.2));
+  const examples = await Examples.hold(setup.set, setup.task, testbed, within(report, 0, 0.2));
   const original = await count(setup, testbed, examples, NONE, watching(within(report, 0.2, 0.22)));
   await report(0.22, "describing the files");
   const before = standingOf(setup, original, await bitsWith(setup, NONE, watch));
@@ -70,7 +66,7 @@ export async function compressOn(testbed: Testbed, setup: Setup, watch: Watch): 
   watch.onProgress?.({ done: 1, total: 1, activity: "" });
   const { task } = original;
   return {
-    examples: String(original.examples),
+    examples: original.score.examples,
     ...(task.kind === "regression" ? { lossName: task.loss, scale: task.scale } : { lossName: "zero-one" }),
     delta: setup.delta,
     baseline: original.baseline,

@@ -6,7 +6,7 @@ import { quoted } from "../base/wording.js";
 import { openEntry } from "../import/entry.js";
 import { huggingface } from "../import/huggingface/index.js";
 import { onnx } from "../import/onnx/index.js";
-import type { DataPlan } from "../measure/plan.js";
+import type { Predictor } from "../measure/example-set.js";
 import { option } from "../options/table.js";
 import { readRelease } from "../runtime/onnx/graph.js";
 import type { OnnxSession } from "../runtime/onnx/index.js";
@@ -26,7 +26,7 @@ function referenceTensors(files: readonly Source[]): Stored[] {
 export async function openTestbed(
   model: string | Uint8Array,
   runner: Runner,
-  { run }: DataPlan,
+  { run }: Predictor,
   reference: readonly Source[],
   options: RunOptions & { name?: string },
 ): Promise<Testbed> {

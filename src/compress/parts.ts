@@ -61,7 +61,7 @@ export async function logitsOf(
 
 /** Told by trying it, so that it doesn't matter whether a softmax, a sigmoid or nothing follows. */
 async function isHead(testbed: Testbed, examples: Examples, layer: Layer): Promise<boolean> {
-  const { task, classes } = examples.judge();
+  const { task, classes } = examples.rules();
   const fits =
     layer.groups === 1 && classes?.length === Math.max(2, layer.units) && layer.units * rowLength(layer) ** 2 < 2 ** 25;
   if (task.kind === "regression" || !fits) return false;

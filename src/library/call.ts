@@ -1,20 +1,19 @@
 /** A stage as a plain promise, so that a caller needs no knowledge of fp-ts. */
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { asOption, type Phrase, type Rejected, spell, worded } from "../../checker/base/index.js";
+import { asOption, type Failure, type Phrase, type Rejected, spell, worded } from "../../checker/base/index.js";
 import { decodeOptions } from "../options/calls.js";
 import type { Table, Values } from "../options/table.js";
 import { type Stage, stage } from "../pipeline/stage.js";
-import type { Result } from "./types.js";
 
-export const outcomeOf = <R extends { ok: true }>(work: Stage<R>): Promise<Result<R>> =>
+export const outcomeOf = <R extends { ok: boolean }>(work: Stage<R>): Promise<R | Failure> =>
   TE.toUnion(TE.mapLeft((failure: Rejected) => worded(failure, asOption))(work))();
 
-export function call<T extends Table, R extends { ok: true }>(
+export function call<T extends Table, R extends { ok: boolean }>(
   table: T,
   options: unknown,
   work: (valid: Values<T>) => Stage<R>,
-): Promise<Result<R>> {
+): Promise<R | Failure> {
   return pipe(
     stage({}, () => decodeOptions(table, options)),
     TE.flatMap(work),

@@ -1,8 +1,8 @@
 import type { Failure } from "../../checker/base/index.js";
-import type { AnyStatement, Certificate, Predicate, Shape } from "../../checker/format/index.js";
-import type { AnySummary, Summary } from "../../checker/verdict/index.js";
-import type { Evaluated } from "../measure/evaluated.js";
+import type { Certificate, Predicate, Shape } from "../../checker/format/index.js";
+import type { ChampionSummary, ResultSummary, Summary, TestSummary } from "../../checker/verdict/index.js";
 import type { LedgerEntry } from "../model/ledger.js";
+import type { Evaluated } from "../pipeline/evaluate.js";
 
 /** Every function of the library gives one of these. Look at `ok` first. */
 export type Result<T extends { ok: true }> = T | Failure;
@@ -26,14 +26,27 @@ export type ModelSource = string | Uint8Array | Result<Model>;
 /** A proof and its claims, before any file is hashed. */
 export interface Derivation {
   ok: true;
-  predicate: Certificate["statement"]["predicate"];
+  predicate: Predicate;
   notes: readonly string[];
 }
 
-export interface Evaluation extends Omit<Evaluated, "notes"> {
+type Named = readonly { name: string }[];
+
+export interface Evaluation
+  extends Omit<Evaluated, "notes" | "test" | "loss">,
+    Omit<TestSummary, "data" | "checked" | "predictions" | "champion"> {
   ok: true;
+  /** `zero-one`, or a regression's standard loss; `null` where the rows hold only grades. */
+  lossName: string | null;
+  results: readonly ResultSummary[];
+  data: Named;
+  predictions?: { data: Named; rerun: string };
+  champion?: Pick<ChampionSummary, "answer" | "cautions"> & { files: Named };
   notes: readonly string[];
 }
+
+/** Where a goal is not met, `errors` lists those goals, and the count of wrong rows is `errorCount`. */
+export type UnmetEvaluation = Omit<Evaluation, "ok" | "errors"> & Failure & { errorCount: string | null };
 
 export interface Certified {
   ok: true;
@@ -45,11 +58,8 @@ export interface Certified {
   notes: readonly string[];
 }
 
-/** The same, where the certificate may hold evidence alone. */
-export interface AnyCertified extends Omit<Certified, "certificate" | "summary"> {
-  certificate: Certificate<AnyStatement>;
-  summary: AnySummary;
-}
+/** A certificate whose goals are not all met is still signed. */
+export type UnmetCertified = Omit<Certified, "ok"> & Failure;
 
 /** What an audit adds to a summary. */
 export interface AuditFindings {
@@ -60,5 +70,5 @@ export interface AuditFindings {
   /** How many frozen tensors equal the base's. */
   frozenConfirmed?: number;
   /** The auditor's own counts. */
-  recounted?: Partial<Record<"test" | "train", { examples: string; errors?: string; loss: number }>>;
+  recounted?: Partial<Record<"test" | "train", { examples: string; errors?: string; loss: number | null }>>;
 }

@@ -1,137 +1,155 @@
-/** Runs every row, and counts. */
-import { type Phrase, phrase, type Watch } from "../../checker/base/index.js";
-import type { Evidence, StatedTask } from "../../checker/format/index.js";
-import { refuse, stopIfAborted } from "../base/errors.js";
-import { grouped, quoted } from "../base/wording.js";
-import type { Batch, Texts, Wanted } from "../data/types.js";
-import { type Shape, sizeOf } from "../program/shape.js";
-import { demandOneShape } from "../runtime/batching.js";
-import { RowFault } from "../runtime/rows.js";
+/** From a set's rows to its records: one pass for the model, and one for any champion. */
+import { randomInt } from "node:crypto";
+import { phrase, type Watch } from "../../checker/base/index.js";
+import type { Metric, Plan } from "../../checker/format/index.js";
+import { usesChampion } from "../../checker/kernel/index.js";
+import { refuse } from "../base/errors.js";
+import { listed, quoted } from "../base/wording.js";
+import { option } from "../options/table.js";
+import { defaultMetrics } from "../plan/defaults.js";
+import { gradesIn, needsOf } from "../plan/needs.js";
+import { pickRows } from "../runtime/rows.js";
 import type { Input } from "../runtime/types.js";
-import { duplicatesIn, Fingerprints } from "./fingerprints.js";
-import { InputFiller } from "./inputs.js";
-import type { Confusion, Judge } from "./judge.js";
-import { nameOfData } from "./names.js";
-import { type Count, type PartCount, Parts } from "./parts.js";
-import type { DataPlan } from "./plan.js";
-import { modelScorer, predictionScorer } from "./scorers.js";
-import { smallBatches } from "./slices.js";
-import { type Judging, judgeFor } from "./task.js";
+import { placesAmong } from "./class-names.js";
+import type { ExampleSet, Predictor } from "./example-set.js";
+import { demandMeasurable, demandProbabilities, keptFor } from "./measurable.js";
+import { type PassResult, passOver } from "./model-pass.js";
+import type { ModelRecords, Records } from "./records.js";
+import { RowFactCollector, type RowFacts } from "./row-facts.js";
+import type { Rows } from "./scorers.js";
+import type { TaskSetup } from "./task.js";
+import type { TaskRules } from "./task-rules.js";
 
-export interface Measurement extends Count {
-  plan: DataPlan;
-  task: StatedTask;
-  runtime: Evidence["runtime"];
-  parts: PartCount[];
-  baseline: number;
-  confusion?: Confusion;
-  duplicates: number;
-  /** Of every row, sorted. */
-  fingerprints: Float64Array;
-  /** How many rows of predictions were run again. */
-  rerun?: number;
-  /** The first rows as the model took them, for a second opinion. */
-  first: { inputs: readonly Input[]; rows: number };
-  notes: Phrase[];
+export interface Question {
+  plan: Plan;
+  /** The plan's metrics, or those that a certificate has. By default, the task's own. */
+  metrics?: readonly Metric[];
+  setup: TaskSetup;
+  champion?: { predictor: Predictor; setup: TaskSetup };
+  isAudit?: boolean;
+  /** Set if the rows will be compared with another set's. */
+  keepsIdentities?: boolean;
 }
 
-export const isZeroOne = (task: StatedTask): boolean => task.kind !== "regression" && task.positions === 1;
-
-/** The features, then the label, the parts' columns, and any id. */
-function wantedOf({ data, run, label, by, predictions }: DataPlan, isRegression: boolean): Wanted[] {
-  const isNumeric = isRegression || sizeOf(data.columns[label]!.shape ?? []) > 1;
-  const texts = [...by, ...(predictions?.ids?.slice(0, 1) ?? [])].map((index): Wanted => ({ index, kind: "texts" }));
-  return [...(run?.features.wanted ?? []), { index: label, kind: isNumeric ? "numbers" : "texts" }, ...texts];
+export interface Measurement extends Pick<RowFacts, "unit" | "duplicates" | "identities"> {
+  set: ExampleSet;
+  records: Records;
+  metrics: readonly Metric[];
+  model: PassResult;
+  champion?: PassResult;
+  /** In an audit, the inputs of some rows drawn at random, for a second opinion. */
+  drawn: readonly Input[][];
 }
 
-export function locating<T>(batch: Batch, work: () => Promise<T>): Promise<T> {
-  return work().catch((error: unknown) => {
-    if (!(error instanceof RowFault)) throw error;
-    const place = `${batch.placeOf(error.row)}${error.column === undefined ? "" : `, column ${quoted(error.column)}`}`;
-    return refuse("unreadable", phrase`${place}: ${error.fault}.`, place);
-  });
-}
+const DRAWN_ROWS = 8;
 
-async function countRows(plan: DataPlan, judging: Judging, { onProgress, signal }: Watch): Promise<Measurement> {
-  const { data, run, label, by, reading, classes } = plan;
-  const wanted = wantedOf(plan, judging.kind === "regression");
-  const labelAt = run?.features.wanted.length ?? 0;
-  const filler =
-    run &&
-    new InputFiller(
-      run.features,
-      wanted.map(({ index }) => data.columns[index]!.name),
-      reading.missing === undefined ? undefined : Number(reading.missing),
-    );
-  const scorer = plan.predictions
-    ? await predictionScorer(plan)
-    : await modelScorer(run!.session, judging.shuffles === true);
-  const [parts, fingerprints] = [new Parts(by.map((index) => data.columns[index]!.name)), new Fingerprints()];
-  const notes: Phrase[] = [...(run?.features.notes ?? [])];
-  const whole: Count = { examples: 0, total: 0 };
-  let begun: { judge: Judge; shape: Shape; first: Measurement["first"] } | undefined;
-
-  async function count(batch: Batch): Promise<void> {
-    const { rows, columns } = batch;
-    const inputs = filler?.inputsOf(columns, rows) ?? [];
-    const scores = await scorer.scoresOf(inputs, batch);
-    const { shape } = scores;
-    begun ??= {
-      judge: judgeFor(judging, { reading, column: data.columns[label]!, classes, notes }, shape),
-      shape,
-      first: { inputs, rows },
-    };
-    demandOneShape(begun, scores);
-    const { judge } = begun;
-    const labels = judge.labelsOf(columns[labelAt]!);
-    const losses = judge.lossesOf(scores.values, labels, rows, scores.answers);
-    // A class is one part, however its label is spelled.
-    const partsBy = (index: number, place: number): Pick<Texts, "codes" | "values"> =>
-      index === label && judge.classes
-        ? { codes: labels as Int32Array, values: judge.classes }
-        : (columns[labelAt + 1 + place] as Texts);
-    parts.add(by.map(partsBy), losses);
-    if (run) fingerprints.add(inputs, labels, rows);
-    whole.examples += rows;
-    for (let row = 0; row < rows; row++) whole.total += losses[row]!;
-  }
-
-  try {
-    for await (const batch of smallBatches(data.batches(wanted), run?.features.form.kind)) {
-      stopIfAborted(signal);
-      await locating(batch, () => count(batch));
-      onProgress?.({
-        done: Math.min(batch.share, 0.999),
-        total: 1,
-        activity: `${grouped(whole.examples)} rows of ${nameOfData(data)}`,
-      });
-    }
-    if (!begun) refuse("unreadable", `${nameOfData(data)} has no rows.`, data.files[0]!.name);
-    const [{ rerun, notes: scored }, judged] = [await scorer.finish(), begun.judge.finish()];
-    const sorted = fingerprints.sorted();
-    notes.push(...data.notes, ...(filler?.notes ?? []), ...scored, ...judged.notes);
-    const { judge, first } = begun;
-    return {
-      ...whole,
-      ...judged,
-      plan,
-      task: judge.task,
-      runtime: scorer.runtime,
-      parts: parts.counts(),
-      duplicates: duplicatesIn(sorted),
-      fingerprints: sorted,
-      rerun,
-      first,
-      notes,
-    };
-  } finally {
-    onProgress?.({ done: 1, total: 1, activity: "" });
-    await scorer.close();
+/** Reservoir sampling: each slot ends up with a row that is uniform over all so far. */
+function draw(drawn: Input[][], { inputs, batch: { rows } }: Rows, before: number): void {
+  for (let slot = 0; slot < Math.min(DRAWN_ROWS, before + rows); slot++) {
+    const row = randomInt(drawn[slot] ? before + rows : rows);
+    if (row < rows) drawn[slot] = inputs.map((input) => pickRows(input, [row]));
   }
 }
 
-/** The caller closes the plan's session. An audit, which isn't cautious, also takes the rows in an order of its own. */
-export async function measure(plan: DataPlan, judging: Judging, watch: Watch): Promise<Measurement> {
-  const measured = await countRows(plan, judging, watch);
-  return plan.run?.session.hasRetracted?.() && !plan.predictions ? countRows(plan, judging, watch) : measured;
+const recordsOf = ({ outcomes, totals }: PassResult, places: readonly number[]): ModelRecords => ({
+  outcomes,
+  scale: totals?.scale ?? "unscaled",
+  places,
+});
+
+/** For each of the model's classes, its place among the champion's. */
+function championPlaces(ours: TaskRules, theirs: TaskRules): number[] {
+  const places = placesAmong(ours.classes ?? [], theirs.classes ?? []);
+  const isAlike = ours.answers === theirs.answers && ours.classes?.length === theirs.classes?.length;
+  if (isAlike && !places.includes(-1)) return places;
+  const described = ({ classes, answers }: TaskRules): string =>
+    classes ? `the classes ${listed(classes.map(quoted))}` : answers === "several" ? "several answers" : `a ${answers}`;
+  const message = `The model gives ${described(ours)}, and the champion ${described(theirs)}, so they can't be compared.`;
+  return refuse("usage", message, option("champion"));
+}
+
+async function measureChampion(
+  set: ExampleSet,
+  { plan, champion, isAudit }: Question,
+  { rules }: PassResult,
+  metrics: readonly Metric[],
+  watch: Watch,
+): Promise<{ result: PassResult; records: ModelRecords }> {
+  const { predictor, setup } = champion!;
+  const isScored = metrics.some((metric) => !needsOf(metric).includes("grade"));
+  const own = predictor.classes ?? [];
+  const namesThem = own.length > 0 && !placesAmong(rules?.classes ?? [], own).includes(-1);
+  const hasOtherNames = !namesThem && own.some((name, place) => name !== String(place));
+  if (hasOtherNames && rules?.classes && !plan.classes) {
+    const message = phrase`The champion's classes are ${listed(own.map(quoted))}, and the model's ${listed(rules.classes.map(quoted))}. If they are in the same order, give the data's names for them with ${option("classes")}.`;
+    refuse("usage", message, option("champion"));
+  }
+  let places: number[] = [];
+  const result = await passOver(
+    {
+      columns: { ...set, isScored, grades: gradesIn(metrics) },
+      predictor: namesThem ? predictor : { ...predictor, reading: { ...predictor.reading, classes: rules?.classes } },
+      setup: rules?.task.kind === "regression" ? { ...setup, kind: "regression" } : setup,
+      metrics,
+      isChampion: true,
+      isAudit,
+      keptFor(theirs, hasScores) {
+        places = championPlaces(rules!, theirs);
+        demandMeasurable(metrics, theirs, hasScores, "champion");
+        return keptFor(metrics, plan, rules!.classes, places);
+      },
+    },
+    watch,
+  );
+  const records = recordsOf(result, places);
+  demandProbabilities(metrics, records, "champion");
+  return { result, records };
+}
+
+export async function measure(set: ExampleSet, question: Question, watch: Watch): Promise<Measurement> {
+  const { plan, setup, isAudit } = question;
+  const drawn: Input[][] = [];
+  let metrics = question.metrics;
+  let rules: TaskRules | undefined;
+  let collector!: RowFactCollector;
+  if (metrics?.some(usesChampion) && !question.champion) {
+    const message = phrase`The plan compares the model with a champion. Name that with ${option("champion")}.`;
+    refuse("usage", message, option("champion"));
+  }
+  const model = await passOver(
+    {
+      columns: set,
+      predictor: set.model,
+      setup,
+      metrics: metrics ?? [],
+      isAudit,
+      keptFor(found, hasScores) {
+        rules = found;
+        metrics ??= defaultMetrics(plan, { ...found, hasScores, hasChampion: question.champion !== undefined });
+        demandMeasurable(metrics, found, hasScores, "model");
+        return keptFor(metrics, plan, found.classes);
+      },
+      listen(selection) {
+        let before = 0;
+        collector = new RowFactCollector(set, plan, selection, () => rules);
+        return (rows, labels, outputs) => {
+          collector.add(rows, labels, outputs);
+          if (isAudit) draw(drawn, rows, before);
+          before += rows.batch.rows;
+        };
+      },
+    },
+    watch,
+  );
+  const isPassOrFail = (name: string): boolean => model.outcomes[`grade ${name}`]!.every(Number.isInteger);
+  const grades = (): { name: string; isPassOrFail: boolean }[] =>
+    set.grades.map((name) => ({ name, isPassOrFail: isPassOrFail(name) }));
+  metrics ??= defaultMetrics(plan, { grades: grades(), hasChampion: question.champion !== undefined });
+  const { unit, duplicates, identities, ...facts } = collector.finish(question.keepsIdentities === true);
+  const records: Records = { ...facts, rows: model.rows, model: recordsOf(model, [...(rules?.classes?.keys() ?? [])]) };
+  demandProbabilities(metrics, records.model, "model");
+  const champion =
+    question.champion && (await measureChampion(set, question, model, metrics.filter(usesChampion), watch));
+  records.champion = champion?.records;
+  return { set, records, metrics, model, champion: champion?.result, unit, duplicates, identities, drawn };
 }

@@ -167,8 +167,9 @@ export function planTask(model: LoadedModel, choice: TaskChoice): TaskPlan {
 }
 
 /** The options that choose a certificate's task again. `judged` is what the checker found of its loss. */
-export function taskChoiceOf(task: Task | StatedTask, judged: { loss: string; scale?: string }): TaskChoice {
+export function taskChoiceOf(task: Task | StatedTask, judged: { loss: string | null; scale?: string }): TaskChoice {
+  if (task.kind === "graded") return {};
   if (task.kind !== "regression")
     return { task: task.kind, classAxis: task.kind === "multiclass" ? task.axis : undefined };
-  return { task: task.kind, loss: judged.loss, scale: judged.scale === undefined ? undefined : Number(judged.scale) };
+  return { task: task.kind, loss: judged.loss!, scale: judged.scale === undefined ? undefined : Number(judged.scale) };
 }

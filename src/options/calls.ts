@@ -14,6 +14,7 @@ import {
   MODEL,
   ROWS,
   SIGN,
+  type SIZE,
   TASK,
   type Table,
   TRAINING,
@@ -24,18 +25,26 @@ import {
 export const IMPORT_OPTIONS = { ...WATCH, ...IMPORT };
 export const DERIVE_OPTIONS = { ...IMPORT_OPTIONS, ...TASK, ...CLAIMS };
 export const SIGN_OPTIONS = { ...WATCH, ...SIGN };
-const PROVED_OPTIONS = { ...SIGN_OPTIONS, ...CERTIFY, ...EVIDENCE, ...DERIVE_OPTIONS };
-export const CERTIFY_OPTIONS = { ...PROVED_OPTIONS, ...EVIDENCE_ONLY };
-export const EVALUATE_OPTIONS = { ...WATCH, ...DATA, ...MEASURE, ...TASK, delta: CLAIMS.delta, ...MODEL };
+export const CERTIFY_OPTIONS = { ...SIGN_OPTIONS, ...CERTIFY, ...EVIDENCE, ...EVIDENCE_ONLY, ...DERIVE_OPTIONS };
+export const EVALUATE_OPTIONS = {
+  ...WATCH,
+  ...DATA,
+  ...MEASURE,
+  ...EVIDENCE_ONLY,
+  ...TASK,
+  delta: CLAIMS.delta,
+  ...MODEL,
+};
 export const COMPRESS_OPTIONS = { ...WATCH, ...TRAINING, ...ROWS, ...TASK, delta: CLAIMS.delta, ...MODEL };
+export const FIRST_PLAN_OPTIONS = { ...WATCH, ...DATA, label: ROWS.label, encoding: ROWS.encoding, base: MODEL.base };
 
 export interface ImportOptions extends Values<typeof IMPORT_OPTIONS> {}
 export interface DeriveOptions extends Values<typeof DERIVE_OPTIONS> {}
 /** Give `key`, or else `signer` with `publicKey`. */
 export interface SignOptions extends Values<typeof SIGN_OPTIONS> {}
-export interface CertifyOptions extends Values<typeof PROVED_OPTIONS> {}
-/** With `evidenceOnly`, what `certify` gives may have no program and no claims. */
-export interface AnyCertifyOptions extends Values<typeof CERTIFY_OPTIONS> {}
+export interface CertifyOptions extends Values<typeof CERTIFY_OPTIONS> {}
+export interface FirstPlanOptions extends Values<typeof FIRST_PLAN_OPTIONS> {}
+export interface SizeOptions extends Values<typeof SIZE> {}
 export interface EvaluateOptions extends Values<typeof EVALUATE_OPTIONS> {}
 export interface CompressOptions extends Values<typeof COMPRESS_OPTIONS> {}
 

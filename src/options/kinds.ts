@@ -80,6 +80,9 @@ export const KEY: Kind<string | Uint8Array> = tested(
   (value) => typeof value === "string" || value instanceof Uint8Array,
   "word",
 );
+/** The object is decoded by whoever reads the file, so that both get the same messages. */
+export const pathOr = <T>(what: string): Kind<string | T> =>
+  tested(`a path, or ${what} as an object`, (value) => Name.is(value) || t.UnknownRecord.is(value), "word");
 export const SIGNAL: Kind<AbortSignal> = tested("an AbortSignal", (value) => value instanceof AbortSignal);
 export const HOLDOUT: Kind<{ samples: number | bigint; loss: number | string }> = kind(
   closed(

@@ -3,6 +3,7 @@
  * from here. The options of a check are the checker's own, in checker/options/table.ts.
  */
 import type { Mention, OptionValue, Progress } from "../../checker/base/index.js";
+import type { PlanFile } from "../../checker/format/index.js";
 import * as kinds from "./kinds.js";
 
 export interface Option<T> {
@@ -140,6 +141,8 @@ export const READING = {
 export const ROWS = {
   /** The label's column. By default, the one named label, labels, target, class or y. */
   label: declare(kinds.NAME, "--label <column>", "the label's column; by default label, labels, target, class or y"),
+  /** The column that tells independent cases apart, such as patients. */
+  unit: declare(kinds.NAME, "--unit <column>", "the column that tells independent cases apart, such as a patient's id"),
   ...READING,
   /** The Python that has `transformers`, for a Hugging Face folder. */
   python: declare(kinds.NAME, "--python <path>", "the Python that has transformers, to run a Hugging Face folder"),
@@ -152,13 +155,15 @@ export const ROWS = {
 };
 
 export const MEASURE = {
+  /** The metrics and their goals: a plan's path, or the plan itself. */
+  plan: declare(
+    kinds.pathOr<PlanFile>("a plan"),
+    "--plan <file>",
+    "the metrics and their goals; `tamecert plan` writes a first one",
+  ),
   ...ROWS,
   /** Columns whose values split the test set into parts, each with a guarantee of its own. */
-  by: declare(
-    kinds.NAMES,
-    "--by <column>",
-    "also guarantee each part of the test set, by this column's values; repeatable",
-  ),
+  by: declare(kinds.NAMES, "--by <column>", "also give results for each subgroup, by this column's values; repeatable"),
   /** How many pairs of model and reading were compared on the test set; 1 by default. */
   tries: declare(
     kinds.count(1),
@@ -169,7 +174,15 @@ export const MEASURE = {
   predictions: declare(
     kinds.NAME,
     "--predictions <path>",
-    "scores computed elsewhere, matched to the rows by an id or by order",
+    "scores, answers or grades computed elsewhere, matched to the rows by an id or by order",
+  ),
+  /** The model in use, to compare with on the same rows. */
+  champion: declare(kinds.NAME, "--champion <path>", "the model in use, to compare with on the same rows"),
+  /** The champion's scores, answers or grades, computed elsewhere. */
+  championPredictions: declare(
+    kinds.NAME,
+    "--champion-predictions <path>",
+    "the champion's scores, answers or grades, computed elsewhere",
   ),
 };
 
@@ -178,7 +191,7 @@ export const DATA = {
   data: declare(
     kinds.NAME,
     "--data <path>",
-    "labelled rows: CSV, TSV, Parquet, JSON Lines, .npz, or a folder of these or of images",
+    "the rows: CSV, Parquet, JSON Lines, .xlsx, .npz, an evaluation log, or a folder of files or images",
   ),
 };
 
@@ -209,11 +222,11 @@ export const EVIDENCE = {
 };
 
 export const EVIDENCE_ONLY = {
-  /** Certify the measurement alone, for a model that runs but can't be imported or proved. */
+  /** Certify the measurement alone, with no proof. With `predictions`, the model is hashed and never opened. */
   evidenceOnly: declare(
     kinds.SWITCH,
     "--evidence-only",
-    "certify the measurement alone, for a model that runs but can't be proved",
+    "measure, and prove nothing; with --predictions, any file or folder is hashed and never opened",
   ),
 };
 
@@ -240,7 +253,30 @@ export const CERTIFY = {
   ),
 };
 
-const ALL = { ...WATCH, ...IMPORT, ...TASK, ...CLAIMS, ...EVIDENCE, ...EVIDENCE_ONLY, ...DATA, ...SIGN, ...CERTIFY };
+export const SIZE = {
+  /** The goal for a rate that should be high, such as recall. */
+  atLeast: declare(kinds.PROBABILITY, "--at-least <rate>", "the goal for a rate that should be high, such as 0.85"),
+  /** The goal for a rate that should be low, such as the false-positive rate. */
+  atMost: declare(kinds.PROBABILITY, "--at-most <rate>", "the goal for a rate that should be low"),
+  /** The rate that the model is thought to have. */
+  expect: declare(kinds.PROBABILITY, "--expect <rate>", "the rate that you expect the model to have"),
+  /** The chance of meeting the goal at that rate; 0.8 by default. */
+  power: declare(kinds.PROBABILITY, "--power <chance>", "the chance of then meeting the goal; by default 0.8"),
+  delta: CLAIMS.delta,
+};
+
+const ALL = {
+  ...SIZE,
+  ...WATCH,
+  ...IMPORT,
+  ...TASK,
+  ...CLAIMS,
+  ...EVIDENCE,
+  ...EVIDENCE_ONLY,
+  ...DATA,
+  ...SIGN,
+  ...CERTIFY,
+};
 
 export type Table = Readonly<
   Record<string, { kind: { codec: unknown; syntax?: kinds.Syntax }; synopsis?: string; help?: string }>

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { joined, type Phrase, phrase, type Rejected } from "../../checker/base/index.js";
-import type { Predicate, RecordedOptions, Subject } from "../../checker/format/index.js";
+import { isUnopened, type Predicate, type RecordedOptions, type Subject } from "../../checker/format/index.js";
 import type { AuditOptions } from "../../checker/options/index.js";
-import type { Audited, Examined, Passed } from "../../checker/verdict/index.js";
+import type { Audited, Passed } from "../../checker/verdict/index.js";
 import { fileMismatch } from "../audit/files.js";
 import { countParameters, programMismatch } from "../audit/program.js";
 import { secondOpinion } from "../audit/second-opinion.js";
@@ -104,11 +104,12 @@ function findings(record: ImportRecord, { confirmed }: OnBase, parameters: bigin
 }
 
 function importAgain(
-  { certificate, analysis }: Examined,
+  { statement, analysis }: Passed,
   { entry, hashed }: Located,
   given: AuditOptions,
 ): Stage<Reimported> {
-  const { subject, predicate } = certificate.statement;
+  const { subject } = statement;
+  const predicate = statement.predicate as Predicate;
   const record = predicate.import;
   const { options } = record;
   const isOverridden = options.frozen.length + options.trainable.length > 0;
@@ -151,7 +152,10 @@ function importAgain(
     stage(given, () => loadOnBase(entry, { options, base: given.base }, false)),
     TE.tap((model) =>
       TE.flatMap(
-        stage(given, () => fileMismatch(model, subject, record, hashed) ?? programMismatch(model, predicate, analysis)),
+        stage(
+          given,
+          () => fileMismatch(model, subject, record, hashed) ?? programMismatch(model, predicate, analysis!),
+        ),
         unless(record),
       ),
     ),
@@ -165,24 +169,23 @@ function importAgain(
 }
 
 /** With no program, all that is left to compare is the files that a run reads. */
-function openAgain({ certificate }: Passed, { entry, hashed }: Located, given: AuditOptions): Stage<Reimported> {
-  const { subject, predicate } = certificate.statement;
+function openAgain({ statement }: Passed, { entry, hashed }: Located, given: AuditOptions): Stage<Reimported> {
+  const { subject, predicate } = statement;
+  const found = (note: string): Reimported => ({ notes: [note], fields: {}, opine: () => TE.right([]) });
+  if (isUnopened(predicate.import))
+    return TE.right(found("The model is never opened, so only its digests were compared."));
   return pipe(
-    stage(given, () => openRunner(entry, { base: given.base, output: predicate.task.output })),
+    stage(given, () => openRunner(entry, { base: given.base, output: predicate.evidence!.reading.output })),
     TE.map(({ files, format }) =>
       fileMismatch({ files, record: { format, weights: true } }, subject, predicate.import, hashed),
     ),
     TE.flatMap(unless(predicate.import)),
-    TE.map(() => ({
-      notes: ["The certificate holds evidence alone, so there is no program to compare."],
-      fields: {},
-      opine: () => TE.right([]),
-    })),
+    TE.map(() => found("The certificate holds evidence alone, so there is no program to compare.")),
   );
 }
 
 export function audit(passed: Passed, given: AuditOptions): Stage<Audited> {
-  const { subject, predicate } = passed.certificate.statement;
+  const { subject, predicate } = passed.statement;
   return pipe(
     stage(given, () => locate(given.model!, subject, predicate.import)),
     TE.bindTo("located"),
@@ -195,7 +198,7 @@ export function audit(passed: Passed, given: AuditOptions): Stage<Audited> {
     ),
     TE.map(({ model, counted }) => ({
       imported: passed.analysis !== undefined,
-      recounted: counted.names,
+      ...counted,
       notes: [...model.notes, ...counted.notes],
       fields: { ...model.fields, ...counted.fields },
     })),

@@ -1,15 +1,15 @@
 import * as E from "fp-ts/lib/Either.js";
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import type { AnyStatement } from "../../checker/format/index.js";
+import type { StatementV3 } from "../../checker/format/index.js";
 import { examine, type GivenCertificate } from "../../checker/node/index.js";
 import type { AuditOptions } from "../../checker/options/index.js";
 import type { Extras, Passed } from "../../checker/verdict/index.js";
 import { localise } from "./hub.js";
 import type { Stage } from "./stage.js";
 
-/** Who has signed it, and whether its conditions are acceptable, is for the verifier to ask. */
-const PROOF_ALONE: AuditOptions = { noSignature: true, allow: ["all"] };
+/** Who has signed it, and whether its conditions and results are acceptable, is for the verifier to ask. */
+const PROOF_ALONE: AuditOptions = { noSignature: true, allow: ["all", "unmet"] };
 
 /** A verifier's options, with local paths for any hub names. */
 export const localiseOptions = (given: AuditOptions): Stage<{ options: AuditOptions; notes: string[] }> =>
@@ -30,5 +30,5 @@ export const check = (
   });
 
 /** Its digests came from the files themselves, and any description's bits from the checker's own code. */
-export const checkFresh = (statement: AnyStatement): Stage<Passed> =>
+export const checkFresh = (statement: StatementV3): Stage<Passed> =>
   check({ statement, signatures: [] }, PROOF_ALONE, () => ({ isFresh: true }));

@@ -1,8 +1,9 @@
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { evidenceOf } from "../../checker/format/index.js";
+import { evidenceOf, isProved } from "../../checker/format/index.js";
 import type { GivenCertificate } from "../../checker/node/index.js";
-import { type Change, type Compared, changesBetween } from "../audit/changes.js";
+import { type Change, changesBetween } from "../audit/changes.js";
+import type { Compared } from "../audit/comparable.js";
 import { programDigest } from "../audit/differences.js";
 import { check } from "./check.js";
 import { type Stage, stage } from "./stage.js";
@@ -11,15 +12,18 @@ export interface Difference {
   old: Compared["summary"];
   new: Compared["summary"];
   changes: Change[];
+  /** It is set too where they are not comparable. */
   worse: boolean;
+  comparable: boolean;
 }
 
 const compared = (certificate: GivenCertificate): Stage<Compared> =>
-  TE.flatMap(check(certificate), (passed) =>
+  TE.flatMap(check(certificate), ({ summary, statement }) =>
     stage({}, () => ({
-      summary: passed.summary,
-      evidence: evidenceOf(passed.certificate.statement),
-      program: passed.analysis && programDigest(passed.certificate.statement.predicate),
+      summary,
+      evidence: evidenceOf(statement),
+      format: statement.predicate.import.format,
+      program: isProved(statement) ? programDigest(statement.predicate) : undefined,
     })),
   );
 
@@ -29,6 +33,13 @@ export const diff = (old: GivenCertificate, now: GivenCertificate): Stage<Differ
     TE.traverseSeqArray(compared)([old, now]),
     TE.map(([before, after]) => {
       const changes = changesBetween(before!, after!);
-      return { old: before!.summary, new: after!.summary, changes, worse: changes.some(({ worse }) => worse) };
+      const comparable = !changes.some(({ topic }) => topic === "not comparable");
+      return {
+        comparable,
+        old: before!.summary,
+        new: after!.summary,
+        changes,
+        worse: changes.some(({ worse }) => worse),
+      };
     }),
   );

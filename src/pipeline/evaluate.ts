@@ -1,55 +1,63 @@
 /** Measures a model on data, as `certify` would, and signs nothing. */
-
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { phrase } from "../../checker/base/index.js";
-import { summariseTest } from "../../checker/verdict/index.js";
+import { type Phrase, phrase } from "../../checker/base/index.js";
+import type { Subject } from "../../checker/format/index.js";
+import { type Summary, summariseTest, type TestSummary } from "../../checker/verdict/index.js";
 import { rejected } from "../base/errors.js";
-import { wantedOf } from "../claims/claims.js";
-import { testSetOf } from "../claims/guarantees.js";
-import type { Evaluated } from "../measure/evaluated.js";
-import { type Measurement, measure } from "../measure/measure.js";
-import { readingOf } from "../measure/reading.js";
+import type { Source } from "../base/source.js";
 import type { EvaluateOptions } from "../options/calls.js";
 import { option } from "../options/table.js";
+import { type Gathered, gather } from "./evidence.js";
 import { localise } from "./hub.js";
-import { type GivenModel, originOf } from "./import.js";
-import { demandDropped, judgingOf, type Rows, withRows } from "./rows.js";
+import type { GivenModel } from "./import.js";
+import { planned } from "./planned.js";
+import { demandDropped, setupOf, withSets } from "./sets.js";
 import { type Stage, stage } from "./stage.js";
+import { unopenedFiles } from "./unopened.js";
 
-function summarise(measured: Measurement, { runner, reading }: Rows, options: EvaluateOptions): Evaluated {
-  const { task, plan, runtime, rerun } = measured;
-  const { delta } = wantedOf(options);
-  const test = testSetOf(measured, { data: [] }, { delta, reading }, BigInt(options.tries ?? 1));
-  const { checked, predictions, ...summary } = summariseTest(test, { keyid: null, met: [] });
-  const namesOf = ({ files }: typeof plan.data): { name: string }[] => files.map(({ name }) => ({ name }));
-  return {
-    task: task.kind,
-    output: task.output,
-    ...(task.kind === "regression" ? { lossName: task.loss, scale: task.scale } : { lossName: "zero-one" }),
-    delta,
-    ...summary,
-    data: namesOf(plan.data),
-    ...(plan.predictions && { predictions: { data: namesOf(plan.predictions.source), rerun: String(rerun) } }),
-    runtime,
-    reading,
-    notes: [...runner.notes, ...measured.notes],
-  };
+export interface Evaluated
+  extends Pick<
+    Summary,
+    "task" | "output" | "loss" | "scale" | "delta" | "runtime" | "reading" | "answer" | "renamed" | "plan" | "unopened"
+  > {
+  test: TestSummary;
+  notes: readonly Phrase[];
 }
 
-function evaluateLocal(model: GivenModel, options: EvaluateOptions): Stage<Evaluated> {
-  const { data, label, by, predictions } = options;
-  if (data === undefined)
+/** Nothing is signed, so nothing need be hashed. */
+const unhashed = async (files: readonly Source[]): Promise<Subject[]> =>
+  files.map(({ name, size }) => ({ name, digest: { sha256: "" }, annotations: { size: String(size) } }));
+
+function summarise({ evidence, task, notes }: Gathered): Evaluated {
+  const { runtime, reading, answer, renamed, plan } = evidence;
+  const delta = plan.delta ?? "0.05";
+  const loss =
+    task.kind === "regression"
+      ? { loss: task.loss, scale: task.scale }
+      : { loss: task.kind === "graded" ? null : "zero-one" };
+  const test = summariseTest(evidence, delta, { keyid: null, met: [] });
+  return { task: task.kind, output: task.output, ...loss, delta, runtime, reading, answer, renamed, plan, test, notes };
+}
+
+function evaluateLocal(model: GivenModel, given: EvaluateOptions): Stage<Evaluated> {
+  if (given.data === undefined)
     return TE.left(rejected("usage", phrase`Give the labelled rows with ${option("data")}.`, option("data")));
-  const origin = originOf(model, options);
-  const reading = readingOf({ ...options, dims: origin.options.dims });
-  return withRows(origin, { ...options, reading, sets: [{ path: data, label, by, predictions }] }, (rows) =>
-    pipe(
-      stage(options, () => demandDropped(rows, options.drop)),
-      TE.flatMap(() =>
-        stage(options, () => measure(rows.plans[0]!, judgingOf(origin, rows.runner, options, false), options)),
+  const opens = given.evidenceOnly ? "never" : "if it runs";
+  return pipe(
+    stage(given, () => planned(model, given)),
+    TE.flatMap(({ plan, options, origin }) =>
+      withSets({ ...options, origin, plan, choice: options, test: given.data, opens, opensChampion: opens }, (sets) =>
+        stage(options, async () => {
+          demandDropped(sets, plan);
+          // A slip in the model's path must not pass for a model that can't be run.
+          if (!sets.runner) unopenedFiles(origin.model);
+          const setup = setupOf(origin.model, sets.runner, { ...options, task: sets.kind });
+          const { signal, onProgress } = options;
+          const evaluated = summarise(await gather({ plan, sets, setup, subjectsOf: unhashed, signal, onProgress }));
+          return sets.runner ? evaluated : { ...evaluated, unopened: true as const };
+        }),
       ),
-      TE.flatMap((measured) => stage(options, () => summarise(measured, rows, options))),
     ),
   );
 }

@@ -13,21 +13,23 @@ export interface Localised<Model, Options> {
   notes: string[];
 }
 
-export function localise<Model, Options extends Watch & { base?: string; reference?: string }>(
+export function localise<Model, Options extends Watch & { base?: string; reference?: string; champion?: string }>(
   model: Model,
   options: Options,
 ): Stage<Localised<Model, Options>> {
   return stage(options, async () => {
     const [sources, notes]: [Sources, string[]] = [{}, []];
-    const paths: Sources = {};
+    const paths: Sources & { champion?: string } = {};
     for (const [role, given] of [
       ["model", model],
       ["base", options.base],
       ["reference", options.reference],
+      ["champion", options.champion],
     ] as const) {
       if (!isHubName(given)) continue;
       const fetched = await fetchFromHub(given, options);
-      [paths[role], sources[role]] = [fetched.path, fetched.source];
+      paths[role] = fetched.path;
+      if (role !== "champion") sources[role] = fetched.source;
       notes.push(...fetched.notes);
     }
     const { model: path = model, ...others } = paths;

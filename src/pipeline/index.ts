@@ -6,6 +6,7 @@ export { compress } from "./compress.js";
 export { derive } from "./derive.js";
 export { diff } from "./diff.js";
 export { evaluate } from "./evaluate.js";
+export { firstPlan } from "./first-plan.js";
 export { importModel } from "./import.js";
 export { inspect } from "./inspect.js";
 export { run } from "./run.js";

@@ -1,114 +1,198 @@
 /** An audit's own count of the certificate's data. */
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { joined, type Objection, type Phrase, phrase, type Rejected } from "../../checker/base/index.js";
-import { type Evidence, evidenceOf } from "../../checker/format/index.js";
+import { joined, mentionsIn, type Objection, type Phrase, phrase, type Rejected } from "../../checker/base/index.js";
+import { type Evidence, evidenceOf, isUnopened, type TestSet } from "../../checker/format/index.js";
 import type { AuditOptions } from "../../checker/options/index.js";
-import type { Passed } from "../../checker/verdict/index.js";
-import { countMismatch, planMismatch } from "../audit/recount.js";
-import { rejected } from "../base/errors.js";
+import type { Audited, Passed } from "../../checker/verdict/index.js";
+import { ceilingMismatch } from "../audit/ceilings.js";
+import { answerMismatch, readingMismatch, sampleMismatch } from "../audit/reading.js";
+import { testMismatch } from "../audit/test-set.js";
+import { refuse, rejected } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
-import { overlapOf } from "../measure/fingerprints.js";
-import { isZeroOne, type Measurement, measure } from "../measure/measure.js";
-import { fitsProgram } from "../measure/plan.js";
+import { demandNoLeak, sharedRows } from "../claims/leaks.js";
+import { testSetOf } from "../claims/test-set.js";
+import { routesThatApply, trainingSampleOf } from "../claims/training-set.js";
+import { fitsProgram } from "../measure/example-set.js";
+import { type Measurement, measure } from "../measure/measure.js";
+import { hasLoss, scoreOf } from "../metrics/loss.js";
+import { allRows } from "../metrics/row-lists.js";
 import { taskChoiceOf } from "../model/task.js";
+import { option } from "../options/table.js";
+import { renamedIn } from "./evidence.js";
 import type { Origin } from "./import.js";
-import { judgingOf, type Rows, withRows } from "./rows.js";
+import { partColumnsOf } from "./like.js";
+import { type Sets, type SetsRequest, setupOf, withSets } from "./sets.js";
 import { type Stage, stage } from "./stage.js";
 
-type SetName = "test" | "train";
+type Role = "test" | "train";
 
-export interface Recounted {
-  names: SetName[];
-  notes: Phrase[];
-  fields: object;
+export type Recounted = Pick<Audited, "recounted" | "recountedTest" | "notes" | "fields">;
+
+const NOTHING: Recounted = { recounted: [], notes: [], fields: {} };
+const DISPUTED = "The certificate's evidence doesn't stand:";
+
+function unless(reason: string | false | undefined, at: string): void {
+  if (reason) refuse("recount", `${DISPUTED} ${reason}.`, at);
 }
 
-const disputed = (reason: Phrase, at: string): Rejected =>
-  rejected("recount", phrase`The certificate's evidence doesn't stand: ${reason}`, at);
-
-const unless = (reason: string | undefined, at: string): Stage<void> =>
-  reason ? TE.left(disputed(`${reason}.`, at)) : TE.right(undefined);
-
-/** The data and the reading are the certified ones, so a fault in them is the signer's. A missing runtime is the auditor's. */
-function blamingSigner(failure: Rejected): Rejected {
-  const isSigners = ({ code, at }: Objection): boolean =>
-    code === "unreadable" ||
-    (code === "usage" && (typeof at === "string" || !["python", "runtime"].includes(at.option)));
-  return failure.errors.every(isSigners)
-    ? disputed(
-        joined(
-          failure.errors.map(({ message }) => message),
-          " ",
-        ),
-        "evidence",
-      )
-    : failure;
+/** The data and the reading are the certified ones, so a fault in them is the signer's. What the auditor brings is theirs. */
+function blamingSigner(failure: Rejected, given: AuditOptions): Rejected {
+  const auditors = ["python", "runtime", "encoding", "champion", "predictions", "championPredictions"];
+  const isSigners = ({ code, at, message }: Objection): boolean =>
+    (code === "unreadable" || code === "usage") &&
+    (typeof at === "string" || !auditors.includes(at.option)) &&
+    !mentionsIn(message).some((mention) => mention.option === "encoding");
+  const hasOwnScores = (given.predictions ?? given.championPredictions) !== undefined;
+  if (hasOwnScores || !failure.errors.every(isSigners)) return failure;
+  const messages = failure.errors.map(({ message }) => message);
+  return rejected("recount", phrase`${DISPUTED} ${joined(messages, " ")}`, "evidence");
 }
 
-function countAgain(
-  { certificate, summary }: Passed,
-  origin: Origin,
-  rows: Rows,
-  name: SetName,
-  index: number,
-  watch: AuditOptions,
-): Stage<Measurement> {
-  const { subject, predicate } = certificate.statement;
-  const evidence = evidenceOf(certificate.statement)!;
-  const [{ runner }, plan, stated, at] = [rows, rows.plans[index]!, evidence[name]!, `evidence.${name}`];
-  const hasReal = name === "train" && evidence.train!.routes.real !== null;
-  return pipe(
-    unless(planMismatch(runner, plan, stated, evidence.reading, subject), at),
-    TE.tap(() =>
-      unless(
-        runner.output === summary.output
-          ? undefined
-          : `its reading gives the output "${runner.output}", and its task is on "${summary.output}"`,
-        at,
-      ),
-    ),
-    TE.tap(() =>
-      unless(
-        hasReal && !fitsProgram(plan, predicate.import) ? "its real route is for rows of another shape" : undefined,
-        at,
-      ),
-    ),
-    TE.flatMap(() =>
-      stage(watch, () =>
-        measure(
-          plan,
-          { ...judgingOf(origin, runner, taskChoiceOf(predicate.task, summary), false), shuffles: true },
-          watch,
-        ),
-      ),
-    ),
-    TE.tap((measured) => unless(countMismatch(stated, measured), at)),
-  );
-}
-
-function overlapMismatch({ test }: Evidence, [tested, trained]: readonly Measurement[]): string | undefined {
-  const overlap = trained ? overlapOf(tested!.fingerprints, trained.fingerprints) : 0;
-  if (overlap > Number(test?.overlap ?? 0))
-    return `it doesn't state that ${grouped(overlap)} test rows are also in the training set`;
-}
-
-function findings(names: SetName[], all: readonly Measurement[], opinion: readonly Phrase[]): Recounted {
-  const counts = all.map(({ examples, total, task }) => ({
-    examples: String(examples),
-    loss: total / examples,
-    ...(isZeroOne(task) && { errors: String(total) }),
-  }));
-  const notes = counts.map(({ examples, loss, errors }, index) => {
-    const { name, version } = all[index]!.runtime;
-    const found = errors === undefined ? `a mean loss of ${Number(loss.toPrecision(6))}` : `${grouped(errors)} errors`;
-    return `Counting the ${names[index] === "test" ? "test" : "training"} set again, in ${name} ${version}, gives ${found} on ${grouped(examples)} examples: no more than is stated.`;
-  });
+function requestOf({ statement, summary }: Passed, origin: Origin, given: AuditOptions): SetsRequest {
+  const evidence = evidenceOf(statement)!;
+  const { plan, reading, countsAreCeilings: isVersion2, test } = evidence;
+  if (given.predictions !== undefined && given.test !== undefined && given.train !== undefined)
+    refuse(
+      "usage",
+      phrase`${option("predictions")} needs just one of ${option("test")} and ${option("train")}.`,
+      option("predictions"),
+    );
+  if (given.encoding !== undefined && !isVersion2)
+    refuse(
+      "usage",
+      phrase`The certificate records its data's encoding, so leave ${option("encoding")} out.`,
+      option("encoding"),
+    );
+  if (test?.champion && given.test !== undefined) {
+    const needed = given.champion === undefined ? "champion" : "championPredictions";
+    if (given[needed] === undefined && (needed === "champion" || test.champion.answer.output === undefined))
+      refuse(
+        "usage",
+        phrase`The results compare the model with a champion, so counting them again needs ${option(needed)}.`,
+        option(needed),
+      );
+  }
   return {
-    names,
-    notes: [...notes, ...opinion],
-    fields: { recounted: Object.fromEntries(names.map((name, index) => [name, counts[index]])) },
+    ...given,
+    origin,
+    plan: isVersion2 ? { ...plan, by: partColumnsOf(evidence), encoding: given.encoding } : plan,
+    reading,
+    choice: evidence.answer.from === "grades" ? {} : taskChoiceOf(statement.predicate.task, summary),
+    opens: isUnopened(statement.predicate.import) ? "never" : "always",
+    opensChampion: test?.champion?.answer.output === undefined ? "never" : "always",
+    isVersion2,
   };
+}
+
+async function countAgain(passed: Passed, request: SetsRequest, sets: Sets, role: Role): Promise<Measurement> {
+  const { statement, summary } = passed;
+  const evidence = evidenceOf(statement)!;
+  const { origin, plan, choice, isVersion2 } = request;
+  const set = sets[role]!;
+  const at = `evidence.${role}`;
+  unless(readingMismatch(set, evidence[role]!, evidence, statement.subject), at);
+  const output = sets.runner?.output ?? summary.output;
+  unless(
+    output !== summary.output && `its reading gives the output "${output}", and its task is on "${summary.output}"`,
+    at,
+  );
+  const setup = { ...setupOf(origin.model, sets.runner, choice), isVersion2 };
+  const isTest = role === "test";
+  const metrics = isTest ? evidence.test!.results.map(({ metric }) => metric) : [];
+  const keepsIdentities = sets.test !== undefined && sets.train !== undefined;
+  const champion = isTest ? sets.champion : undefined;
+  const measured = await measure(set, { plan, metrics, setup, champion, isAudit: true, keepsIdentities }, request);
+  if (!isVersion2) unless(answerMismatch(evidence.answer, measured.model), "evidence.answer");
+  return measured;
+}
+
+function checkTraining({ statement }: Passed, measured: Measurement): void {
+  const { train, countsAreCeilings } = evidenceOf(statement)!;
+  const at = "evidence.train";
+  const applies = routesThatApply(measured, fitsProgram(measured.set.model, statement.predicate.import));
+  unless(
+    train!.routes.stored !== null &&
+      !applies.stored &&
+      "its stored route is for the scores, and the model's label departs from them",
+    at,
+  );
+  unless(
+    train!.routes.real !== null && !applies.real && "its real route is for rows of another shape, or for other answers",
+    at,
+  );
+  unless(ceilingMismatch(train!, measured), at);
+  if (!countsAreCeilings) unless(sampleMismatch(train!, trainingSampleOf(measured, { data: [] }), measured.model), at);
+}
+
+/** Gives the auditor's own figures, where the certificate's are meant to be exact. */
+function checkTest({ statement, summary }: Passed, measured: Measurement): TestSet | undefined {
+  const { test, plan, countsAreCeilings } = evidenceOf(statement)!;
+  const stated = test!;
+  if (countsAreCeilings) return void unless(ceilingMismatch(stated, measured), "evidence.test");
+  const own = testSetOf(measured, {
+    plan,
+    delta: summary.delta,
+    tries: BigInt(stated.tries),
+    files: { data: stated.data },
+    champion: stated.champion && { files: stated.champion.files },
+    overlap: stated.overlap === undefined ? undefined : Number(stated.overlap),
+  });
+  unless(testMismatch(stated, own, measured, plan, summary.delta), "evidence.test");
+  // The figures that are shown are the auditor's, and the files that are named stay the signer's.
+  const champion = own.champion && { ...own.champion, predictions: stated.champion!.predictions };
+  return { ...own, predictions: stated.predictions, champion };
+}
+
+function checkBoth({ test, countsAreCeilings }: Evidence, tested: Measurement, trained: Measurement): void {
+  const overlap = sharedRows(tested, trained);
+  const unstated = `it doesn't state that ${grouped(overlap)} test rows are also in the training set`;
+  unless(overlap > Number(test!.overlap ?? 0) && unstated, "evidence.test.overlap");
+  if (!countsAreCeilings) demandNoLeak(tested, trained);
+}
+
+function findingOf(role: Role, { records, model, set }: Measurement): { note: string; counts: object } {
+  const { examples, errors, loss } = scoreOf(records, allRows(records));
+  const mean = hasLoss(records) ? Number(loss ?? Number(errors) / records.rows) : null;
+  const how = model.runtime
+    ? `in ${model.runtime.name} ${model.runtime.version}`
+    : "from your own predictions, with no model run";
+  const figure = errors === undefined ? `a mean loss of ${Number(mean?.toPrecision(6))}` : `${grouped(errors)} errors`;
+  const found = `${mean === null ? "" : `${figure} on `}${grouped(examples)} examples`;
+  const note =
+    model.runtime || set.model.predictions
+      ? `Counting the ${role === "test" ? "test" : "training"} set again, ${how}, gives ${found}, and bears the certificate out.`
+      : "The certificate agrees with the grades in its own data. They are the signer's, so nothing was counted again.";
+  return { note, counts: { examples, loss: mean, ...(errors !== undefined && { errors }) } };
+}
+
+async function recountSets(passed: Passed, request: SetsRequest, sets: Sets): Promise<[Recounted, Measurement]> {
+  const evidence = evidenceOf(passed.statement)!;
+  const stated = new Set(evidence.renamed?.map(({ feature }) => feature));
+  const hidden = renamedIn(sets).renamed?.find(({ feature }) => !stated.has(feature) && !evidence.countsAreCeilings);
+  unless(
+    hidden && `it doesn't state that "${hidden.feature}" is read from the column "${hidden.column}"`,
+    "evidence.renamed",
+  );
+  const tested = sets.test && (await countAgain(passed, request, sets, "test"));
+  const recountedTest = tested && checkTest(passed, tested);
+  const trained = sets.train && (await countAgain(passed, request, sets, "train"));
+  if (trained) checkTraining(passed, trained);
+  if (tested && trained) checkBoth(evidence, tested, trained);
+  const all = Object.entries({ test: tested, train: trained }).filter(
+    (entry): entry is [Role, Measurement] => entry[1] !== undefined,
+  );
+  const findings = all.map(([role, measured]) => ({
+    role,
+    ...findingOf(role, measured),
+    isOwn: measured.set.isScored || measured.set.model.predictions,
+  }));
+  const own = findings.filter(({ isOwn }) => isOwn);
+  const fields = { recounted: Object.fromEntries(own.map(({ role, counts }) => [role, counts])) };
+  return [
+    { recounted: own.map(({ role }) => role), recountedTest, notes: findings.map(({ note }) => note), fields },
+    all[0]![1],
+  ];
 }
 
 /** `opine` is given a measurement while its runtime is still open. */
@@ -118,25 +202,34 @@ export function recount(
   given: AuditOptions,
   opine: (measured: Measurement) => Stage<Phrase[]>,
 ): Stage<Recounted> {
-  const evidence = evidenceOf(passed.certificate.statement);
-  const names = (["test", "train"] as const).filter((name) => given[name] !== undefined);
-  if (!evidence || names.length === 0) return TE.right({ names: [], notes: [], fields: {} });
-  const by = [...new Set(evidence.test?.parts.map((part) => part.by))];
-  const sets = names.map((name) => ({
-    path: given[name]!,
-    label: evidence[name]!.label,
-    by: name === "test" ? by : [],
-  }));
-  const counted = withRows(origin, { ...given, reading: evidence.reading, sets }, (rows) =>
-    pipe(
-      TE.traverseSeqArrayWithIndex((index, name: SetName) => countAgain(passed, origin, rows, name, index, given))(
-        names,
+  const evidence = evidenceOf(passed.statement);
+  if (!evidence || (given.test ?? given.train) === undefined) {
+    const idle = (["predictions", "championPredictions"] as const).find((name) => given[name] !== undefined);
+    return idle
+      ? TE.left(rejected("usage", phrase`${option(idle)} needs ${option("test")}.`, option(idle)))
+      : TE.right(NOTHING);
+  }
+  const isGradedElsewhere = evidence.answer.from === "grades" && evidence.test?.predictions !== undefined;
+  const needsScores =
+    isGradedElsewhere || (isUnopened(passed.statement.predicate.import) && evidence.answer.from !== "grades");
+  if (needsScores && given.predictions === undefined) {
+    const note = phrase`The model can't be run here, so nothing was counted again. Give your own scores with ${option("predictions")}.`;
+    return TE.right({ ...NOTHING, notes: [note] });
+  }
+  return pipe(
+    stage(given, () => requestOf(passed, origin, given)),
+    TE.flatMap((request) =>
+      withSets(request, (sets) =>
+        pipe(
+          stage(given, () => recountSets(passed, request, sets)),
+          TE.flatMap(([found, first]) =>
+            first.model.runtime
+              ? TE.map((opinion: Phrase[]) => ({ ...found, notes: [...found.notes, ...opinion] }))(opine(first))
+              : TE.right(found),
+          ),
+        ),
       ),
-      TE.tap((all) => unless(overlapMismatch(evidence, all), "evidence.test.overlap")),
-      TE.bindTo("all"),
-      TE.bind("opinion", ({ all }) => opine(all[0]!)),
-      TE.map(({ all, opinion }) => findings(names, all, opinion)),
     ),
+    TE.mapLeft((failure) => blamingSigner(failure, given)),
   );
-  return TE.mapLeft(blamingSigner)(counted);
 }

@@ -1,9 +1,9 @@
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import type { Phrase, Watch } from "../../checker/base/index.js";
-import type { AnyStatement, Certificate } from "../../checker/format/index.js";
+import type { Certificate } from "../../checker/format/index.js";
 import type { GivenCertificate } from "../../checker/node/index.js";
-import type { AnySummary, Passed } from "../../checker/verdict/index.js";
+import type { Passed, Summary } from "../../checker/verdict/index.js";
 import type { SigningKey } from "../certificate/keys.js";
 import { addSignature } from "../certificate/signing.js";
 import { certificateText } from "../certificate/text.js";
@@ -11,9 +11,9 @@ import { check } from "./check.js";
 import { type Stage, stage } from "./stage.js";
 
 export interface Signed {
-  certificate: Certificate<AnyStatement>;
+  certificate: Certificate;
   text: string;
-  summary: AnySummary;
+  summary: Summary;
   notes: readonly Phrase[];
 }
 

@@ -6,7 +6,9 @@ import type { Difference } from "../pipeline/diff.js";
 import { inline } from "./markdown.js";
 
 const TITLES: Record<Change["topic"], string> = {
+  "not comparable": "Not comparable",
   guarantees: "Guarantees",
+  results: "Results",
   data: "Data and measured loss",
   conditions: "Conditions",
   parameters: "Parameters",
@@ -31,10 +33,12 @@ function cellsOf(change: Change, difference: Difference): [what: string, old: st
   const [old, now] = isAlike
     ? [change.old, change.new].map((value) => String(Number((value as number).toPrecision(6))))
     : [show("old"), show("new")];
-  return [clipped(change.what), old!, now!, change.worse ? "WORSE" : ""];
+  return [clipped(change.what), old!, now!, change.worse && change.topic !== "not comparable" ? "WORSE" : ""];
 }
 
-function headline({ changes }: Difference): string {
+function headline({ changes, comparable }: Difference): string {
+  if (!comparable)
+    return "The certificates are not comparable: they differ in their data, or in the question that they answer.";
   const worse = changes.filter((change) => change.worse).length;
   if (worse > 0) return `The new certificate is worse in ${plural(worse, "way")}.`;
   return changes.length === 0 ? "Nothing changed." : "The new certificate is no worse.";

@@ -87,8 +87,8 @@ describe("tamecert export", () => {
   it.each(["model-index", "cyclonedx"])("gives a description's guarantee as %s only once it is checked", (format) => {
     const { tamecert } = released();
     const unchecked = tamecert(`export c.json --format ${format}`);
-    expect(unchecked.stdout).toContain("0.31015");
-    expect(unchecked.stdout).not.toContain("0.26953");
+    expect(unchecked.stdout).toContain("no guarantee that was checked");
+    expect(unchecked.stdout).not.toMatch(/0\.26953|0\.31015/);
     expect(unchecked.stderr).toContain("--model and --reference");
     const checked = tamecert(`export c.json --format ${format} --model model.txt --reference reference.txt`);
     expect(checked).toEqual({ status: 0, stdout: expect.stringContaining("0.26953"), stderr: "" });

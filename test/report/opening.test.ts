@@ -19,8 +19,8 @@ describe.each(Object.entries(FORMS))("%s", (_, write) => {
   const opening = async (report) => (await said(report)).slice(0, 520);
 
   it("opens with the guarantee, its confidence, data and baseline", async () => {
-    expect(await opening(reportMeasured(testAlone))).toContain(
-      "With 95% confidence, this model is wrong on at most 10.7% of cases like those in test.csv. Always giving the commonest answer is wrong on 49%.",
+    expect(await opening(reportMeasured(testAlone))).toMatch(
+      /With 95% confidence, this model is wrong on at most 10.7% of cases like those in ["`]test.csv["`]. Always giving the commonest answer is wrong on 49%./,
     );
   });
 
@@ -37,15 +37,15 @@ describe.each(Object.entries(FORMS))("%s", (_, write) => {
   it("holds out hope only for a model that beats a constant answer on its training rows", async () => {
     // 150 of the 1,000 rows are wrong.
     const [beaten, unbeaten] = ["0.2", "0.15"].map((baseline) => reportMeasured(trainAlone, train({ baseline })));
-    expect(await opening(beaten)).toMatch(/training data is vacuous.*may give a better one/);
+    expect(await opening(beaten)).toMatch(/no guarantee that was checked.*may give one/);
     expect(await opening(unbeaten)).toMatch(/training data is vacuous.*The model itself did no better/);
     expect(await opening(unbeaten)).not.toContain("may give");
   });
 
-  it("opens with no guarantee from a description that wasn't checked", async () => {
+  it("opens with no guarantee from a description that wasn't checked, or from the bits as stored", async () => {
     const words = await opening(reportMeasured(trainAlone));
-    expect(words).toContain("at most 31.1% of cases like those in train.csv");
-    expect(words).not.toContain("27%");
+    expect(words).toContain("no guarantee that was checked");
+    expect(words).not.toMatch(/27%|31.1%/);
   });
 
   it("says of evidence alone that definability was not shown", async () => {

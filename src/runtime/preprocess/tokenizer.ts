@@ -9,7 +9,9 @@ import { type ModelConfig, orNull, type Settings } from "./settings.js";
 const Step = orNull(t.partial({ type: t.string }));
 const AddedToken = t.intersection([t.type({ content: t.string }), t.partial({ special: t.boolean })]);
 const TokenizerFile = t.partial({
-  truncation: orNull(t.intersection([t.type({ max_length: t.number }), t.partial({ direction: t.string, strategy: t.string })])),
+  truncation: orNull(
+    t.intersection([t.type({ max_length: t.number }), t.partial({ direction: t.string, strategy: t.string })]),
+  ),
   padding: orNull(t.partial({ pad_id: t.number, direction: t.string })),
   normalizer: Step,
   pre_tokenizer: Step,
@@ -129,7 +131,10 @@ export async function openTokenizer(
     if (longest <= marks)
       refuse("usage", `A text is cut to ${longest} tokens, which leaves no room beside the tokenizer's own.`);
     const strategy = (config ? undefined : file.truncation?.strategy) as TruncationStrategy | undefined;
-    tokenizer.setTruncation(longest, { strategy, direction: sideOf(config?.truncation_side ?? file.truncation?.direction) });
+    tokenizer.setTruncation(longest, {
+      strategy,
+      direction: sideOf(config?.truncation_side ?? file.truncation?.direction),
+    });
   }
 
   function encodedOf(encoding: Encoding): Encoded {
