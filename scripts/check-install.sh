@@ -30,7 +30,7 @@ try() {
   node_modules/.bin/tamecert-check digits.onnx.tamecert.json --key release.pub --model digits.onnx > /dev/null
   node_modules/.bin/tamecert evaluate "$scratch/clone/demo/model.onnx" --data "$scratch/clone/demo/test.csv" --by region |
     grep "wrong on at most"
-  test -f node_modules/tamecert/python/score.py
+  test -f node_modules/tamecert/python/tamecert/workers/score.py
   rm -r node_modules/onnxruntime-node/bin
   node_modules/.bin/tamecert evaluate "$scratch/clone/demo/model.onnx" --data "$scratch/clone/demo/test.csv" --json |
     grep onnxruntime-web > /dev/null

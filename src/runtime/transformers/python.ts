@@ -1,4 +1,4 @@
-/** The Python process that runs python/score.py, offline, in a folder that holds only the subjects. */
+/** The Python process that runs workers/score.py, offline, in a folder that holds only the subjects. */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -20,7 +20,7 @@ const OFFLINE = {
   ...{ CUDA_VISIBLE_DEVICES: "", HF_HUB_CACHE: "no-cache", PYTHONDONTWRITEBYTECODE: "1" },
 };
 
-/** What a reply starts with, as python/score.py writes it. Any other line is a wrapper's or a library's. */
+/** What a reply starts with, as workers/score.py writes it. Any other line is a wrapper's or a library's. */
 const REPLY = "tamecert-reply:";
 
 const Failure = t.intersection([t.type({ error: t.string }), t.partial({ missing: t.string })]);
@@ -42,7 +42,11 @@ export class Python {
     name = "score.py",
   ) {
     for (const file of files) linkInto(join(this.folder, "model"), file.name, file.path!);
-    const script = join(dirname(createRequire(import.meta.url).resolve("tamecert/package.json")), "python", name);
+    const script = join(
+      dirname(createRequire(import.meta.url).resolve("tamecert/package.json")),
+      "python/tamecert/workers",
+      name,
+    );
     const program = /[/\\]/.test(command) ? resolve(command) : command;
     this.child = spawn(program, [script], { cwd: this.folder, env: { ...process.env, ...OFFLINE } });
     this.ended = new Promise((done) => this.child.on("close", done).on("error", done));
