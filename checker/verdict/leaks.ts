@@ -1,5 +1,5 @@
 /** Where digests alone show that a guarantee's assumption is false. */
-import { holdsWeights } from "../files/loadable.js";
+import { holdsWeights, isCompanion, isFolderConfig } from "../files/loadable.js";
 import type { FileSummary } from "./types.js";
 
 type Files = readonly FileSummary[];
@@ -18,7 +18,9 @@ function isAmong(files: Files, others: Files): boolean {
 /** What voids each set's guarantee. Two folders of images may share a few files by chance, so one must hold all the other's. */
 export function leaksIn({ subjects, test, train }: Listed): { test?: string; train?: string } {
   if (!train) return {};
-  const weights = subjects.filter(({ name }) => holdsWeights(name));
+  // A model's external data may have any name, but in a folder only weights have theirs.
+  const isFolder = isFolderConfig(subjects[0]!.name);
+  const weights = subjects.filter(({ name }) => (isFolder ? holdsWeights(name) : !isCompanion(name)));
   const isRetested = test && (isAmong(test.data, train.data) || isAmong(train.data, test.data));
   const isOwnReference = isAmong(weights.length > 0 ? weights : subjects, train.reference);
   return {

@@ -14,9 +14,9 @@ export function readingMismatch(
   subjects: readonly Subject[],
 ): string | undefined {
   const bound = new Set(subjects.slice(1).map(({ name }) => name));
-  const unbound = [...(runner?.files.slice(1) ?? []), ...(run?.session.files ?? [])].filter(
-    ({ name }) => !bound.has(name),
-  );
+  // Version 2 read no settings for a model that was fed numbers.
+  const settings = evidence.countsAreCeilings && run?.features.form.kind === "slots" ? [] : (run?.session.files ?? []);
+  const unbound = [...(runner?.files.slice(1) ?? []), ...settings].filter(({ name }) => !bound.has(name));
   if (unbound.length > 0)
     return `running the model reads ${listed(unbound.map(({ name }) => quoted(name)))}, which the certificate doesn't cover`;
   const names = data.files.map(({ name }) => name);

@@ -17,7 +17,7 @@ function assumptionsFor(train: Standing, hasReference: boolean): string[] {
   const restsOnArchitecture = train.bound < train.routes.described;
   return [
     "The rows are independent draws from where the model will be used.",
-    "The columns, label, task, loss and confidence were fixed before the rows were seen.",
+    "The columns' names, label, task, loss and confidence were fixed before the rows were seen.",
     ...(hasReference ? ["The reference was fixed before the rows were seen."] : []),
     ...(restsOnArchitecture ? ["The architecture, and every value held fixed, were chosen without seeing them."] : []),
   ];

@@ -30,6 +30,8 @@ export async function openTestbed(
   reference: readonly Source[],
   options: RunOptions & { name?: string },
 ): Promise<Testbed> {
+  if (runner.givesOnlyAnswers)
+    refuse("unsupported", "The model gives only a label, and compressing needs its scores. Export it with them.");
   if (runner.format === onnx.format)
     return new OnnxTestbed(
       readRelease(openEntry(model, options.name)),

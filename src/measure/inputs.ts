@@ -1,6 +1,6 @@
 /** Fills a model's inputs from a batch's columns. Numbers are cast, and never scaled. */
 import type { Caution } from "../../checker/format/index.js";
-import { grouped, quoted } from "../base/wording.js";
+import { quoted } from "../base/wording.js";
 import type { Column, Numbers, Texts } from "../data/types.js";
 import { numberIn } from "../data/words.js";
 import { Categories, type Found, missingTextOf } from "../runtime/categories.js";
@@ -72,13 +72,6 @@ export class InputFiller {
       ),
       ...[...this.empty].map((place): Caution => ({ kind: "empty-feature", column: this.names[place] })),
     ];
-  }
-
-  get notes(): string[] {
-    return [...this.unseen].map(
-      ([place, count]) =>
-        `${grouped(count)} rows have a category in ${quoted(this.names[place]!)} that the model never saw. As in its library, that counts as missing.`,
-    );
   }
 
   inputsOf(given: readonly Column[], rows: number): Input[] {

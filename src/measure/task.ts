@@ -81,7 +81,7 @@ const finite = (value: number): number => Math.max(-Number.MAX_VALUE, Math.min(v
 
 function ownThreshold({ setup, predictor: { runner } }: Situation, { link }: Answer): number {
   if (!runner || link) return 0.5;
-  return runner.link === "sigmoid" ? 0 : setup.threshold();
+  return (setup.isVersion2 ? runner.threshold.inVersion2 : undefined) ?? setup.threshold();
 }
 
 /** The model's own label, where it gives one, is the answer unless a threshold is given. */

@@ -24,7 +24,7 @@ async function overfitted(cells, examples) {
   const errors = sample.filter(({ x, isFlipped }) => votes[x] > 0 !== isFlipped).length;
   const wrongCells = votes.filter((vote) => vote > 0).length / cells;
   return {
-    score: { examples: String(examples), errors: String(errors) },
+    score: { examples: String(examples), copies: String(examples), errors: String(errors) },
     bits: BigInt(await bitsOf({ main: safetensors({ table }) }, { main: safetensors({ table: rule }) })),
     truth: NOISE + wrongCells * (1 - 2 * NOISE),
   };
@@ -55,7 +55,7 @@ describe("models that overfit on purpose", { timeout: 120_000 }, () => {
   it("break it sometimes, and no more than they may, when they pick the best of many coins", () => {
     const [examples, bits, trials] = [100, 5, 1000];
     const bounds = Array.from({ length: 51 }, (_, errors) =>
-      boundAt({ examples: String(examples), errors: String(errors) }, BigInt(bits)),
+      boundAt({ examples: String(examples), copies: String(examples), errors: String(errors) }, BigInt(bits)),
     );
     const tossed = () => Array.from({ length: examples }, random).filter((draw) => draw < 0.5).length;
     // Every model errs half of the time. One bit more pays for the empty reading.

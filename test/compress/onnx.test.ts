@@ -220,11 +220,12 @@ describe("compress, on ONNX", { timeout: 180_000 }, () => {
     expect(result.notes.join()).toMatch(/can't be cut/);
   });
 
-  it("gives back a model that equals its reference", async () => {
+  it("gives back a model whose weights are its reference's", async () => {
     const bytes = network({ w, b, v, c });
     const { before, after, changed, notes, files } = await compressed({
       "m.onnx": bytes,
-      "old/m.onnx": bytes,
+      // The field `model_version` makes it another file.
+      "old/m.onnx": Uint8Array.of(...bytes, 0x28, 1),
       "train.csv": classes,
     });
     expect([after, changed, Buffer.from(files.get("m.onnx"))]).toEqual([before, [], Buffer.from(bytes)]);

@@ -71,7 +71,7 @@ const certified = (model, options = {}) => succeeding(certify(model, { unsigned:
 const downloads = () =>
   requests.filter(({ url }) => url.includes("/resolve/")).map(({ url }) => url.split(`${COMMIT}/`)[1]);
 
-it("fetches only what is needed, with the token and with progress, and records the commit in version 1", async () => {
+it("fetches only what is needed, with the token and with progress, and records the commit", async () => {
   const activities = [];
   const { certificate, summary, notes } = await certified("hf://org/llama", {
     onProgress: ({ activity }) => activities.push(activity),
@@ -80,7 +80,7 @@ it("fetches only what is needed, with the token and with progress, and records t
   expect(requests.map(({ token }) => token)).toEqual(requests.map(() => "Bearer secret"));
   expect(activities.join()).toContain("from org/llama");
   expect([certificate.statement.predicateType, summary.sources]).toEqual([
-    "urn:tamecert:certificate:v1",
+    "urn:tamecert:certificate:v3",
     { model: `hf://org/llama@${COMMIT}` },
   ]);
   expect(notes.join()).toMatch(/"pytorch_model.bin", which were not fetched/);

@@ -23,7 +23,9 @@ it("exports only what is promised", () => {
     "diff",
     "evaluate",
     "importModel",
+    "plan",
     "sign",
+    "size",
     "verify",
   ]);
 });

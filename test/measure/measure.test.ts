@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { evaluate } from "../../src/index.js";
+import { certify, evaluate } from "../../src/index.js";
 import { absoluteBaseline, squaredBaseline } from "../../src/measure/baseline.js";
 import { csv, echo, saved, succeeding } from "../support/rows.js";
 
@@ -12,6 +12,7 @@ function evaluated(bytes, rows, options = {}, name = "d.csv") {
 }
 
 const times = (count, row) => new Array(count).fill(row);
+const distinct = (count, rowOf) => Array.from({ length: count }, (_, index) => rowOf(index + 1));
 
 describe("a classifier", () => {
   it("has its errors, parts, baseline, repeats and confusion counted", async () => {
@@ -35,8 +36,7 @@ describe("a classifier", () => {
         ],
       },
       parts: [
-        { by: "group", value: "7", examples: "2", errors: "2", bound: 1 },
-        { by: "group", value: "x", examples: "3", errors: "0" },
+        { by: "group", value: null, examples: "5", errors: "2" },
         { by: "Label", value: "0", examples: "3", errors: "1" },
         { by: "Label", value: "1", examples: "1", errors: "0" },
         { by: "Label", value: "2", examples: "1", errors: "1" },
@@ -44,14 +44,24 @@ describe("a classifier", () => {
     });
   });
 
-  it("is wrong on a near tie, by a share of the score, and on NaN", async () => {
-    const rows = ["a,b,y", "0.0001,0,0", "0.00006,0,0", "1000.2,1000,0", "1000.05,1000,0", ",0,1", "5,,0"];
-    const { errors, notes } = await evaluated(echo(2), rows);
-    expect([errors, notes.join()]).toEqual(["4", expect.stringContaining("NaN 2 times")]);
+  it("breaks ties as argmax does, and is wrong where a score is not finite", async () => {
+    const rows = ["a,b,y", "0.00006,0,0", "1000.05,1000,0", "2,2,0", "3,3,1", ",0,1", "inf,0,0"];
+    const { errors, notFinite, results } = await evaluated(echo(2), rows);
+    expect([errors, notFinite]).toEqual(["3", { rows: "2", first: "5" }]);
+    expect(results.map(({ estimate }) => estimate)).toEqual([0.5, null, null, null, null, null]);
+  });
+
+  it("counts a near tie as wrong on a training set", async () => {
+    const at = saved({ "d.csv": csv("a,b,y", "0.0001,0,0", "0.00006,0,0", "1000.2,1000,0", "1000.05,1000,0") });
+    const { summary } = await succeeding(certify(echo(2), { train: at("d.csv"), unsigned: true }));
+    expect(summary.train.errors).toBe("2");
   });
 
   it("with no errors in m has the bound 1 − δ^(1/m)", async () => {
-    const { bound } = await evaluated(echo(2), ["a,b,y", ...times(100, "1,0,0")], { delta: 0.02, tries: 2 });
+    const { bound } = await evaluated(echo(2), ["a,b,y", ...distinct(100, (a) => `${a},0,0`)], {
+      delta: 0.02,
+      tries: 2,
+    });
     expect(bound - (1 - 0.01 ** (1 / 100))).toSatisfy((excess) => excess >= 0 && excess < 1e-5);
   });
 
@@ -64,24 +74,29 @@ describe("a classifier", () => {
     expect((await evaluated(echo(1, last), ["a,y", "0.2,True", "-0.2,False", "2,1"], options)).errors).toBe(errors);
   });
 
-  it("is warned of classes in another order", async () => {
-    const { notes } = await evaluated(echo(2), ["a,b,y", ...times(9, "1,0,no"), ...times(9, "0,1,yes")], {
-      classes: ["yes", "no"],
-    });
-    expect(notes.join()).toMatch(/another order.*"no,yes".*only 0 of these rows/);
+  const crossed = (count) => ["a,b,y", ...distinct(count, (a) => `${a},0,no`), ...distinct(count, (b) => `0,${b},yes`)];
+
+  it("is warned of classes in another order, unless luck could explain that", async () => {
+    const notesOn = async (count) =>
+      (await evaluated(echo(2), crossed(count), { classes: ["yes", "no"] })).notes.join();
+    expect(await notesOn(9)).toMatch(/another order.*"no,yes".*only 0 of these rows/);
+    expect(await notesOn(2)).not.toMatch(/another order/);
   });
 
-  it("is not shown a whole order of a hundred classes", async () => {
-    const x = Array.from({ length: 100 }, (_, place) => Number(place === 0));
-    const { notes } = await evaluated(echo(100), times(9, JSON.stringify({ x, y: 7 })), {}, "d.jsonl");
-    expect(notes.join()).toMatch(/another order.*"7,0,1,[\d,]{1,150}…"/);
+  it.each([
+    [/another order.*"1,2,3,[\d,]{1,150}…"/, 300, (best) => (best + 1) % 50],
+    // With one row an answer, some order fits many of them whatever their labels are.
+    [/^(?!.*another order)/, 50, (best) => (7 * best * best + 3 * best) % 50],
+  ])("with fifty classes has notes like %s", async (expected, count, labelOf) => {
+    const rowOf = (row) => JSON.stringify({ x: times(50, 0).with(row % 50, row), y: labelOf(row % 50) });
+    expect((await evaluated(echo(50), distinct(count, rowOf), {}, "d.jsonl")).notes.join()).toMatch(expected);
   });
 
   it("with several labels a row has their mean loss", async () => {
     const rows = ['{"x": [1, -1], "y": [1, 0]}', '{"x": [1, 1], "y": [1, 0]}'];
     expect(await evaluated(echo(2), rows, { task: "binary" }, "d.jsonl")).toMatchObject({
       errors: null,
-      loss: 0.2501,
+      loss: 0.25,
       baseline: 0,
     });
   });
@@ -89,13 +104,13 @@ describe("a classifier", () => {
   it.each([
     [/row 3, column "y": the label "-1" is not one of the classes/, ["a,b,y", "1,0,0", "1,0,-1"]],
     [/row 2, column "y": it has no label/, ["a,b,y", "1,0,"]],
-    [/takes 2 values for a row.* has 3, in "id", "a" and "b"/, ["id,a,b,y", "1,1,0,0"]],
+    [/takes 2 values for a row.* has 3, in "c", "a" and "b"/, ["c,a,b,y", "1,1,0,0"]],
     [/no column named label/, ["a,b,c", "1,0,0"]],
     [/several columns that could be the label/, ["a,target,y", "1,0,0"]],
     [/has 2 classes, and `classes` lists 3/, ["a,b,y", "1,0,p"], { classes: ["p", "q", "r"] }],
-    [/`drop` names "idd".*Did you mean "id"/, ["id,a,y", "1,1,0"], { drop: ["idd"] }],
+    [/`drop` names "idd".*Did you mean "id"/, ["id,a,b,y", "1,1,0,0"], { drop: ["idd"] }],
     [/`features` names the label/, ["a,b,y", "1,0,0"], { features: ["a", "y"] }],
-    [/over 4,096 parts/, ["a,b,id,y", ...times(4097, 0).map((_, id) => `1,0,${id},0`)], { by: ["id"] }],
+    [/over 4,096 groups/, ["a,b,g,y", ...distinct(40_970, (row) => `1,0,${row % 4097},0`)], { by: ["g"] }],
   ])("is refused with %s", (expected, rows, options) =>
     expect(evaluated(echo(2), rows, options)).rejects.toThrow(expected),
   );
@@ -112,18 +127,18 @@ describe("a regression", () => {
   it.each([
     ["squared", (0.25 + 0 + 1) / 3, (0.25 + 0.25 + 1) / 3],
     ["absolute", (0.5 + 0 + 1) / 3, (0 + 1 + 1) / 3],
-  ])("has the clipped %s loss, with the margin", async (loss, mean, baseline) => {
+  ])("has the clipped %s loss", async (loss, mean, baseline) => {
     const found = await evaluated(echo(1), rows, { loss, scale: 2 });
     expect([found.errors, found.loss, found.baseline]).toEqual([
       null,
-      expect.closeTo(mean + 1e-4, 5),
+      expect.closeTo(mean, 9),
       expect.closeTo(baseline, 5),
     ]);
   });
 
   it("has the cross-entropy of a softmax", async () => {
     const { loss } = await evaluated(echo(2), ['{"x": [0, 0], "y": [1, 0]}'], { loss: "cross-entropy" }, "d.jsonl");
-    expect(loss).toBeCloseTo(Math.LN2 + 1e-4, 5);
+    expect(loss).toBeCloseTo(Math.LN2, 9);
   });
 
   it("has the baseline that a search over all constants finds", () => {
@@ -157,7 +172,7 @@ describe("predictions", () => {
     expect(found).toMatchObject({
       errors: "1",
       predictions: { rerun: "3" },
-      runtime: { name: "predictions" },
+      runtime: undefined,
       reading: { drop: ["id"] },
     });
   });

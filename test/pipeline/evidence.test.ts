@@ -15,7 +15,7 @@ const rowsOf = (count, from) =>
       (_, row) => `${row + from},${row % 2 ? 5000 : -1},${row % 3 ? "x" : "z"},${row % 10 === 0 ? 1 : row % 2}`,
     ),
   );
-const at = saved({ "m.onnx": echo(2), "test.csv": rowsOf(300, 0), "train.csv": rowsOf(2000, 240) });
+const at = saved({ "m.onnx": echo(2), "test.csv": rowsOf(300, 0), "train.csv": rowsOf(2000, 298) });
 const [path, test, train] = ["m.onnx", "test.csv", "train.csv"].map(at);
 const made = succeeding(certify(path, { test, train, by: ["group"], unsigned: true }));
 
@@ -26,15 +26,15 @@ async function audited(change, options = {}) {
 }
 
 describe("a certificate with evidence", () => {
-  it("is version 2, and one without is still version 1", async () => {
+  it("is version 3, as one without is", async () => {
     const plain = await succeeding(certify(path, { unsigned: true }));
     expect([await made, plain].map(({ certificate }) => certificate.statement.predicateType.slice(-2))).toEqual([
-      "v2",
-      "v1",
+      "v3",
+      "v3",
     ]);
   });
 
-  it("says in either version that the task is a guess, unless it was given", async () => {
+  it("says that the task is a guess, unless it was given", async () => {
     const others = await Promise.all(
       [{}, { task: "multiclass" }].map((options) => succeeding(certify(path, { unsigned: true, ...options }))),
     );
@@ -43,7 +43,7 @@ describe("a certificate with evidence", () => {
 
   it("records the counts, and the test rows that were trained on", async () => {
     expect((await made).summary).toMatchObject({
-      test: { examples: "300", errors: "30", overlap: "60", vacuous: false },
+      test: { examples: "300", errors: "30", overlap: "1", vacuous: false },
       train: { examples: "2000", errors: "200", vacuous: false },
       checked: { files: true, data: true, description: true, recount: false },
     });
@@ -93,31 +93,44 @@ describe("an audit", () => {
     });
   });
 
-  const moveError = ({ test: { parts } }) => {
-    Object.assign(parts[0], { errors: String(parts[0].errors - 1) });
-    Object.assign(parts[1], { errors: String(Number(parts[1].errors) + 1), bound: "1" });
-  };
-
   it.each([
-    [/199 errors in all, and there are 200/, ({ train }) => Object.assign(train, { errors: "199" })],
-    [/2,001 examples in all/, ({ train }) => Object.assign(train, { examples: "2001" })],
-    [/19 errors where "group" is "x"/, moveError],
-    [/baseline of 0.9/, ({ test }) => Object.assign(test, { baseline: "0.9" })],
-    [/60 test rows are also in the training set/, ({ test }) => Object.assign(test, { overlap: "0" })],
-    [/confusion matrix misplaces/, ({ test }) => test.confusion.counts[1].reverse()],
+    [
+      /199 errors in all, and there are 200/,
+      ({ train }) => Object.assign(train, { errors: "199", confusion: undefined }),
+    ],
+    [
+      /2,001 examples in all/,
+      ({ train }) => Object.assign(train, { examples: "2001", copies: "2001", confusion: undefined }),
+    ],
+    [/0.9 for the baseline/, ({ test }) => Object.assign(test, { baseline: "0.9" })],
+    [/1 test rows are also in the training set/, ({ test }) => Object.assign(test, { overlap: "0" })],
+    [
+      /confusion matrix misplaces/,
+      ({ train: { confusion } }) =>
+        Object.assign(confusion, {
+          counts: [
+            ["800", "100"],
+            ["100", "1000"],
+          ],
+        }),
+    ],
     [
       /leaves out of its reading that "group"/,
       ({ reading }) => Reflect.deleteProperty(reading, "drop"),
       { train: undefined },
     ],
-    [/has no such column/, ({ test }) => Object.assign(test, { label: "z" })],
+    [/"z" for the label's column/, ({ train }) => Object.assign(train, { label: "z" })],
   ])("rejects with %s", (expected, change, options) =>
     expect(audited(change, options)).rejects.toThrow(new RegExp(`^\\[recount\\].*${expected.source}`)),
   );
 
   it("rejects a program that the runtime doesn't bear out", async () => {
     const witness = async () => ({ feeds: { x: { shape: [1, 2], data: [1, 2] } }, expected: Float32Array.of(1.5, 3) });
-    const measured = { plan: { run: { session: { witness } } }, first: { inputs: [], rows: 4 }, task: { output: "y" } };
+    const measured = {
+      set: { model: { run: { session: { witness } } } },
+      drawn: [[], [], [], []],
+      model: { rules: { task: { output: "y" } } },
+    };
     const opinion = (data) => secondOpinion(loadModel(path), measured, () => ({ y: { shape: [1, 2], data } }));
     expect(await opinion([1.5, 3.0001])).toEqual({ rows: 4 });
     expect((await opinion([1.5, 3.1])).mismatch).toMatch(/on 4 of 4 rows it differs/);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { analyse } from "../../checker/kernel/index.js";
+import { analyse, growth } from "../../checker/kernel/index.js";
 import { least, roundedUp } from "../../src/claims/search.js";
 import { batchNorm } from "../../src/layers/normalisation.js";
 import { Builder } from "../../src/program/builder.js";
@@ -62,7 +62,7 @@ it("chooses stages that no other cut beats", () => {
     const other = Array.from({ length: top }, (_, i) => i + 1).filter(
       (level) => level === top || cuts & (1 << (level - 1)),
     );
-    const { numerator, denominator } = analysis.growth(BigInt(bound), other);
+    const { numerator, denominator } = growth(analysis, BigInt(bound), other);
     expect(numerator >= BigInt(bound) * denominator, `stages ${other}`).toBe(true);
   }
 });

@@ -138,7 +138,8 @@ describe("text", () => {
 
   it("pays nothing for a tokenizer that lies beside the reference too", async () => {
     const files = { "m.onnx": model(spec), "d.csv": csv(...rows), ...beside };
-    const [at, before] = [saved(files), saved(files)];
+    // A byte at the end makes the reference another file: the field `model_version`, set to 1.
+    const [at, before] = [saved(files), saved({ ...files, "m.onnx": Uint8Array.of(...model(spec), 0x28, 1) })];
     const options = { train: at("d.csv"), reference: before("m.onnx") };
     const { certificate } = await succeeding(certify(at("m.onnx"), { ...options, unsigned: true }));
     const checks = { ...options, noSignature: true, model: at("m.onnx"), allow: ["reference"] };

@@ -1,5 +1,6 @@
 /** Classes whose VC dimension and growth function are known exactly. */
 import { describe, expect, it } from "vitest";
+import { growth } from "../../checker/kernel/index.js";
 import { checkPredicate } from "../../checker/kernel/statement.js";
 import { programOf, statementFor } from "./engine.js";
 
@@ -80,7 +81,7 @@ describe.each(CLASSES)("$name", ({ build, dimension, patterns }) => {
   it("H(m) is at least the logarithm of the number of patterns", () => {
     const analysis = checkPredicate(predicate);
     for (const m of [1, 2, 3, 10, 30, 1000, 10 ** 6]) {
-      const { numerator, denominator } = analysis.growth(BigInt(m), claimed.stages);
+      const { numerator, denominator } = growth(analysis, BigInt(m), claimed.stages);
       expect(Number((numerator * 10n ** 9n) / denominator) / 1e9).toBeGreaterThanOrEqual(Math.log2(patterns(m)));
     }
   });

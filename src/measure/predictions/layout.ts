@@ -163,8 +163,8 @@ export async function layoutOf(rows: Rows, source: Dataset, known: Known): Promi
   const classes = known.classes ?? (mayNameClasses ? await dataClasses(rows) : undefined);
   const named = byClassName(source, numeric, classes);
   // A class that no row is labelled with would be left out, and with it any row's best score.
-  const isWhole = known.classes || named?.length === scoreColumns(source, numeric, false, given).length;
-  if (named && isWhole) return { source, given, ids, scores: named, answer, classes };
+  if (named && (known.classes || named.length === scoreColumns(source, numeric, false, given).length))
+    return { source, given, ids, scores: named, answer, classes };
   const scores = scoreColumns(source, numeric, answers !== undefined, given);
   // Scores with no names are in an order that the answers can't tell.
   const isTold = answers && !known.classes && scores.length === 0;

@@ -65,8 +65,9 @@ function bytesOf({ main, exposed }: OnnxFiles): Uint8Array {
 function create(ort: typeof Ort, files: OnnxFiles, isNative: boolean): Promise<Ort.InferenceSession> {
   const { main, external, exposed } = files;
   const options: Ort.InferenceSession.SessionOptions = { logSeverityLevel: 4 };
-  if (isNative && main.path !== undefined && exposed.length === 0)
-    return ort.InferenceSession.create(main.path, options);
+  // Loaded by its path, a model would get the external data on the disk, and not a changed copy of it.
+  const isOnDisk = [main, ...external.values()].every(({ path }) => path !== undefined);
+  if (isNative && isOnDisk && exposed.length === 0) return ort.InferenceSession.create(main.path!, options);
   const size = [main, ...new Set(external.values())].reduce((total, file) => total + file.size, 0);
   if (!isNative && size > MOST_EMBEDDED_BYTES) {
     refuse(

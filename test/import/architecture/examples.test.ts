@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
+import { upgrade } from "../../../checker/format/index.js";
 import { schemaText } from "../../../scripts/architecture/schema.js";
 import { PAGES, withTables } from "../../../scripts/architecture/tables.js";
 import { verify } from "../../../src/index.js";
@@ -71,9 +72,14 @@ describe.each(exampleNames)("examples/%s", (name) => {
     expect(BigInt(today.dimension.bound ?? 0)).toBeLessThanOrEqual(BigInt(verdict.dimension.bound ?? 0));
   });
 
-  it("comes out byte for byte as released, but for the signature", async () => {
-    const { text } = await certified(join(root, "examples", name));
-    const unsigned = (certificate) => certificate.split('"signatures"')[0];
-    expect(unsigned(text)).toBe(unsigned(readText("certificates/examples", `${name}.tamecert.json`)));
+  it("gives the predicate that was released", async () => {
+    const { certificate } = await certified(join(root, "examples", name));
+    const { subject, predicate } = upgrade(readJson("certificates/examples", `${name}.tamecert.json`).statement);
+    // Version 1 kept its remarks in an input's label.
+    const derivation = predicate.derivation.map(({ label, ...step }) =>
+      label === "task guessed" ? step : { ...step, label },
+    );
+    expect(certificate.statement.subject).toEqual(subject);
+    expect(certificate.statement.predicate).toEqual({ ...predicate, derivation });
   });
 });
