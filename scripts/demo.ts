@@ -1,4 +1,4 @@
-/** Fits a small model to synthetic data in demo/, certifies its error, and verifies that with the standalone checker. */
+/** A release in demo/: certifies a new model against a plan and the model in use, and verifies that with the standalone checker. */
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -18,23 +18,39 @@ function run(command: string, words: string): string {
   });
 }
 
+const PLAN = `{
+  "tamecert": "plan/1",
+  "label": "label",
+  "unit": "loan_id",
+  "threshold": 0.4,
+  "metrics": [
+    { "metric": "recall", "atLeast": 0.85 },
+    { "metric": "accuracy", "versus": "champion", "atLeast": 0 },
+    { "metric": "recall", "by": ["region"], "atLeast": 0.8 },
+    { "metric": "precision" },
+    { "metric": "auc" },
+    { "metric": "calibration-error" }
+  ]
+}
+`;
+
 mkdirSync(folder, { recursive: true });
 const training = loans(5000, 20240229);
-writeFileSync(join(folder, "train.csv"), csvOf(training));
-writeFileSync(join(folder, "test.csv"), csvOf(loans(4000, 19700101)));
+// The model in use was fitted before late payments were on file.
+const earlier = training.map((loan) => ({ ...loan, features: loan.features.with(2, 0) }));
+writeFileSync(join(folder, "plan.json"), PLAN);
+writeFileSync(join(folder, "train.csv"), csvOf(training, "old"));
+writeFileSync(join(folder, "test.csv"), csvOf(loans(4000, 19700101), "new"));
 writeFileSync(join(folder, "model.onnx"), modelOf(training));
+writeFileSync(join(folder, "champion.onnx"), modelOf(earlier));
 console.log(
-  "Fitted a logistic regression to 5,000 synthetic loans, and made 4,000 more to test it on. All are made up.",
+  "Fitted two logistic regressions to 5,000 synthetic loans: the model in use, and a new one. Made 4,000 more to test them on.",
 );
+console.log(`All are made up. The goals are set first, in plan.json:\n\n${PLAN}`);
 
 if (!existsSync(join(folder, "release.key"))) console.log(run("tamecert", "keygen release").trimEnd());
+const release = "--test test.csv --plan plan.json --champion champion.onnx";
 // The checker prints the same summary again.
-run("tamecert", "certify model.onnx --test test.csv --by region --key release.key");
-const verdict = run(
-  "tamecert-check",
-  "model.onnx.tamecert.json --key release.pub --model model.onnx --test test.csv --max-loss 0.15",
-);
-console.log(verdict);
-console.log(
-  `The key, the model, its synthetic data and its certificate are in demo/. In short:\n\n${verdict.split("\n\n")[1]}`,
-);
+run("tamecert", `certify model.onnx ${release} --key release.key`);
+console.log(run("tamecert-check", `model.onnx.tamecert.json --key release.pub --model model.onnx ${release}`));
+console.log("The key, the plan, both models, their synthetic data and the certificate are in demo/.");

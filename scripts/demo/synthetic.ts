@@ -32,8 +32,11 @@ export function loans(count: number, seed: number): Loan[] {
   });
 }
 
-export const csvOf = (rows: readonly Loan[]): string =>
-  [[...FEATURES, "region", "label"], ...rows.map(({ features, region, defaulted }) => [...features, region, defaulted])]
+export const csvOf = (rows: readonly Loan[], prefix: string): string =>
+  [
+    ["loan_id", ...FEATURES, "region", "label"],
+    ...rows.map(({ features, region, defaulted }, row) => [`${prefix}-${row + 1}`, ...features, region, defaulted]),
+  ]
     .map((row) => `${row.join(",")}\n`)
     .join("");
 
