@@ -1,6 +1,9 @@
 (** What the theorems rest on, with the lemmas that an export applies. *)
-From Tamecert Require Import Statements.
+From Tamecert Require Statements.
 
+(** Imported only here, so that each axiom is printed with its library. *)
+Module Theorems.
+Import Statements.
 Definition everything := (
   @rate_rule, @count_is_binomial, @maximal_inequality, @mean_rule, @hoeffding_rule, @ranking_rule,
   @calibration_rule, @given_is_conditional, @rate_rule_given, @mean_rule_given, @discount_widens_a_rate,
@@ -10,5 +13,6 @@ Definition everything := (
   @loss_bound_is_valid, @part_bounds_hold_together, @described_error, @described_loss, @interval_by, @loss_by,
   @part_by, @goals_by
 ).
+End Theorems.
 
-Print Assumptions everything.
+Print Assumptions Theorems.everything.
