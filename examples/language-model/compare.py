@@ -4,6 +4,7 @@ lm-evaluation-harness grades both on made-up sums, and tamecert signs the compar
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -17,11 +18,12 @@ import tamecert
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 QUESTIONS = 300
 PLAN = {
+    "dims": {"sequence": 16},
     "metrics": [
         {"metric": "pass-rate", "grade": "acc", "versus": "champion", "atLeast": -0.05},
         {"metric": "pass-rate", "grade": "acc"},
         {"metric": "pass-rate", "grade": "acc", "by": ["topic"]},
-    ]
+    ],
 }
 
 
@@ -56,7 +58,9 @@ def graded(folder: str) -> Path:
     task = ["--tasks", "sums", "--include_path", str(Path(__file__).parent)]
     model = ["--model", "hf", "--model_args", f"pretrained={folder}", "--device", "cpu", "--batch_size", "64"]
     log = ["--log_samples", "--output_path", f"logs/{folder}"]
-    subprocess.run([sys.executable, "-m", "lm_eval", *task, *model, *log], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "lm_eval", *task, *model, *log], check=True, env={**os.environ, "HF_HUB_OFFLINE": "1"}
+    )
     return max(Path("logs", folder).rglob("samples_sums_*.jsonl"))
 
 
@@ -66,7 +70,7 @@ keys = tamecert.keygen("release")
 log = graded("quantised")
 champion = {"champion": "original", "champion_predictions": graded("original")}
 try:
-    signed = tamecert.certify("quantised", log, plan=PLAN, dims={"sequence": 16}, key=keys.private, **champion)
+    signed = tamecert.certify("quantised", log, plan=PLAN, key=keys.private, **champion)
 except tamecert.GoalsNotMet as unmet:
     # So few questions may not settle the goal. The certificate says so, and a release should stop here.
     print(unmet)

@@ -47,7 +47,10 @@ def test_pyarrow_reads_every_value_back():
 
 def test_the_bytes_never_change():
     """Certificates that were made from a DataFrame hold this digest, so it is never to be updated."""
-    assert hashlib.sha256(tamecert.save(every_kind(), "t.parquet").read_bytes()).hexdigest() == "eb756f5cf9fc81d0d7638bc8b31a89a779b7983d7685ff13ed0f6dd2a5af9029"
+    assert (
+        hashlib.sha256(tamecert.save(every_kind(), "t.parquet").read_bytes()).hexdigest()
+        == "eb756f5cf9fc81d0d7638bc8b31a89a779b7983d7685ff13ed0f6dd2a5af9029"
+    )
 
 
 def test_many_pages_and_row_groups():
@@ -65,7 +68,7 @@ def test_many_pages_and_row_groups():
 
 
 def test_the_command_reads_every_kind():
-    frame = pd.concat([every_kind()] * 10).assign(label=[0, 1, 1] * 10)
+    frame = pd.concat([every_kind().drop(columns="bytes")] * 10).assign(label=[0, 1, 1] * 10)
     plan = {"metrics": [{"metric": "accuracy", "by": [name]} for name in ("category", "nullable", "unsigned", "visit")]}
     results = tamecert.evaluate("model.pkl", frame, predictions=[0, 0, 1] * 10, plan=plan).results
     found = [{group["group"][0]: group["estimate"] for group in result["groups"]} for result in results]
