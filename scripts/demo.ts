@@ -20,13 +20,14 @@ function run(command: string, words: string): string {
 
 const PLAN = `{
   "tamecert": "plan/1",
+  "task": "binary",
   "label": "label",
   "unit": "loan_id",
   "threshold": 0.4,
   "metrics": [
     { "metric": "recall", "atLeast": 0.85 },
     { "metric": "accuracy", "versus": "champion", "atLeast": 0 },
-    { "metric": "recall", "by": ["region"], "atLeast": 0.8 },
+    { "metric": "recall", "by": ["region"], "atLeast": 0.75 },
     { "metric": "precision" },
     { "metric": "auc" },
     { "metric": "calibration-error" }

@@ -1,7 +1,7 @@
 /** Each end of an interval may miss the truth with probability η = δ/2 at most. */
 import { describe, expect, it } from "vitest";
-import { intervalOf } from "../../scripts/coverage/intervals.js";
-import { STUDIES, sampleOf } from "../../scripts/coverage/populations.js";
+import { intervalOf } from "../../scripts/simulation/intervals.js";
+import { STUDIES, sampleOf } from "../../scripts/simulation/populations.js";
 import { seeded } from "../../src/compress/random.js";
 import { evaluate } from "../../src/index.js";
 import { csv, saved, succeeding } from "../support/rows.js";

@@ -1,7 +1,7 @@
 /** Prints the table of docs/reference/intervals.md: our 95% intervals beside the percentile bootstrap's, and DeLong's for AUC. */
 import { seeded } from "../src/compress/random.js";
-import { type Ends, intervalOf } from "./coverage/intervals.js";
-import { type Draw, placements, STUDIES, type Study, sampleOf } from "./coverage/populations.js";
+import { type Ends, intervalOf } from "./simulation/intervals.js";
+import { type Draw, placements, STUDIES, type Study, sampleOf } from "./simulation/populations.js";
 
 const SMALL = { draws: 40, trials: 500 };
 const LARGE = { draws: 1000, trials: 10 };
