@@ -1,4 +1,4 @@
-/** `npm run bench`: measures the built commands against their targets. docs/performance.md gives the method. */
+/** `npm run bench`: measures the built commands against their targets. docs/reference/performance.md gives the method. */
 import { rmSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";

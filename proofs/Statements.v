@@ -1,4 +1,4 @@
-(** The theorems, gathered to be compared with docs/guarantees.md. Their terms are defined in:
+(** The theorems, gathered to be compared with docs/reference/guarantees.md. Their terms are defined in:
 
     Sums.v, Probability.v   mean, variance, count; distribution, E, Pr, rate, iid, given
     Rules.v                 rate_limit, mean_limit, hoeffding_limit, ranking_limit, too_low, prefix_code

@@ -1,9 +1,9 @@
-/** Writes the lists at the end of docs/operators.md from the operator table. With --check, fails if they are stale. */
+/** Writes the lists at the end of docs/reference/operators.md from the operator table. With --check, fails if they are stale. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { operators } from "../src/import/onnx/operators/index.js";
 import type { OperatorTable } from "../src/import/onnx/table.js";
 
-const PAGE = new URL("../docs/operators.md", import.meta.url);
+const PAGE = new URL("../docs/reference/operators.md", import.meta.url);
 const MARK = "<!-- scripts/operators-page.ts writes the rest of this page. -->";
 
 function entryOf(name: string, entry: OperatorTable[string]): string {
@@ -25,6 +25,6 @@ const current = [`${page.split(MARK)[0]}${MARK}\n`, ...sections].join("\n");
 
 if (!process.argv.includes("--check")) writeFileSync(PAGE, current);
 else if (page !== current) {
-  console.error("docs/operators.md is stale. Run `npx tsx scripts/operators-page.ts`.");
+  console.error("docs/reference/operators.md is stale. Run `npx tsx scripts/operators-page.ts`.");
   process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 /**
- * Certifies released folders with no flag, and prints the table in docs/huggingface.md:
+ * Certifies released folders with no flag, and prints the table in docs/reference/huggingface.md:
  * `npm run build && npx tsx scripts/released-folders.ts [--cpu | --outputs] FOLDER…`.
  * `--cpu` gives CPU time in place of wall time. With `--outputs` it runs each one instead, and compares with what released_outputs.py recorded.
  */

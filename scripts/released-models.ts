@@ -1,5 +1,5 @@
 /**
- * Certifies and audits released models through the built command line, and prints the table in docs/huggingface.md.
+ * Certifies and audits released models through the built command line, and prints the table in docs/reference/huggingface.md.
  * It downloads about 1.3 GB into .cache/ on its first run: `npm run released-models`.
  */
 import { spawnSync } from "node:child_process";

@@ -6,7 +6,7 @@ import { root } from "./support/shared.js";
 /** Each folder imports only from those before it. docs/development.md shows the same order. */
 const STACKS = {
   checker: "base format options kernel input plan crypto files verdict text node browser index.ts".split(" "),
-  src: `base options plan program evaluate layers weights model networks import hub derive data runtime measure metrics claims compress
+  src: `base options plan program interpreter layers weights model networks import hub derive data runtime measure metrics claims compress
     certificate audit pipeline library report cli index.ts`.split(/\s+/),
 };
 

@@ -1,4 +1,4 @@
-/** From the count to the claims (docs/theory.md, sections 5 and 6). */
+/** From the count to the claims (docs/reference/theory.md, sections 5 and 6). */
 
 import { refuse } from "../base/rejection.js";
 import type { Stages } from "../format/types.js";

@@ -1,4 +1,4 @@
-/** One end of a range, rounded outward to binary64 (docs/format.md, "Range arithmetic"). */
+/** One end of a range, rounded outward to binary64 (docs/reference/format.md, "Range arithmetic"). */
 import type { Fraction } from "./analysis.js";
 import { bitLength, fraction, inverse, negative } from "./exact.js";
 import { neighbour, productError, sumError } from "./float.js";

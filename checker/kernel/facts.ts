@@ -1,4 +1,4 @@
-/** What replay knows of a step, and the two general clauses (docs/theory.md, sections 1 and 2). */
+/** What replay knows of a step, and the two general clauses (docs/reference/theory.md, sections 1 and 2). */
 
 import { refuse } from "../base/rejection.js";
 import type { Op, Shape, Step } from "../format/types.js";

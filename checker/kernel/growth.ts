@@ -1,5 +1,5 @@
 /**
- * H(m), the bound on lg Π(m) (docs/theory.md, sections 3 and 4). It is summed here as H(m)·ln 2, in natural logarithms,
+ * H(m), the bound on lg Π(m) (docs/reference/theory.md, sections 3 and 4). It is summed here as H(m)·ln 2, in natural logarithms,
  * so that e needs no rounding. Every logarithm is rounded the way that makes H larger.
  */
 

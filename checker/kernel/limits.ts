@@ -1,6 +1,6 @@
 import { Rejection } from "../base/rejection.js";
 
-/** What bounds the time and memory of replay (docs/format.md, "Limits"). Each is the most that is allowed. */
+/** What bounds the time and memory of replay (docs/reference/format.md, "Limits"). Each is the most that is allowed. */
 export const limits = {
   expandedSteps: 500_000,
   work: 6_000_000,

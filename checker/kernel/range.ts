@@ -1,4 +1,4 @@
-/** Interval arithmetic with open and closed ends (docs/format.md, "Range arithmetic"). */
+/** Interval arithmetic with open and closed ends (docs/reference/format.md, "Range arithmetic"). */
 
 import { refuse } from "../base/rejection.js";
 import type { Fraction } from "./analysis.js";

@@ -1,4 +1,4 @@
-/** Sorts what is upstream of the loss into levels, and levels into stages (docs/theory.md, section 3). */
+/** Sorts what is upstream of the loss into levels, and levels into stages (docs/reference/theory.md, section 3). */
 
 import { refuse } from "../base/rejection.js";
 import type { Stages } from "../format/types.js";

@@ -1,4 +1,4 @@
-/** Builds the loss from the task, so that no certificate picks an easy one (docs/theory.md, section 3). */
+/** Builds the loss from the task, so that no certificate picks an easy one (docs/reference/theory.md, section 3). */
 
 import { refuse } from "../base/rejection.js";
 import type { DimensionKind, Proof, Task } from "../format/types.js";

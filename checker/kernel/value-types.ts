@@ -1,4 +1,4 @@
-/** The types of inputs, parameters and thresholds (docs/format.md, "Values"). */
+/** The types of inputs, parameters and thresholds (docs/reference/format.md, "Values"). */
 
 import { refuse } from "../base/rejection.js";
 import { ceilLg, parseInteger } from "./exact.js";

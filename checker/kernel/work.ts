@@ -1,4 +1,4 @@
-/** The units in which the limit `work` is counted (docs/format.md, "Limits"). None of this affects a bound. */
+/** The units in which the limit `work` is counted (docs/reference/format.md, "Limits"). None of this affects a bound. */
 
 import type { Chain, Step } from "../format/types.js";
 import { bitLength } from "./exact.js";

@@ -1,4 +1,4 @@
-/** The generated tables of docs/architecture.md and docs/papers.md. */
+/** The generated tables of docs/reference/architecture.md and docs/reference/papers.md. */
 import { readFileSync } from "node:fs";
 import { grouped } from "../../src/base/wording.js";
 import { nodeFields } from "../../src/import/architecture/common.js";
@@ -83,4 +83,4 @@ export async function withTables(page: string): Promise<string> {
   return page.replace(GENERATED, (_, name) => `<!-- generated: ${name} -->\n\n${fresh.shift()}\n\n<!-- end -->`);
 }
 
-export const PAGES = ["docs/architecture.md", "docs/papers.md"];
+export const PAGES = ["docs/reference/architecture.md", "docs/reference/papers.md"];

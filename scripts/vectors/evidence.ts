@@ -1,4 +1,4 @@
-/** Version 2 certificates written by hand. Each bound is the least of five places that docs/guarantees.md allows. */
+/** Version 2 certificates written by hand. Each bound is the least of five places that docs/reference/guarantees.md allows. */
 import type { ProvedPredicate, StatementV2 } from "../../checker/format/v2/types.js";
 import { type Editable, halfPlanes, subjectOf } from "./sample.js";
 

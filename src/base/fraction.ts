@@ -18,7 +18,7 @@ export const times = (a: Fraction, b: Fraction): Fraction =>
   fraction(a.numerator * b.numerator, a.denominator * b.denominator);
 export const inverse = ({ numerator, denominator }: Fraction): Fraction => fraction(denominator, numerator);
 
-/** As a *rational* of docs/format.md. */
+/** As a *rational* of docs/reference/format.md. */
 export const showFraction = ({ numerator, denominator }: Fraction): string =>
   denominator === 1n ? `${numerator}` : `${numerator}/${denominator}`;
 
@@ -34,7 +34,7 @@ export function decimalOf(text: string): Fraction | undefined {
 
 const DECIMAL = /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/;
 
-/** Reads a `rational` of docs/format.md: a decimal, or `p/q`. */
+/** Reads a `rational` of docs/reference/format.md: a decimal, or `p/q`. */
 export function parseRational(text: string): Fraction {
   const decimal = DECIMAL.exec(text);
   if (!decimal) {

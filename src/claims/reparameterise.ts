@@ -1,4 +1,4 @@
-/** Chooses which steps to count as fresh parameters (docs/theory.md, "Closure rules"). Any choice is sound. */
+/** Chooses which steps to count as fresh parameters (docs/reference/theory.md, "Closure rules"). Any choice is sound. */
 
 import { problemsOf } from "../derive/faults.js";
 import type { PlannedTask } from "../model/task.js";

@@ -4,7 +4,7 @@ import type { Stages } from "../../checker/format/index.js";
 import { limits } from "../../checker/kernel/index.js";
 import { discreteBits, type Level, type Tally } from "./tally.js";
 
-/** The real gap is found from H at this many times the sample (docs/theory.md, "From the count to the claims"). */
+/** The real gap is found from H at this many times the sample (docs/reference/theory.md, "From the count to the claims"). */
 export const POOL = 32;
 
 const lg = Math.log2;

@@ -14,7 +14,7 @@ export interface LossTests {
   count: number;
 }
 
-/** One level's tests, with all that is upstream of a test at this level or below (docs/theory.md, "Counting patterns"). */
+/** One level's tests, with all that is upstream of a test at this level or below (docs/reference/theory.md, "Counting patterns"). */
 export interface Level {
   tests: number;
   lgTestDegree: number;

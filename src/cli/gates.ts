@@ -84,7 +84,7 @@ function showSample({ shapes, fields }: GateListing["sample"]): string {
 
 const HEADINGS = ["structure", "chain", "variables", "tests", "guards", "parameters", "counted on"];
 const LEGEND = `Counts are for one number, or for the shapes and fields shown. "chain" is the Pfaffian chain's length.
-A gate costs nothing where no trainable real value is upstream of it. docs/architecture.md lists each gate's fields.`;
+A gate costs nothing where no trainable real value is upstream of it. docs/reference/architecture.md lists each gate's fields.`;
 
 export function gatesText(): string {
   const { gates } = gatesJson();

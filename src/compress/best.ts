@@ -1,4 +1,4 @@
-/** Finds values that give a model a short description and few errors (docs/compress.md). */
+/** Finds values that give a model a short description and few errors (docs/reference/compress.md). */
 import type { Examples } from "./examples.js";
 import type { Goal } from "./goal.js";
 import { fitHead } from "./head/fit.js";

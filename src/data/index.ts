@@ -1,4 +1,4 @@
-/** Opens a file or a folder of examples. docs/data.md says what is read, tolerated and refused. */
+/** Opens a file or a folder of examples. docs/reference/data.md says what is read, tolerated and refused. */
 import { basename } from "node:path";
 import { fileSource, isFolderAt, type Source } from "../base/source.js";
 import { grouped, listed, quoted } from "../base/wording.js";

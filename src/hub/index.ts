@@ -1,4 +1,4 @@
-/** Fetches a model by its name on the Hugging Face hub (docs/hub.md). */
+/** Fetches a model by its name on the Hugging Face hub (docs/reference/hub.md). */
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

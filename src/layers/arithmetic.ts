@@ -1,4 +1,4 @@
-/** Arithmetic beyond the primitives. Each takes the cheapest form that the ranges allow (docs/theory.md, "Partial operations"). */
+/** Arithmetic beyond the primitives. Each takes the cheapest form that the ranges allow (docs/reference/theory.md, "Partial operations"). */
 import { isNegative, isNonNegative, isPositive, isWithin } from "../program/facts/range.js";
 import { type Operand, Tensor } from "../program/tensor.js";
 

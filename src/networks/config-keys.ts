@@ -1,4 +1,4 @@
-/** What to make of the keys that a family never asked for (docs/huggingface.md, "Config keys"). */
+/** What to make of the keys that a family never asked for (docs/reference/huggingface.md, "Config keys"). */
 import * as t from "io-ts";
 import { Refusal } from "../base/errors.js";
 import { listed, quoted } from "../base/wording.js";

@@ -1,7 +1,7 @@
 export type RealType = "float64" | "float32" | "float16" | "bfloat16" | "float8" | "float4";
 export type DiscreteType = `${"int" | "uint"}${2 | 4 | 8 | 16 | 32 | 64}` | "bool" | `choice:${number}`;
 
-/** A leaf's type, as in docs/format.md. `choice:N` has the N integers from 0. */
+/** A leaf's type, as in docs/reference/format.md. `choice:N` has the N integers from 0. */
 export type ElementType = RealType | DiscreteType;
 
 export const isReal = (type: string): boolean => type.includes("float");

@@ -9,7 +9,7 @@ import { axisOf, indices, type Shape, sameShape, sizeOf } from "./shape.js";
 export type Operand = Tensor | number;
 
 /**
- * A value in a program under construction. Its methods are the primitive steps of docs/format.md, and a step that would
+ * A value in a program under construction. Its methods are the primitive steps of docs/reference/format.md, and a step that would
  * change nothing is left out. Division, roots, comparisons and whatever else is built from them are in src/layers.
  */
 export class Tensor {

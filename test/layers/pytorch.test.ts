@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { storedValue } from "../../src/evaluate/stored.js";
+import { storedValue } from "../../src/interpreter/stored.js";
 import { convolve, convolveTransposed } from "../../src/layers/convolution.js";
 import { einsum } from "../../src/layers/einsum.js";
 import { fourier } from "../../src/layers/fourier.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { runProgram } from "../../src/evaluate/program.js";
+import { runProgram } from "../../src/interpreter/program.js";
 import { Builder } from "../../src/program/builder.js";
 import { serialise } from "../../src/program/serialise.js";
 import { dataOf } from "../../src/program/value.js";

@@ -51,7 +51,7 @@ const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const bitsOf = (type) =>
   type.startsWith("choice:") ? Math.ceil(Math.log2(type.slice(7))) : Number(/\d+/.exec(type) ?? 1);
 
-/** The formulas of docs/theory.md in floats, on the engine's count. Nothing of the kernel's is used. */
+/** The formulas of docs/reference/theory.md in floats, on the engine's count. Nothing of the kernel's is used. */
 function boundsOf({ derivation, claims, task }, tested) {
   const tally = tallyUp({ tested, count: task.kind === "regression" ? 1 : sizeOf(tested.shape) });
   const growth = (m) => (tally.hasNumber ? bestStages(tally, m).bits : Infinity);

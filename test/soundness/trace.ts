@@ -1,7 +1,7 @@
 /** Runs a proof's expanded steps with the engine's evaluator, beside the facts that the kernel replays for each. */
 import { Expansion } from "../../checker/kernel/expansion.js";
 import { resolve } from "../../checker/kernel/scopes.js";
-import { applyStep } from "../../src/evaluate/index.js";
+import { applyStep } from "../../src/interpreter/index.js";
 import { interpret, operationOf } from "../../src/program/scope.js";
 import { sizeOf } from "../../src/program/shape.js";
 

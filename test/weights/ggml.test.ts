@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { fileSource } from "../../src/base/source.js";
-import { storedValue } from "../../src/evaluate/stored.js";
+import { storedValue } from "../../src/interpreter/stored.js";
 import { Builder } from "../../src/program/builder.js";
 import { sizeOf } from "../../src/program/shape.js";
 import { packedBlocks } from "../../src/weights/ggml.js";

@@ -1,4 +1,4 @@
-/** The statement, field for field as in docs/format.md. Any other field, step or version is a rejection. */
+/** The statement, field for field as in docs/reference/format.md. Any other field, step or version is a rejection. */
 
 import {
   boolean,

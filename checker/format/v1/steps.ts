@@ -1,4 +1,4 @@
-/** The fields of each step, as in "Steps" in docs/format.md. */
+/** The fields of each step, as in "Steps" in docs/reference/format.md. */
 
 import {
   boolean,

@@ -1,4 +1,4 @@
-/** Version 1's types, field for field as in docs/format.md. It is released, so nothing in this folder may change. */
+/** Version 1's types, field for field as in docs/reference/format.md. It is released, so nothing in this folder may change. */
 
 export type Shape = readonly number[];
 export type StructureName = "R_alg" | "R_exp" | "R_an" | "R_an,exp" | "R_Pfaff" | "P(R_an)";

@@ -1,4 +1,4 @@
-/** The syntax of each row of "Values" in docs/format.md. What a value must satisfy beyond that is the kernel's. */
+/** The syntax of each row of "Values" in docs/reference/format.md. What a value must satisfy beyond that is the kernel's. */
 import { type Codec, int, list, oneOf, refine, string, within } from "../codec.js";
 import { inputLimits } from "../limits.js";
 

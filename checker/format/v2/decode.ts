@@ -1,4 +1,4 @@
-/** Version 2's statement, field for field as in docs/format-v2.md. Any other field is a rejection. */
+/** Version 2's statement, field for field as in docs/reference/format-v2.md. Any other field is a rejection. */
 import {
   boolean,
   type Codec,

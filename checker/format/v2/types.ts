@@ -1,4 +1,4 @@
-/** Version 2's types, field for field as in docs/format-v2.md. It adds evidence from data to version 1. */
+/** Version 2's types, field for field as in docs/reference/format-v2.md. It adds evidence from data to version 1. */
 import type { Predicate, Stages, Subject, Task } from "../v1/types.js";
 
 /** What the user said of how a row becomes an input and an answer. It holds only the options that were given. */

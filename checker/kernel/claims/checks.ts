@@ -1,4 +1,4 @@
-/** Each claim is one comparison with what replay gives (docs/format.md, "The claims"). */
+/** Each claim is one comparison with what replay gives (docs/reference/format.md, "The claims"). */
 import type { Claims } from "../../format/types.js";
 import type { Analysis } from "../analysis.js";
 import { parseProbability } from "../bounds.js";

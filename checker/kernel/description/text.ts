@@ -1,4 +1,4 @@
-/** The text of a list of files, which a description rebuilds (docs/guarantees.md, "Describing the files"). */
+/** The text of a list of files, which a description rebuilds (docs/reference/guarantees.md, "Describing the files"). */
 
 export interface Entry {
   /** Its place in the list that was given. */

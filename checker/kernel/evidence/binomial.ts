@@ -1,4 +1,4 @@
-/** The binomial tail, rounded outward (docs/guarantees.md, "The tail in the checker"). */
+/** The binomial tail, rounded outward (docs/reference/guarantees.md, "The tail in the checker"). */
 import type { Fraction } from "../analysis.js";
 import { fraction, isLess, ONE } from "../exact.js";
 import type { Logarithms } from "../logarithm.js";

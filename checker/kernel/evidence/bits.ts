@@ -1,4 +1,4 @@
-/** Lengths of prefix codes (docs/guarantees.md). */
+/** Lengths of prefix codes (docs/reference/guarantees.md). */
 import canonicalize from "canonicalize";
 import type { Reading } from "../../format/types.js";
 import { bitLength } from "../exact.js";

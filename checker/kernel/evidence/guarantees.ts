@@ -1,4 +1,4 @@
-/** The inequality behind each guarantee (docs/guarantees.md). The engine searches with these, and the checks call them. */
+/** The inequality behind each guarantee (docs/reference/guarantees.md). The engine searches with these, and the checks call them. */
 import type { Reading, Score, Stages } from "../../format/types.js";
 import type { Analysis, Fraction } from "../analysis.js";
 import { growth, logarithmsFor, parseProbability, surprise } from "../bounds.js";

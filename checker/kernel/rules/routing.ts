@@ -1,4 +1,4 @@
-/** The leaf that each tree of a forest reaches (docs/theory.md, sections 4 and 6). */
+/** The leaf that each tree of a forest reaches (docs/reference/theory.md, sections 4 and 6). */
 
 import { refuse } from "../../base/rejection.js";
 import type { Routing } from "../../format/types.js";

@@ -1,4 +1,4 @@
-/** Analytic steps. Each coordinate is lifted to a variable y with one equation (docs/theory.md, section 3). */
+/** Analytic steps. Each coordinate is lifted to a variable y with one equation (docs/reference/theory.md, section 3). */
 
 import { refuse } from "../../base/rejection.js";
 import type { Op } from "../../format/types.js";

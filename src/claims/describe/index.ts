@@ -1,4 +1,4 @@
-/** Finds a short description of a model's files (docs/guarantees.md, "Describing the files"). */
+/** Finds a short description of a model's files (docs/reference/guarantees.md, "Describing the files"). */
 import { setImmediate } from "node:timers/promises";
 import type { Watch } from "../../../checker/base/index.js";
 import { poolBitsOf } from "../../../checker/files/index.js";

@@ -1,4 +1,4 @@
-/** Compiles a gate that is written as differential equations to the chain of docs/format.md. */
+/** Compiles a gate that is written as differential equations to the chain of docs/reference/format.md. */
 import type { Chain, Link } from "../../../checker/format/index.js";
 import type { Fraction } from "../../../checker/kernel/index.js";
 import { isLess, showFraction } from "../../base/fraction.js";

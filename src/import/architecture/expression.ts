@@ -1,5 +1,5 @@
 import { quoted } from "../../base/wording.js";
-import { storedValue } from "../../evaluate/stored.js";
+import { storedValue } from "../../interpreter/stored.js";
 import { divide, power } from "../../layers/arithmetic.js";
 import type { Operand, Tensor } from "../../program/tensor.js";
 import type { Call } from "./gate.js";

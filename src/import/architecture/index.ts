@@ -1,4 +1,4 @@
-/** The architecture file: a network written down as a DAG of gates (docs/architecture.md). */
+/** The architecture file: a network written down as a DAG of gates (docs/reference/architecture.md). */
 
 import { isRecord, parseJson, peekText, readText } from "../../base/json.js";
 import { listed, quoted } from "../../base/wording.js";

@@ -1,4 +1,4 @@
-/** Puts f′ = polynomial into one of the two forms that are known to be total (docs/format.md, "Smooth steps"). */
+/** Puts f′ = polynomial into one of the two forms that are known to be total (docs/reference/format.md, "Smooth steps"). */
 
 import type { Link } from "../../../checker/format/index.js";
 import { type Fraction, limits } from "../../../checker/kernel/index.js";

@@ -1,4 +1,4 @@
-/** GGUF files of the decoder families, read as llama.cpp reads them (docs/quantised.md). */
+/** GGUF files of the decoder families, read as llama.cpp reads them (docs/reference/quantised.md). */
 
 import * as t from "io-ts";
 import { phrase } from "../../../checker/base/index.js";

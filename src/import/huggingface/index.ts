@@ -1,4 +1,4 @@
-/** Hugging Face folders: a config.json, safetensors, and perhaps a LoRA adapter (docs/huggingface.md). */
+/** Hugging Face folders: a config.json, safetensors, and perhaps a LoRA adapter (docs/reference/huggingface.md). */
 
 import * as t from "io-ts";
 import { phrase } from "../../../checker/base/index.js";

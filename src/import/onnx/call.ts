@@ -1,4 +1,4 @@
-/** What a lowering is given: one node, with its inputs by role (docs/onnx.md, "Adding an operator"). */
+/** What a lowering is given: one node, with its inputs by role (docs/reference/onnx.md, "Adding an operator"). */
 
 import { quoted } from "../../base/wording.js";
 import type { Draft } from "../../model/draft.js";

@@ -2,7 +2,7 @@
  * The masks of selections (selection.ts), and their counts. In a list of lengths, a selection's true count is written as
  * its number of candidates plus a fraction that tells which selection it is.
  */
-import { storedValue } from "../../evaluate/stored.js";
+import { storedValue } from "../../interpreter/stored.js";
 import { isNonZero } from "../../layers/arithmetic.js";
 import { isWithin } from "../../program/facts/range.js";
 import type { Node } from "../../program/node.js";

@@ -1,8 +1,8 @@
 /** Nodes that read no input. Their values are computed as a runtime would, for use as shapes, indices and masks. */
 
 import { refuse } from "../../base/errors.js";
-import { elementwise } from "../../evaluate/arithmetic.js";
-import { storedValue } from "../../evaluate/stored.js";
+import { elementwise } from "../../interpreter/arithmetic.js";
+import { storedValue } from "../../interpreter/stored.js";
 import { Builder } from "../../program/builder.js";
 import { rangeOfType, showRange } from "../../program/facts/range.js";
 import { sizeOf } from "../../program/shape.js";

@@ -163,7 +163,7 @@ export class Interpreter implements GraphRunner {
       const { name, op, domain } = node;
       const version = opsets.get(domain) ?? 1;
       if (this.functionOf(node) || loweringOf(node, version)) continue;
-      const message = `Node ${quoted(name)} is not supported: operator ${quoted(op)} of ${domain || "ai.onnx"} (opset ${version}) can't be read. Export the model without it; docs/operators.md lists those that can.`;
+      const message = `Node ${quoted(name)} is not supported: operator ${quoted(op)} of ${domain || "ai.onnx"} (opset ${version}) can't be read. Export the model without it; docs/reference/operators.md lists those that can.`;
       problems.push({ code: "unsupported", message, at: name });
     }
   }

@@ -1,4 +1,4 @@
-/** A forest's `route` step (docs/trees.md, "What is counted"). */
+/** A forest's `route` step (docs/reference/trees.md, "What is counted"). */
 import type { Routing } from "../../../checker/format/index.js";
 import { refuse } from "../../base/errors.js";
 import { grouped, quoted } from "../../base/wording.js";

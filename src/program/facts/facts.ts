@@ -40,7 +40,7 @@ export interface Fault {
   argument?: Facts;
 }
 
-/** One primitive step of the expanded program, with all that is known of it (docs/theory.md, "Programs and facts"). */
+/** One primitive step of the expanded program, with all that is known of it (docs/reference/theory.md, "Programs and facts"). */
 export interface Facts {
   readonly serial: number;
   /** With its witnesses filled in: a sine's k, a floor's bounds. */

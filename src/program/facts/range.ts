@@ -1,4 +1,4 @@
-/** Interval arithmetic, as in docs/format.md. Every result contains the checker's. */
+/** Interval arithmetic, as in docs/reference/format.md. Every result contains the checker's. */
 import { parseRational, toNumber } from "../../base/fraction.js";
 import { integerBounds, isReal } from "../element-type.js";
 import {

@@ -1,4 +1,4 @@
-/** The closure rules, one function an op (docs/theory.md, "Closure rules"). */
+/** The closure rules, one function an op (docs/reference/theory.md, "Closure rules"). */
 
 import { phrase } from "../../../checker/base/index.js";
 import type { Op, Operation, Routing } from "../../../checker/format/index.js";

@@ -1,6 +1,6 @@
 """Writes oracle.json: what the kernel's arithmetic is held to, from mpmath at 400 digits and exact fractions.
 
-Run `python test/checker/kernel/oracle.py` with mpmath installed. The formulas are those of docs/theory.md.
+Run `python test/checker/kernel/oracle.py` with mpmath installed. The formulas are those of docs/reference/theory.md.
 """
 import json
 import math

@@ -11,7 +11,7 @@ const votingForest = (features, trees, depth, classes) => (s) => {
 };
 
 // The best stages for K (and for N, if others), then the parameters, K, N and N as stored at ε = δ = 0.05. The figures
-// were computed apart from this code, from the formulas of docs/theory.md.
+// were computed apart from this code, from the formulas of docs/reference/theory.md.
 // biome-ignore format: a table
 const CASES = [
   ["relu-10-1", network("relu", [10, 1]), [[1]], "vc", "11", "52", "41964", "49536"],

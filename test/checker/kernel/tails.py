@@ -1,6 +1,6 @@
 """Writes tails.json: binomial tails and the costs of pools, worked out apart from the checker.
 
-Run `python test/checker/kernel/tails.py` with scipy and mpmath installed. The formulas are those of docs/guarantees.md.
+Run `python test/checker/kernel/tails.py` with scipy and mpmath installed. The formulas are those of docs/reference/guarantees.md.
 """
 
 import json

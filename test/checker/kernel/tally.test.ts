@@ -1,4 +1,4 @@
-/** The letters of each stage, worked by hand from docs/theory.md, section 3. */
+/** The letters of each stage, worked by hand from docs/reference/theory.md, section 3. */
 
 import { describe, expect, it } from "vitest";
 import { growth } from "../../../checker/kernel/bounds.js";

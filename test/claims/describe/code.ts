@@ -1,4 +1,4 @@
-/** The prefix code that docs/guarantees.md only counts, written out. It shares nothing with the checker or the engine. */
+/** The prefix code that docs/reference/guarantees.md only counts, written out. It shares nothing with the checker or the engine. */
 
 const binary = (value: bigint, bits: number) => (bits === 0 ? "" : value.toString(2).padStart(bits, "0"));
 const bitsBelow = (count: bigint | number) => (count <= 1 ? 0 : (BigInt(count) - 1n).toString(2).length);

@@ -43,8 +43,8 @@ describe("the schema", () => {
   });
 });
 
-it("every JSON sample in docs/architecture.md is certified", async () => {
-  const samples = [...readText("docs/architecture.md").matchAll(/```json\n(.*?)```/gs)].map(([, text]) =>
+it("every JSON sample in docs/reference/architecture.md is certified", async () => {
+  const samples = [...readText("docs/reference/architecture.md").matchAll(/```json\n(.*?)```/gs)].map(([, text]) =>
     JSON.parse(text),
   );
   const [whole, shared, block, composed, chain, loss, ...others] = samples;

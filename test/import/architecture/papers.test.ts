@@ -72,7 +72,7 @@ describe("Kratsios et al.", () => {
   });
 
   it("has every numbered result on its page", () => {
-    const page = readFileSync(join(root, "docs/papers.md"), "utf8");
+    const page = readFileSync(join(root, "docs/reference/papers.md"), "utf8");
     const results = ["2.4", "2.5", "3.1", "3.2", ...Array.from({ length: 15 }, (_, index) => `4.${index + 1}`)];
     for (const result of [...results, "B.8", "B.11", "B.12", "B.13", "B.14", "B.15"]) {
       expect(page).toMatch(new RegExp(` ${result}\\b`));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { storedValue } from "../../../src/evaluate/stored.js";
 import { compact, patternOf } from "../../../src/import/onnx/patterns.js";
 import { certify } from "../../../src/index.js";
+import { storedValue } from "../../../src/interpreter/stored.js";
 import { Builder } from "../../../src/program/builder.js";
 import { expectClose, problem, run, verdictOf } from "./support.js";
 import { bools, floats, ints, model, weights } from "./write.js";

@@ -1,4 +1,4 @@
-import { storedValue } from "../../../evaluate/stored.js";
+import { storedValue } from "../../../interpreter/stored.js";
 import { flatIndex, gatherElements, oneHot, positionsOn, wrapIndex } from "../../../layers/indexing.js";
 import { wholeQuotient, wholeRemainder } from "../../../layers/rounding.js";
 import { pick, stack } from "../../../layers/shaping.js";

@@ -1,4 +1,4 @@
-import { storedValue } from "../../../evaluate/stored.js";
+import { storedValue } from "../../../interpreter/stored.js";
 import { log, sqrt } from "../../../layers/arithmetic.js";
 import { flipped } from "../../../layers/indexing.js";
 import { reduceMax, reduceMin, reduceProduct, runningProduct, shifted } from "../../../layers/reduction.js";

@@ -1,4 +1,4 @@
-import { storedValue } from "../../../evaluate/stored.js";
+import { storedValue } from "../../../interpreter/stored.js";
 import { equal } from "../../../layers/arithmetic.js";
 import { flatIndex, isLastOfEqual, overwriteRows, positionsOn, sumInto } from "../../../layers/indexing.js";
 import { reduceMax, reduceMin, reduceProduct } from "../../../layers/reduction.js";

@@ -1,4 +1,4 @@
-/** The one decision on a stored value: recognised, counted, declared or refused (docs/onnx.md, "What counts as a parameter"). */
+/** The one decision on a stored value: recognised, counted, declared or refused (docs/reference/onnx.md, "What counts as a parameter"). */
 import { isFloat } from "../types.js";
 import type { Form, Leaf } from "./leaf.js";
 import { EXPONENT, type Role, type RoleKind } from "./role.js";

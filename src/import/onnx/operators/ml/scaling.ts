@@ -4,8 +4,8 @@
  */
 
 import type { Routing } from "../../../../../checker/format/index.js";
-import { clampedIndex } from "../../../../evaluate/layout.js";
-import { storedValue } from "../../../../evaluate/stored.js";
+import { clampedIndex } from "../../../../interpreter/layout.js";
+import { storedValue } from "../../../../interpreter/stored.js";
 import type { Draft } from "../../../../model/draft.js";
 import type { Node } from "../../../../program/node.js";
 import { upstream } from "../../../../program/order.js";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { gateKernels } from "../../src/evaluate/gates.js";
-import { applyStep } from "../../src/evaluate/index.js";
-import { storedValue } from "../../src/evaluate/stored.js";
+import { gateKernels } from "../../src/interpreter/gates.js";
+import { applyStep } from "../../src/interpreter/index.js";
+import { storedValue } from "../../src/interpreter/stored.js";
 import { Builder } from "../../src/program/builder.js";
 import { standardGates } from "../../src/program/standard.js";
 
