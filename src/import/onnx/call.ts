@@ -16,7 +16,7 @@ import type { StoredTensor } from "./proto/tensor.js";
 import { tensorOfValues } from "./roles/catalogue.js";
 import type { Leaf } from "./roles/leaf.js";
 import { roleOfOperand } from "./roles/operands.js";
-import { heldAs, INDEX, MASK, ORDINARY, type Role, SIZE, settingOf, WEIGHT } from "./roles/role.js";
+import { INDEX, MASK, ORDINARY, type Role, SIZE, settingOf, WEIGHT } from "./roles/role.js";
 import {
   BOUNDED,
   NON_NEGATIVE,
@@ -138,25 +138,27 @@ export class Call extends Attributes {
   mask(index: number): Tensor {
     return withInfinities(this.view(index, MASK));
   }
-  /** Held fixed by its role. `why` names that for the ledger: "a clip bound". */
-  fixed(index: number, why: string): Tensor {
-    return withInfinities(this.view(index, heldAs(why)));
+  /** Held fixed by its role. */
+  fixed(index: number, role: Role): Tensor {
+    return withInfinities(this.view(index, role));
   }
   optional(index: number, role: "tensor" | "weight" | "index" | "mask" = "tensor"): Tensor | undefined {
     return this.has(index) ? this[role](index) : undefined;
   }
 
   /** Like `fixed`, but a plain number where it is one. */
-  scalar(index: number, why: string): Operand {
-    return (sizeOf(this.shape(index)) === 1 ? this.fixedValues(index, why)?.[0] : undefined) ?? this.fixed(index, why);
+  scalar(index: number, role: Role): Operand {
+    return (
+      (sizeOf(this.shape(index)) === 1 ? this.fixedValues(index, role)?.[0] : undefined) ?? this.fixed(index, role)
+    );
   }
 
   /** The input's numbers, if it is a constant and this role holds all of it fixed. */
-  fixedValues(index: number, why: string): Float64Array | undefined {
+  fixedValues(index: number, role: Role): Float64Array | undefined {
     const term = this.input(index);
     if (!term.constant || isCounted(term)) return undefined;
-    this.mode.parts?.push({ index, asked: heldAs(why) });
-    return this.context.views.fixedValues(term.constant, heldAs(why));
+    this.mode.parts?.push({ index, asked: role });
+    return this.context.views.fixedValues(term.constant, role);
   }
 
   /** An input that must be known at import. It holds sizes or axes, unless `role` says otherwise. */
@@ -223,7 +225,7 @@ export class Call extends Attributes {
     return this.setting(name, this.peekFloats(name, otherwise));
   }
   /** The same for what was read from an attribute of integers that are indices, and not sizes or axes. */
-  setting<T>(name: string, value: T, role = settingOf(`the ${name} of ${this.op}`)): T {
+  setting<T>(name: string, value: T, role = settingOf(`${this.op}.${name}`, `the ${name} of ${this.op}`)): T {
     const leaf = this.hasAttribute(name) ? this.attributeLeaf(name) : undefined;
     if (leaf?.size) this.context.leaves.hold(leaf, role);
     return value;
@@ -323,7 +325,10 @@ export class Call extends Attributes {
 
   /** Undefined if the attribute is recognised. */
   private countedAttribute(name: string): Tensor | undefined {
-    const [leaf, role] = [this.attributeLeaf(name), { kind: "coefficient", why: `the ${name} of ${this.op}` } as const];
+    const [leaf, role] = [
+      this.attributeLeaf(name),
+      { kind: "coefficient", key: `${this.op}.${name}`, why: `the ${name} of ${this.op}` } as const,
+    ];
     if (this.context.leaves.fateOf(leaf, role).end === "counted") return this.ownSteps(leaf, role);
     this.context.leaves.hold(leaf, role);
     return undefined;

@@ -2,7 +2,7 @@
 export class Findings {
   /** In a run: the inputs that decide a shape, and so are taken from the feeds as constants. */
   readonly fed = new Set<string>();
-  /** The roles, by their `why`, that hold more short numbers than the budget allows. */
+  /** The roles, by their `key`, that hold more short numbers than the budget allows. */
   readonly overBudget = new Set<string>();
   /** Inputs that switch an If, with the one value for which the model can be read. */
   readonly switches = new Map<string, boolean>();

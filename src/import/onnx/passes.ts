@@ -50,7 +50,7 @@ function reconsider(
   isRun: boolean,
 ): void {
   const overspent = leaves.budget.overspent();
-  for (const why of overspent) findings.overBudget.add(why);
+  for (const key of overspent) findings.overBudget.add(key);
   if (overspent.length > 0) throw new ImportAgain();
   if (isRun || findings.weightInputs) return;
   const initializers = new Set(graph.initializers);

@@ -47,7 +47,7 @@ function dropout(node: Call): Term[] {
   node.ignore("seed", "ratio");
   const isTraining = node.isBefore(7) ? !node.flag("is_test") : node.has(2) && node.number(2) !== 0;
   const ratio = (): number =>
-    node.has(1) ? node.number(1, settingOf("a dropout rate")) : node.peekFloat("ratio", 0.5);
+    node.has(1) ? node.number(1, settingOf("dropout-rate", "a dropout rate")) : node.peekFloat("ratio", 0.5);
   if (isTraining && ratio() !== 0) node.unsupported("it drops at random. Export the model in evaluation mode");
   const kept = node.wants(1)
     ? [node.typed(filled(node, 1, node.shape(0)), node.isBefore(10) ? node.type(0) : "bool")]

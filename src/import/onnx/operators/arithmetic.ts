@@ -4,7 +4,7 @@ import { isPositive, isWithin } from "../../../program/facts/range.js";
 import { broadcastShapes, sameShape } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
-import { EXPONENT, settingOf } from "../roles/role.js";
+import { EXPONENT, heldAs, settingOf } from "../roles/role.js";
 import type { Lowering, OperatorTable } from "../table.js";
 import { type Masked, type Term, withInfinities } from "../term.js";
 import { isFloat } from "../types.js";
@@ -96,8 +96,8 @@ function variablePower(node: Call, base: Tensor, v: Tensor): Tensor {
 }
 
 function raised(node: Call, u: Tensor): Tensor {
-  const distinct = [...new Set(node.fixedValues(1, EXPONENT.why))];
-  const exponent = aligned(node, node.fixed(1, EXPONENT.why));
+  const distinct = [...new Set(node.fixedValues(1, EXPONENT))];
+  const exponent = aligned(node, node.fixed(1, EXPONENT));
   if (distinct.length === 1)
     return fixedPower(node, u, distinct[0]!).broadcast(broadcastShapes(u.shape, exponent.shape));
   const isTable = distinct.length > 0 && distinct.length <= MOST_EXPONENTS && distinct.every(Number.isInteger);
@@ -124,7 +124,9 @@ const least = (u: Masked, v: Masked): Masked => ({ tensor: u.tensor.min(v.tensor
 function variadic(combine: (u: Masked, v: Masked) => Masked, skips?: number): Lowering {
   return elementwise((node) => {
     const isSkipped = (index: number): boolean =>
-      skips !== undefined && peek(node, index) === skips && node.number(index, settingOf("a clip bound")) === skips;
+      skips !== undefined &&
+      peek(node, index) === skips &&
+      node.number(index, settingOf("clip-bound", "a clip bound")) === skips;
     const operands = inputIndices(node).flatMap((index) => (isSkipped(index) ? [] : node.masked(index)));
     const { tensor, live } = operands.slice(1).reduce(combine, operands[0] ?? node.masked(0));
     return typedAs(node, {
@@ -137,7 +139,7 @@ function variadic(combine: (u: Masked, v: Masked) => Masked, skips?: number): Lo
 function clip(node: Call): Tensor {
   const boundOf = (index: number, name: string, none: number): Tensor | number => {
     if (node.isBefore(11)) return node.coefficient(name, none);
-    return node.has(index) ? node.scalar(index, "a clip bound") : none;
+    return node.has(index) ? node.scalar(index, heldAs("clip-bound", "a clip bound")) : none;
   };
   const [u, low, high] = [node.masked(0), boundOf(1, "min", -Infinity), boundOf(2, "max", Infinity)];
   const raised = low === -Infinity ? withInfinities(u) : greatest(u, { tensor: node.builder.lift(low) }).tensor;

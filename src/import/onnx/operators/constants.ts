@@ -6,14 +6,14 @@ import type { Call } from "../call.js";
 import { fromValues, MOST_RANK } from "../proto/tensor.js";
 import { tensorOfValues } from "../roles/catalogue.js";
 import { Fill, Leaf } from "../roles/leaf.js";
-import { settingOf } from "../roles/role.js";
+import { heldAs, settingOf } from "../roles/role.js";
 import { refuseSelection } from "../selection.js";
 import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, type Term, termOfLeaf } from "../term.js";
 import { maskedTerm } from "./elementwise.js";
 import { chosen } from "./logic.js";
 
-const RANGE = settingOf("the start or step of a range");
+const RANGE = settingOf("range", "the start or step of a range");
 
 const VALUES = ["", "_float", "_floats", "_int", "_ints", "_string", "_strings"].map((suffix) => `value${suffix}`);
 
@@ -77,7 +77,7 @@ function diagonalOf(node: Call): Tensor {
 function trilu(node: Call): Term {
   const isUpper = node.flag("upper", true);
   if (node.isEmpty(0)) return node.input(0);
-  const k: Operand = node.has(1) ? node.scalar(1, "an index") : 0;
+  const k: Operand = node.has(1) ? node.scalar(1, heldAs("index", "an index")) : 0;
   const kept = (isUpper ? atLeast : atMost)(diagonalOf(node), k);
   return maskedTerm(node, chosen(kept, node.masked(0), { tensor: node.builder.lift(0) }));
 }

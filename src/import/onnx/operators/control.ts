@@ -9,7 +9,7 @@ import { NodeRefusal } from "../attributes.js";
 import type { Call } from "../call.js";
 import type { Switch } from "../inputs.js";
 import type { Graph } from "../proto/model.js";
-import { SELECTION } from "../roles/role.js";
+import { heldAs, SELECTION } from "../roles/role.js";
 import type { OperatorTable } from "../table.js";
 import { isEmpty, knownTerm, type Term } from "../term.js";
 import { inputIndices, maskedTerm } from "./elementwise.js";
@@ -27,7 +27,9 @@ function trip(node: Call, body: Graph, count: number, inputs: readonly Term[]): 
 /** A condition's value if the data doesn't decide it, or else its steps. */
 function decided(node: Call, condition: Term): boolean | Tensor {
   const asked = node.over([condition]);
-  const known = condition.tensor?.isStatic ? asked.numbers(0, SELECTION) : asked.fixedValues(0, "a condition");
+  const known = condition.tensor?.isStatic
+    ? asked.numbers(0, SELECTION)
+    : asked.fixedValues(0, heldAs("condition", "a condition"));
   return known ? known[0] !== 0 : asked.mask(0).reshape([]);
 }
 

@@ -8,7 +8,7 @@ import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
 import { compact } from "../patterns.js";
 import type { Leaf } from "../roles/leaf.js";
-import { SELECTION } from "../roles/role.js";
+import { heldAs, SELECTION } from "../roles/role.js";
 import type { OperatorTable, Result } from "../table.js";
 import { knownTerm, leavesBehind, type Term } from "../term.js";
 import { isFloat } from "../types.js";
@@ -40,7 +40,7 @@ function gather(node: Call): Result {
   const axis = axisOf(node.shape(0), node.int("axis", 0));
   const [length, shape] = [node.shape(0)[axis]!, node.shape(0).toSpliced(axis, 1, ...node.shape(1))];
   if (shape.includes(0)) return node.empty(shape);
-  const index = peek(node, 1) === undefined ? node.index(1) : node.scalar(1, "an index");
+  const index = peek(node, 1) === undefined ? node.index(1) : node.scalar(1, heldAs("index", "an index"));
   if (typeof index !== "number") return tableOf(node).gather(checkedIndex(node, index, length), axis);
   return node
     .tensor(0)
@@ -87,7 +87,7 @@ function oneHotOf(node: Call): Term {
   const given = isFloat(node.type(0)) ? truncate(node.bounded(node.index(0))) : node.index(0);
   const hot = oneHot(node.isBefore(11) ? given : wrapIndex(given, depth), depth, node.int("axis", -1));
   const isPlain = node.input(2).constant?.known?.every((value) => value === 0 || value === 1);
-  const values = isPlain ? node.fixed(2, "the 0 and 1 of a mask") : node.tensor(2);
+  const values = isPlain ? node.fixed(2, heldAs("one-hot-values", "the 0 and 1 of a mask")) : node.tensor(2);
   return node.typed(values.reshape([2]).gather(hot), node.type(2));
 }
 

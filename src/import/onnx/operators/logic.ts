@@ -3,7 +3,7 @@ import { squeeze, unsqueeze } from "../../../layers/shaping.js";
 import { broadcastShapes, indices } from "../../../program/shape.js";
 import type { Tensor } from "../../../program/tensor.js";
 import type { Call } from "../call.js";
-import { settingOf } from "../roles/role.js";
+import { heldAs, settingOf } from "../roles/role.js";
 import type { Lowering, OperatorTable } from "../table.js";
 import type { Masked, Term } from "../term.js";
 import { aligned, elementwise, filled, maskedPair, maskedTerm, peek, unary, wrapped } from "./elementwise.js";
@@ -32,7 +32,7 @@ function isInfinite(node: Call, sign: number): Tensor {
 }
 
 function comparedWithInfinity(node: Call, f: Binary): Tensor {
-  const sign = Math.sign(node.number(1, settingOf("the infinity that a test looks for")));
+  const sign = Math.sign(node.number(1, settingOf("infinity-sign", "the infinity that a test looks for")));
   const zero = filled(node, 0, node.shape(1));
   return isInfinite(node, sign).select(f(zero, zero), f(zero, zero.add(sign)));
 }
@@ -50,7 +50,8 @@ function isSoftmaxGuard(node: Call): boolean {
 }
 
 function where(node: Call): Term {
-  if (isSoftmaxGuard(node) && node.scalar(1, "a mask") === 0) return { ...node.input(2), nan: undefined };
+  if (isSoftmaxGuard(node) && node.scalar(1, heldAs("mask", "a mask")) === 0)
+    return { ...node.input(2), nan: undefined };
   return maskedTerm(node, chosen(node.mask(0), node.masked(1), node.masked(2)), node.type(1));
 }
 

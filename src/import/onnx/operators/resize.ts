@@ -51,7 +51,11 @@ function scaled(node: Call, axes: readonly number[], scales: readonly number[]):
 function roleOfScales(node: Call, scales: ArrayLike<number>, axes: readonly number[] = indices(scales.length)): Role {
   const lengths = axes.map((axis, at) => node.shape(0).at(axis)! * scales[at]!);
   const areWhole = lengths.every((length) => Math.abs(length - Math.round(length)) <= length * 2 ** -20);
-  return { kind: areWhole && scales.length > 0 ? "scale" : "setting", why: "the scales of a resize" };
+  return {
+    kind: areWhole && scales.length > 0 ? "scale" : "setting",
+    key: "resize-scales",
+    why: "the scales of a resize",
+  };
 }
 
 const scalesAt = (node: Call, index: number, axes?: readonly number[]): number[] =>
@@ -98,7 +102,7 @@ function resize(node: Call): Tensor {
     beyond: isCrop ? beyond : undefined,
   };
   const stretches = stretchesOf(node);
-  const region = isCrop ? node.numbers(1, settingOf("a region to crop")) : [];
+  const region = isCrop ? node.numbers(1, settingOf("crop", "a region to crop")) : [];
   return stretches.reduce((x, stretch, index) => {
     const { axis, scale } = stretch;
     demandAgreed(node, stretch, placement);

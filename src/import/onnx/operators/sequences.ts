@@ -11,7 +11,7 @@ import { joined } from "./shapes.js";
 import { evenLengths, pieces } from "./slices.js";
 
 const MOST_ITEMS = 2 ** 14;
-const PLACE = settingOf("a place in a sequence");
+const PLACE = settingOf("sequence-place", "a place in a sequence");
 
 const sequenceOf = (items: readonly Term[], type: DataType): Term => ({ type, shape: [], items });
 const itemsOf = (node: Call): readonly Term[] => node.input(0).items ?? node.invalid("its input 1 is no sequence");

@@ -37,7 +37,7 @@ function window(node: Call, coefficients: readonly number[]): Term {
 }
 
 function melWeightMatrix(node: Call): Term {
-  const setting = (input: number): number => node.number(input, settingOf("a setting of a filter bank"));
+  const setting = (input: number): number => node.number(input, settingOf("filter-bank", "a setting of a filter bank"));
   const bank = { filters: setting(0), length: setting(1), rate: setting(2), low: setting(3), high: setting(4) };
   return generated(node, melFilters(node.builder, bank));
 }

@@ -10,7 +10,7 @@ import type { Term } from "../term.js";
 import { listOf } from "./shapes.js";
 
 /** Unlike a length, a start picks columns, so it is charged to the budget of lone indices. */
-const START = settingOf("the start of a slice");
+const START = settingOf("slice-start", "the start of a slice");
 
 interface Cut {
   axis: number;

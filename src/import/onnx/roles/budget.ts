@@ -37,15 +37,15 @@ export class Budget {
   private readonly arbitrary = new Map<string, Set<Leaf>>();
 
   /** Notes a lone number that the role could not hold. */
-  noteArbitrary(leaf: Leaf, { why }: Role): void {
-    this.arbitrary.set(why, (this.arbitrary.get(why) ?? new Set()).add(leaf));
+  noteArbitrary(leaf: Leaf, { key }: Role): void {
+    this.arbitrary.set(key, (this.arbitrary.get(key) ?? new Set()).add(leaf));
   }
 
   charge(leaf: Leaf, role: Role, numbers: readonly number[]): void {
     const type = leaf.source.dataType;
     const accounts = this.pools[isFloat(type) ? "reals" : "integers"];
-    const account = accounts.get(role.why) ?? new Account();
-    accounts.set(role.why, account);
+    const account = accounts.get(role.key) ?? new Account();
+    accounts.set(role.key, account);
     for (const number of numbers) {
       const isInRange = type.includes("int") && !account.isLone(number);
       if (!isInRange && !isFree(number, leaf, role))
@@ -53,9 +53,9 @@ export class Budget {
     }
   }
 
-  /** The roles, by their `why`, that must give up their numbers for the rest to fit, or that training has evidently reached. */
+  /** The roles, by their `key`, that must give up their numbers for the rest to fit, or that training has evidently reached. */
   overspent(): string[] {
-    const trained = [...this.arbitrary].flatMap(([why, leaves]) => (leaves.size >= LEAST_ARBITRARY ? why : []));
+    const trained = [...this.arbitrary].flatMap(([key, leaves]) => (leaves.size >= LEAST_ARBITRARY ? key : []));
     return trained.length > 0 ? trained : this.dearest();
   }
 
@@ -66,7 +66,7 @@ export class Budget {
         new Set(roles.slice(first).flatMap(([, { charged }]) => [...charged])).size;
       let dropped = 0;
       while (restFrom(dropped) > BUDGET[pool]) dropped++;
-      return roles.slice(0, dropped).map(([why]) => why);
+      return roles.slice(0, dropped).map(([key]) => key);
     });
   }
 }

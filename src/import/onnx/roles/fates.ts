@@ -24,8 +24,8 @@ const NO_PROOF = "a sine or floor of it can't be proved without a range";
 /** Each tells why counting a value would fail, or gives undefined if it wouldn't. */
 const OBSTACLES = {
   "needed at import": () => "its value must be known at import",
-  "whole exponents": (leaf, { why }) =>
-    why === EXPONENT.why && leaf.isWhole ? "a negative base has no power with a trainable exponent" : undefined,
+  "whole exponents": (leaf, { key }) =>
+    key === EXPONENT.key && leaf.isWhole ? "a negative base has no power with a trainable exponent" : undefined,
   unbounded: (_leaf, _role, { hasRange }) => (hasRange() ? undefined : NO_PROOF),
   // Any table but one of angles may be a layer's weights, which are never held fixed for a proof's sake.
   "an unbounded setting": (leaf, { kind }, { hasRange }) =>
@@ -87,7 +87,7 @@ export function isFree(number: number, leaf: Leaf, role: Role): boolean {
   const type = leaf.source.dataType;
   // Stored switches have only two values, so each one that is off is charged on its own.
   if (type === "string" || (type === "bool" && leaf.size === 1)) return type === "bool" && number === 1;
-  return isCommon(number, type) || (role.why === EXPONENT.why && [0.5, 2, 3].includes(Math.abs(number)));
+  return isCommon(number, type) || (role.key === EXPONENT.key && [0.5, 2, 3].includes(Math.abs(number)));
 }
 
 /** A glob over a whole layer also catches its sizes and settings, and doesn't mean them. */

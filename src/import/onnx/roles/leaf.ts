@@ -175,7 +175,11 @@ export class Fill extends Leaf {
   }
 }
 
-const BLANK: Role = { kind: "direct", why: "it fills a mask, or a tensor of zeros or ones" };
+const BLANK: Role = {
+  kind: "direct",
+  key: "blank",
+  why: "it fills a mask, or a tensor of zeros or ones",
+};
 const ARITHMETIC: readonly Role["kind"][] = ["makes-weight", "ordinary", "offset"];
 
 /** The stored value that a role decides on, and that role. A fill is its one number, unless it stands for weights. */

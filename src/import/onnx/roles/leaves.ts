@@ -34,7 +34,7 @@ export class Leaves {
 
   constructor(
     private readonly draft: Draft,
-    /** The roles, by their `why`, that an earlier pass found to be over the budget. */
+    /** The roles, by their `key`, that an earlier pass found to be over the budget. */
     private readonly overBudget: ReadonlySet<string>,
   ) {}
 
@@ -50,7 +50,7 @@ export class Leaves {
       trainable: () => this.naming("trainable", leaf),
       frozen: () => this.naming("frozen", leaf),
       hasRange: () => this.naming("ranges", leaf) !== "no",
-      isOverBudget: this.overBudget.has(role.why),
+      isOverBudget: this.overBudget.has(role.key),
     });
   }
 
@@ -75,8 +75,8 @@ export class Leaves {
   }
 
   holdBehind(constant: Constant, role: Role): void {
-    if (!this.read.has(role.why)) this.read.set(role.why, new Set());
-    for (const leaf of leavesBehind(constant, this.read.get(role.why))) this.hold(leaf, role);
+    if (!this.read.has(role.key)) this.read.set(role.key, new Set());
+    for (const leaf of leavesBehind(constant, this.read.get(role.key))) this.hold(leaf, role);
   }
 
   /** Records that a counted number is read as keeping its sign. */
@@ -116,11 +116,11 @@ export class Leaves {
   }
 
   private charge(leaf: Leaf, role: Role, numbers: readonly number[]): void {
-    if (!this.overBudget.has(role.why)) this.budget.charge(leaf, role, numbers);
+    if (!this.overBudget.has(role.key)) this.budget.charge(leaf, role, numbers);
   }
 
   private noteCounted(leaf: Leaf, role: Role): void {
-    if (leaf.isArbitraryNumber && !this.overBudget.has(role.why)) this.budget.noteArbitrary(leaf, role);
+    if (leaf.isArbitraryNumber && !this.overBudget.has(role.key)) this.budget.noteArbitrary(leaf, role);
   }
 
   private stepsOf(leaf: Leaf, role: Role): Masked {
@@ -170,9 +170,9 @@ export class Leaves {
     return this.counted.get(leaf)!;
   }
 
-  private whyCounted({ kind, why }: Role, isArithmetic: boolean): string {
+  private whyCounted({ kind, key, why }: Role, isArithmetic: boolean): string {
     if (isArithmetic) return kind === "weight" ? why : "it reaches arithmetic";
-    return `${why}; ${whyUnrecognised(this.overBudget.has(why))}`;
+    return `${why}; ${whyUnrecognised(this.overBudget.has(key))}`;
   }
 
   /** Its finite entries are parameters. The places of its −∞ are a mask, which is recognised or counted in its own right. */

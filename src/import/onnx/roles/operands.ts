@@ -7,10 +7,22 @@ import { recognised } from "./fates.js";
 import { asStored } from "./leaf.js";
 import { INDEX, isMaskFill, isMaskValue, MAKES_WEIGHT, MASK, ORDINARY, type Role, WEIGHT } from "./role.js";
 
-const FREQUENCY: Role = { kind: "frequency", why: "a frequency that multiplies only positions" };
+const FREQUENCY: Role = {
+  kind: "frequency",
+  key: "frequency",
+  why: "a frequency that multiplies only positions",
+};
 const LAYER_FREQUENCY: Role = { ...FREQUENCY, kind: "layer-frequency" };
-const POSITIONS: Role = { kind: "angle", why: "a part of an angle that is computed from positions alone" };
-const OFFSET: Role = { kind: "offset", why: "a part of an index, a position or a mask" };
+const POSITIONS: Role = {
+  kind: "angle",
+  key: "angle",
+  why: "a part of an angle that is computed from positions alone",
+};
+const OFFSET: Role = {
+  kind: "offset",
+  key: "offset",
+  why: "a part of an index, a position or a mask",
+};
 
 const isLayer = oneOf("MatMul Conv ConvTranspose Gemm Einsum");
 

@@ -34,23 +34,29 @@ export type RoleKind =
 
 export interface Role {
   readonly kind: RoleKind;
-  /** For the ledger. The budget of short numbers is also kept by it. */
+  /** Roles with one key share an account in the budget of short numbers, so changing it can change a parameter count. */
+  readonly key: string;
+  /** For the ledger. Nothing depends on its words. */
   readonly why: string;
   /** For arithmetic on an arbitrary number: the role that would have held it fixed. */
   readonly insteadOf?: Role;
 }
 
-export const heldAs = (why: string): Role => ({ kind: "direct", why });
-export const settingOf = (why: string): Role => ({ kind: "setting", why });
+export const heldAs = (key: string, why: string): Role => ({ kind: "direct", key, why });
+export const settingOf = (key: string, why: string): Role => ({ kind: "setting", key, why });
 
-export const WEIGHT: Role = { kind: "weight", why: "it fills a layer's weight or bias slot" };
-export const ORDINARY: Role = { kind: "ordinary", why: "it reaches arithmetic" };
+export const WEIGHT: Role = {
+  kind: "weight",
+  key: "weight",
+  why: "it fills a layer's weight or bias slot",
+};
+export const ORDINARY: Role = { kind: "ordinary", key: "arithmetic", why: "it reaches arithmetic" };
 export const MAKES_WEIGHT: Role = { ...ORDINARY, kind: "makes-weight" };
-export const INDEX = heldAs("an index");
-export const MASK = heldAs("a mask");
-export const EXPONENT = heldAs("an exponent");
-export const SIZE: Role = { kind: "size", why: "a size or an axis" };
-export const SELECTION: Role = { kind: "selection", why: "a mask that decides a shape" };
+export const INDEX = heldAs("index", "an index");
+export const MASK = heldAs("mask", "a mask");
+export const EXPONENT = heldAs("exponent", "an exponent");
+export const SIZE: Role = { kind: "size", key: "size", why: "a size or an axis" };
+export const SELECTION: Role = { kind: "selection", key: "selection", why: "a mask that decides a shape" };
 
 /** A number that is added to a score to rule it out. */
 export const isMaskFill = (value: number): boolean => value <= -1e4 + 16;

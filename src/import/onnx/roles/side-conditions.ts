@@ -12,6 +12,7 @@ export interface Need {
   blames(step: Node): boolean;
   /** Whether a number's sign alone can meet it. */
   isBySign: boolean;
+  key: string;
   why: string;
 }
 
@@ -21,6 +22,7 @@ export const POSITIVE: Need = {
   holds: isPositive,
   blames: maySign,
   isBySign: true,
+  key: "positive-argument",
   why: "a single number, such as a norm's epsilon, that keeps the argument of a root or a logarithm positive",
 };
 export const NON_NEGATIVE: Need = { ...POSITIVE, holds: isNonNegative };
@@ -28,12 +30,14 @@ export const NON_ZERO: Need = {
   holds: (range) => isPositive(range) || isNegative(range),
   blames: maySign,
   isBySign: true,
+  key: "divisor",
   why: "a single number that keeps a divisor from 0",
 };
 export const BOUNDED: Need = {
   holds: isBounded,
   blames: ({ facts }) => !isBounded(facts.range),
   isBySign: false,
+  key: "bounded-argument",
   why: "a single number in an argument that must be bounded",
 };
 
@@ -77,7 +81,7 @@ export function withNumbersHeld(need: Need, u: Tensor, leaves: Leaves, anyway = 
   if (need.holds(u.range)) return u;
   const steps = suspectsOf(u, need);
   const leafOf = (step: Node): Leaf => leaves.singles.get(step)!;
-  const role = heldAs(need.why);
+  const role = heldAs(need.key, need.why);
   const isRecognised = (leaf: Leaf): boolean => leaves.fateOf(leaf, role).end === "recognised";
   const mayHold = (leaf?: Leaf): boolean => leaf?.isWeight === false && (need.isBySign || isRecognised(leaf));
   const numbers = steps.filter((step) => mayHold(leaves.singles.get(step))).slice(0, MOST_NUMBERS);

@@ -37,7 +37,7 @@ export function bothClasses(score: Tensor, transform: Transform, total: Tensor |
   return builder.concatenate([score.neg().add(total), score], 1);
 }
 
-export const LABELS: Role = { kind: "names", why: "the labels of classes" };
+export const LABELS: Role = { kind: "names", key: "class-labels", why: "the labels of classes" };
 
 export interface Classes {
   count: number;

@@ -44,11 +44,15 @@ function defaultOf(node: Call, type: DataType): number {
   return isFloat(type) ? node.peekFloat("default_float", 0) : node.int("default_int64", -1);
 }
 
-const VOCABULARY: Role = { kind: "names", why: "a vocabulary whose entries each have weights of their own" };
-const TEXTS = heldAs("a table of labels");
+const VOCABULARY: Role = {
+  kind: "names",
+  key: "vocabulary",
+  why: "a vocabulary whose entries each have weights of their own",
+};
+const TEXTS = heldAs("label-table", "a table of labels");
 /** The name of a list that no attribute holds. */
 const INDICES = "indices";
-const KEYS = heldAs("keys that have no weights of their own");
+const KEYS = heldAs("keys", "keys that have no weights of their own");
 
 const PASSES_ON =
   /^(Identity|Cast|Reshape|Flatten|Squeeze|Unsqueeze|Concat|Gather|Slice|FeatureVectorizer|ArrayFeatureExtractor|Imputer|Normalizer)$/;
