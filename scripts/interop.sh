@@ -20,7 +20,7 @@ by_openssl() {
 }
 
 by_cosign() {
-  cosign verify-blob-attestation --key "$1" --signature envelope.json --type urn:tamecert:certificate:v1 \
+  cosign verify-blob-attestation --key "$1" --signature envelope.json --type urn:tamecert:certificate:v3 \
     --insecure-ignore-tlog --new-bundle-format=false "$2"
 }
 

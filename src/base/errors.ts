@@ -9,7 +9,7 @@ import {
   spell,
 } from "../../checker/base/index.js";
 
-/** An expected failure. It is thrown inside a part, and becomes a value at the part's boundary. */
+/** An expected failure. It is thrown inside a stage, and becomes a value at the stage's boundary. */
 export class Refusal extends Error {
   constructor(readonly problems: readonly Objection[]) {
     super(problems.map(({ message }) => spell(message, asOption)).join("\n"));

@@ -2,6 +2,7 @@
 import { type Command, Option as Flag, InvalidArgumentError } from "commander";
 import { quoted } from "../base/wording.js";
 import { decodeOptions } from "../options/calls.js";
+import { HELP_GROUPS } from "../options/help.js";
 import type { Syntax } from "../options/kinds.js";
 import type { Table, Values } from "../options/table.js";
 
@@ -82,8 +83,16 @@ function flagsOf(table: Table): [name: string, flag: Flag][] {
   });
 }
 
-export const withFlags = (command: Command, table: Table): Command =>
-  flagsOf(table).reduce((all, [, flag]) => all.addOption(flag), command);
+/** With more flags than this, a command's help lists them by purpose. */
+const MOST_UNGROUPED = 12;
+
+export function withFlags(command: Command, table: Table): Command {
+  const flags = new Map(flagsOf(table));
+  if (flags.size <= MOST_UNGROUPED) return [...flags.values()].reduce((all, flag) => all.addOption(flag), command);
+  for (const [title, names] of Object.entries(HELP_GROUPS))
+    for (const name of names) if (flags.has(name)) command.addOption(flags.get(name)!.helpGroup(`${title}:`));
+  return command.optionsGroup("Output:");
+}
 
 /** The library's options, from the flags that `withFlags` added for the same table. */
 export function optionsOf<T extends Table>(table: T, flags: object): Values<T> {

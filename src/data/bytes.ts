@@ -4,7 +4,7 @@ import { createGunzip } from "node:zlib";
 import { Refusal, refuse } from "../base/errors.js";
 import { bytesSource, type Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
-import { demandModestPacking, inMib, MOST_HELD_BYTES, unreadable } from "./part.js";
+import { demandModestPacking, inMib, MOST_HELD_BYTES, unreadable } from "./table.js";
 
 export interface Chunk {
   bytes: Buffer;

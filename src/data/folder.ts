@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { holdsNoRows } from "../../checker/files/index.js";
 import { Folder, fileSource, isFolderAt, reading, type Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
-import { type Note, unreadable } from "./part.js";
+import { type Note, unreadable } from "./table.js";
 
 const UNSAFE = new Map([
   ["_temporary", "the job that writes here has not finished. Let it finish, or run it again."],

@@ -9,7 +9,7 @@ import { openInspectArchive, openInspectJson } from "./logs/inspect.js";
 import { isHarnessLog, openHarnessLog } from "./logs/lm-eval.js";
 import { openNpz } from "./numpy/index.js";
 import { openParquet } from "./parquet/index.js";
-import { type PartReader, unreadable } from "./part.js";
+import { type TableReader, unreadable } from "./table.js";
 import { peekAt } from "./text.js";
 import { openWorkbook } from "./workbook.js";
 import { firstMatchIn } from "./zip.js";
@@ -35,7 +35,7 @@ const JSON_START = /^((#|\/\/|```).*\s+)?(\{\s*["'}]|\[\s*[{[])/;
 const INSPECT_START = /^\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":/;
 
 /** By the name of a member. */
-const ARCHIVES: readonly [RegExp, PartReader][] = [
+const ARCHIVES: readonly [RegExp, TableReader][] = [
   [/\.npy$/, openNpz],
   [/^xl\/workbook\.xml$/, openWorkbook],
   [/^(header\.json|_journal\/start\.json|samples\/.*_epoch_\d+\.json)$/, openInspectArchive],
@@ -51,13 +51,13 @@ const FOREIGN_TEXTS: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
-export const readsLog = (reader: PartReader): boolean =>
+export const readsLog = (reader: TableReader): boolean =>
   [openHarnessLog, openInspectArchive, openInspectJson].includes(reader);
 
 /** A file that is no data gets a reader that says so, since it may lie beside a log and never be read. */
-export async function readerOf(source: Source, encoding: string | undefined): Promise<PartReader> {
+export async function readerOf(source: Source, encoding: string | undefined): Promise<TableReader> {
   const refusing =
-    (what: string): PartReader =>
+    (what: string): TableReader =>
     () =>
       unreadable(quoted(source.name), `it is ${what}`);
   const start = (await firstBytes(chunksOf(source), 64)).subarray(0, 64);

@@ -2,7 +2,7 @@
 import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { startOf } from "./bytes.js";
-import { BATCH_BYTES, BATCH_ROWS, MOST_ROW_BYTES, type Part, refuseLargeRow, unreadable } from "./part.js";
+import { BATCH_BYTES, BATCH_ROWS, MOST_ROW_BYTES, refuseLargeRow, type Table, unreadable } from "./table.js";
 import type { Batch, ColumnInfo, Wanted } from "./types.js";
 import { columnOf } from "./values.js";
 
@@ -27,7 +27,7 @@ function batchOf(files: readonly Source[], wanted: readonly Wanted[], share: num
   return { rows: files.length, columns, placeOf, share };
 }
 
-export function imageFolder(files: readonly Source[]): Part {
+export function imageFolder(files: readonly Source[]): Table {
   for (const file of files) {
     const place = quoted(file.name);
     if (!isImageFile(file)) unreadable(place, "it stands among images, but is none. Move it out of the folder.");

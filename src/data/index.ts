@@ -5,8 +5,8 @@ import { grouped, listed, quoted } from "../base/wording.js";
 import { filesIn } from "./folder.js";
 import { readerOf, readsLog } from "./formats.js";
 import { imageFolder, isImageFile } from "./images.js";
-import { type Note, type Part, type PartReader, unreadable } from "./part.js";
-import { type FilePart, joinParts } from "./parts.js";
+import { type FileTable, joinTables } from "./joined.js";
+import { type Note, type Table, type TableReader, unreadable } from "./table.js";
 import { demandKnownEncoding } from "./text.js";
 import type { Batch, Dataset, Wanted } from "./types.js";
 
@@ -18,13 +18,13 @@ const MOST_NOTES = 20;
 interface Opened {
   /** Those that rows are read from. */
   files: readonly Source[];
-  part: Part;
+  part: Table;
 }
 
 async function openFolder(path: string, note: Note, encoding: string | undefined): Promise<Opened> {
   const files = filesIn(path, note);
   if (files.some(isImageFile)) return { files, part: imageFolder(files) };
-  const readers: PartReader[] = [];
+  const readers: TableReader[] = [];
   for (const source of files) readers.push(await readerOf(source, encoding));
   const namesOf = (sources: readonly Source[]): string[] => sources.map(({ name }) => quoted(name));
 
@@ -40,10 +40,10 @@ async function openFolder(path: string, note: Note, encoding: string | undefined
   }
 
   if (files.length > 1) note(`${grouped(files.length)} files were read as one table: ${listed(namesOf(files), 4)}.`);
-  const parts: FilePart[] = [];
+  const parts: FileTable[] = [];
   for (const [place, source] of files.entries())
     parts.push({ source, part: await readers[place]!(source, note, encoding) });
-  return { files, part: joinParts(parts) };
+  return { files, part: joinTables(parts) };
 }
 
 async function openFile(path: string, note: Note, encoding: string | undefined): Promise<Opened> {

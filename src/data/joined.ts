@@ -2,22 +2,22 @@
 import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { partitionsOf } from "./folder.js";
-import { cellOf, type Part, unreadable } from "./part.js";
+import { cellOf, type Table, unreadable } from "./table.js";
 import type { Batch, ColumnInfo, Wanted } from "./types.js";
 import { columnOf } from "./values.js";
 
-export interface FilePart {
+export interface FileTable {
   source: Source;
-  part: Part;
+  part: Table;
 }
 
-interface Piece extends FilePart {
+interface Piece extends FileTable {
   partitions: Map<string, string | null>;
   /** The file's own columns, then its folders'. */
   columns: Map<string, ColumnInfo>;
 }
 
-function pieceOf({ source, part }: FilePart): Piece {
+function pieceOf({ source, part }: FileTable): Piece {
   const partitions = partitionsOf(source);
   const columns = new Map(part.columns.map((info) => [info.name, info]));
   for (const name of partitions.keys()) if (!columns.has(name)) columns.set(name, { name });
@@ -70,7 +70,7 @@ async function* batchesOf(piece: Piece, all: readonly ColumnInfo[], wanted: read
   }
 }
 
-export function joinParts(parts: readonly FilePart[]): Part {
+export function joinTables(parts: readonly FileTable[]): Table {
   // Spark writes an empty file for an empty partition.
   const pieces = parts.filter(({ part }) => part.columns.length > 0 || part.isSparse).map(pieceOf);
   const fullestFirst = pieces.toSorted((a, b) => b.columns.size - a.columns.size);

@@ -8,12 +8,12 @@ import {
   inMib,
   isIndexName,
   MOST_ROW_BYTES,
-  type PartReader,
   refuseLargeRow,
   rowOf,
   shown,
+  type TableReader,
   unreadable,
-} from "./part.js";
+} from "./table.js";
 import { lineEndOf, textOf, windowsOf } from "./text.js";
 import type { Batch, ColumnInfo, Wanted } from "./types.js";
 import { columnOf, shapeOf, widthOf } from "./values.js";
@@ -103,7 +103,7 @@ async function samplesOf(source: Source, encoding: string | undefined): Promise<
   return new Map(keys.map((key) => [key, samples.get(key)]));
 }
 
-export const openJsonLines: PartReader = async (source, _note, encoding) => {
+export const openJsonLines: TableReader = async (source, _note, encoding) => {
   const samples = await samplesOf(source, encoding);
   const keys = [...samples.keys()].filter((key) => key.trim() && !isIndexName(key));
   const columns = keys.map((key) => infoOf(key, samples.get(key)));

@@ -4,7 +4,7 @@ import type { Source } from "../base/source.js";
 import { grouped, quoted } from "../base/wording.js";
 import type { Batch, ColumnInfo, EvaluationLog, Wanted } from "./types.js";
 
-export interface Part {
+export interface Table {
   /** None if the file is empty. */
   columns: readonly ColumnInfo[];
   /** Whether a column that the file never mentions is missing in every row, as in JSON Lines. */
@@ -16,9 +16,9 @@ export interface Part {
 /** Takes a sentence on what was passed over or guessed. Repeats are dropped. */
 export type Note = (sentence: string) => void;
 
-export type PartReader = (source: Source, note: Note, encoding?: string) => Promise<Part>;
+export type TableReader = (source: Source, note: Note, encoding?: string) => Promise<Table>;
 
-export const EMPTY_PART: Part = { columns: [], async *batches() {} };
+export const EMPTY_TABLE: Table = { columns: [], async *batches() {} };
 
 const MIB = 2 ** 20;
 export const MOST_ROW_BYTES = 32 * MIB;

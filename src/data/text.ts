@@ -6,7 +6,7 @@ import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 import { chunksOf, firstBytes } from "./bytes.js";
-import { MOST_ROW_BYTES } from "./part.js";
+import { MOST_ROW_BYTES } from "./table.js";
 
 export interface TextChunk {
   text: string;

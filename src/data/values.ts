@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { isRecord } from "../base/json.js";
 import { asBuffer } from "./bytes.js";
-import { cellOf, shown, unreadable } from "./part.js";
+import { cellOf, shown, unreadable } from "./table.js";
 import type { Column, ColumnInfo, Images, Numbers, Texts, Wanted } from "./types.js";
 import { numberIn, refuseWord } from "./words.js";
 

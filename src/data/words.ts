@@ -1,5 +1,5 @@
 /** Numbers as text spells them, where no decimal comma or thousands mark is in question. */
-import { shown, unreadable } from "./part.js";
+import { shown, unreadable } from "./table.js";
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 

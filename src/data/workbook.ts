@@ -3,10 +3,10 @@ import { refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
 import { grouped, listed, quoted } from "../base/wording.js";
 import { asBuffer, refuseDamaged, seekable } from "./bytes.js";
+import { tableOf } from "./csv/columns.js";
 import { headOf, headRowsOf } from "./csv/head.js";
 import type { Run } from "./csv/rows.js";
-import { tableOf } from "./csv/table.js";
-import { BATCH_ROWS, EMPTY_PART, inMib, type PartReader, unreadable } from "./part.js";
+import { BATCH_ROWS, EMPTY_TABLE, inMib, type TableReader, unreadable } from "./table.js";
 import { dateText } from "./values.js";
 import { contentOf, membersOf } from "./zip.js";
 
@@ -62,7 +62,7 @@ const textOf = (cell: unknown): string => (cell instanceof Date ? (dateText(cell
 const isTable = ({ data }: Sheet): boolean =>
   data.filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
 
-export const openWorkbook: PartReader = async (source, note) => {
+export const openWorkbook: TableReader = async (source, note) => {
   const { name } = source;
   const filled = (await sheetsOf(await seekable(source))).filter(({ data }) => data.length > 0);
   const tables = filled.length > 1 ? filled.filter(isTable) : filled;
@@ -74,7 +74,7 @@ export const openWorkbook: PartReader = async (source, note) => {
   if (filled.length > 1) note(`Of ${quoted(name)}, the sheet ${quoted(sheet)} was read: no other holds a table.`);
   const rowsAt = (at: number): string[][] => data.slice(at, at + BATCH_ROWS).map((row) => row.map(textOf));
   const first = headRowsOf(rowsAt(0));
-  if (first.length === 0) return EMPTY_PART;
+  if (first.length === 0) return EMPTY_TABLE;
   function* runs(): Generator<Run> {
     for (let at = 0; at < data.length; at += BATCH_ROWS)
       yield { rows: rowsAt(at), first: at + 1, share: Math.min(1, (at + BATCH_ROWS) / data.length) };

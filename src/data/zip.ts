@@ -5,7 +5,7 @@ import type { Source } from "../base/source.js";
 import { quoted } from "../base/wording.js";
 import { asBuffer, CHUNK_BYTES, refuseDamaged, spanOf, unpacked } from "./bytes.js";
 import { crcOf, demandCrc } from "./crc.js";
-import { demandModestPacking, unreadable } from "./part.js";
+import { demandModestPacking, unreadable } from "./table.js";
 
 export interface Member {
   name: string;

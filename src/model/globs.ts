@@ -4,35 +4,36 @@
  */
 
 /** From the places in `name` where a part may start, those where it may end. Both ascend. */
-type Part = (name: string, starts: readonly number[]) => readonly number[];
+type Matcher = (name: string, starts: readonly number[]) => readonly number[];
 
 const TOKEN = /\\.|\*+|\[[^[\]]+\]|\{[^{}]*\}|./gs;
 
-const anyText: Part = (name, [first]) => Array.from({ length: name.length - first! + 1 }, (_, index) => first! + index);
+const anyText: Matcher = (name, [first]) =>
+  Array.from({ length: name.length - first! + 1 }, (_, index) => first! + index);
 
 const exactly =
-  (text: string): Part =>
+  (text: string): Matcher =>
   (name, starts) =>
     starts.filter((start) => name.startsWith(text, start)).map((start) => start + text.length);
 
 const oneCharacter =
-  (fits: (character: string) => boolean): Part =>
+  (fits: (character: string) => boolean): Matcher =>
   (name, starts) =>
     starts.filter((start) => start < name.length && fits(name[start]!)).map((start) => start + 1);
 
 const anyOf =
-  (parts: readonly Part[]): Part =>
+  (parts: readonly Matcher[]): Matcher =>
   (name, starts) =>
     [...new Set(parts.flatMap((part) => part(name, starts)))].sort((a, b) => a - b);
 
 /** The inside of `[0-4]` or `[!ab]`. */
-function characterClass(inside: string): Part {
+function characterClass(inside: string): Matcher {
   const isNegated = /^[!^]/.test(inside);
   const spans = [...inside.slice(Number(isNegated)).matchAll(/(.)(?:-(.))?/gs)];
   return oneCharacter((found) => isNegated !== spans.some(([, low, high = low]) => low! <= found && found <= high!));
 }
 
-function partOf(token: string): Part {
+function matcherOf(token: string): Matcher {
   if (token.startsWith("*")) return anyText;
   if (token === "?") return oneCharacter(() => true);
   if (token.length === 1 || token.startsWith("\\")) return exactly(token.at(-1)!);
@@ -44,8 +45,8 @@ function partOf(token: string): Part {
   ]);
 }
 
-function compile(pattern: string): Part {
-  const parts = (pattern.match(TOKEN) ?? []).map(partOf);
+function compile(pattern: string): Matcher {
+  const parts = (pattern.match(TOKEN) ?? []).map(matcherOf);
   return (name, starts) => {
     let places = starts;
     for (let index = 0; index < parts.length && places.length > 0; index++) places = parts[index]!(name, places);
@@ -56,7 +57,7 @@ function compile(pattern: string): Part {
 /** A user's pattern over names, which remembers whether it caught anything. */
 export class Glob {
   isUsed = false;
-  private readonly ends: Part;
+  private readonly ends: Matcher;
 
   constructor(
     readonly option: "frozen" | "trainable" | "ranges",

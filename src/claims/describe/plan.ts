@@ -13,25 +13,25 @@ export interface Plan extends Pick<Description, "pools" | "pieces"> {
   estimate: number;
 }
 
-type Part = Copy | Region;
+type Span = Copy | Region;
 
-function cut(regions: readonly Region[], copies: readonly Copy[]): Part[] {
-  const parts: Part[] = [];
+function cut(regions: readonly Region[], copies: readonly Copy[]): Span[] {
+  const spans: Span[] = [];
   let [at, next] = [regions[0]!.at, 0];
   for (const region of regions) {
     const end = region.at + region.length;
     while (at < end) {
       const copy = copies[next];
-      const part = copy?.at === at ? copies[next++]! : { ...region, at, length: Math.min(end, copy?.at ?? end) - at };
-      parts.push(part);
-      at += part.length;
+      const span = copy?.at === at ? copies[next++]! : { ...region, at, length: Math.min(end, copy?.at ?? end) - at };
+      spans.push(span);
+      at += span.length;
     }
   }
-  return parts;
+  return spans;
 }
 
 /** Within the limit on pieces: the copies that save least go first, and with too many tensors all is taken as bytes. */
-function partsOf(regions: readonly Region[], copies: readonly Copy[]): Part[] {
+function spansOf(regions: readonly Region[], copies: readonly Copy[]): Span[] {
   const { at } = regions[0]!;
   const whole: Region = {
     at,
@@ -41,9 +41,9 @@ function partsOf(regions: readonly Region[], copies: readonly Copy[]): Part[] {
     kind: {},
   };
   for (let kept = copies; ; ) {
-    const parts = cut(regions, kept);
-    const excess = parts.length - inputLimits.pieces;
-    if (excess <= 0) return parts;
+    const spans = cut(regions, kept);
+    const excess = spans.length - inputLimits.pieces;
+    if (excess <= 0) return spans;
     if (kept.length <= excess / 2) return cut([whole], bestCopies(copies, inputLimits.pieces / 2 - 1));
     kept = bestCopies(kept, kept.length - Math.max(Math.ceil(excess / 2), kept.length >> 6));
   }
@@ -52,12 +52,12 @@ function partsOf(regions: readonly Region[], copies: readonly Copy[]): Part[] {
 /** A tally of more values than this is held only if it pays on its own. */
 const MOST_IDLE_VALUES = 2 ** 12;
 
-function* groupsIn(text: Text, parts: readonly Part[], splits: boolean): Generator<Group> {
+function* groupsIn(text: Text, spans: readonly Span[], splits: boolean): Generator<Group> {
   const kinds = new Map<object, Region[]>();
-  for (const part of parts) {
-    if ("from" in part) continue;
-    if (!kinds.has(part.kind)) kinds.set(part.kind, []);
-    kinds.get(part.kind)!.push(part);
+  for (const span of spans) {
+    if ("from" in span) continue;
+    if (!kinds.has(span.kind)) kinds.set(span.kind, []);
+    kinds.get(span.kind)!.push(span);
   }
   for (const [kind, stretches] of kinds) {
     const length = stretches.reduce((total, stretch) => total + stretch.length, 0);
@@ -75,21 +75,21 @@ function* groupsIn(text: Text, parts: readonly Part[], splits: boolean): Generat
   }
 }
 
-function planWith(text: Text, parts: readonly Part[], groups: readonly Group[]): Plan {
+function planWith(text: Text, spans: readonly Span[], groups: readonly Group[]): Plan {
   const { tallied, bits } = coded(groups);
   const poolOf = new Map(groups.flatMap(({ kinds }, pool) => kinds.map((kind) => [kind, pool] as const)));
   const pieces: Plan["pieces"][number][] = [];
   let estimate = bits + elias(groups.length + 1);
   let [distance, count] = [text.start, 0];
-  for (const [index, part] of parts.entries()) {
-    if ("from" in part) {
-      estimate += 2 + elias(part.length) + (part.at - part.from === distance ? 0 : ceilLg(part.at));
-      distance = part.at - part.from;
-      pieces.push({ from: String(part.from), length: String(part.length) });
+  for (const [index, span] of spans.entries()) {
+    if ("from" in span) {
+      estimate += 2 + elias(span.length) + (span.at - span.from === distance ? 0 : ceilLg(span.at));
+      distance = span.at - span.from;
+      pieces.push({ from: String(span.from), length: String(span.length) });
       continue;
     }
-    const [pool, next] = [poolOf.get(part.kind)!, parts[index + 1]];
-    count += part.length / groups[pool]!.contents.width;
+    const [pool, next] = [poolOf.get(span.kind)!, spans[index + 1]];
+    count += span.length / groups[pool]!.contents.width;
     if (next && "kind" in next && poolOf.get(next.kind) === pool) continue;
     estimate += 1 + elias(count) + ceilLg(groups.length);
     pieces.push({ pool, count: String(count) });
@@ -102,12 +102,12 @@ function planWith(text: Text, parts: readonly Part[], groups: readonly Group[]):
 export const shorter = (a: Plan | undefined, b: Plan): Plan => (a && a.estimate <= b.estimate ? a : b);
 
 export function planOf(text: Text, regions: readonly Region[], copies: readonly Copy[]): Plan {
-  const parts = partsOf(regions, copies);
-  const wide = parts.reduce((total, part) => total + ("kind" in part && part.width > 1 ? part.length : 0), 0);
+  const spans = spansOf(regions, copies);
+  const wide = spans.reduce((total, span) => total + ("kind" in span && span.width > 1 ? span.length : 0), 0);
   let best: Plan | undefined;
   for (const splits of wide > 0 && wide <= 2 * limits.rareElements ? [false, true] : [false]) {
-    for (const groups of sharings(gathered(groupsIn(text, parts, splits))))
-      best = shorter(best, planWith(text, parts, groups));
+    for (const groups of sharings(gathered(groupsIn(text, spans, splits))))
+      best = shorter(best, planWith(text, spans, groups));
   }
   return best!;
 }

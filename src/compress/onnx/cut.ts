@@ -22,16 +22,16 @@ export function readersIn(nodes: readonly GraphNode[]): Map<string, GraphNode[]>
   return readers;
 }
 
-export interface Part {
+export interface Subgraph {
   nodes: Set<GraphNode>;
   /** All the names that it reads. */
   names: Set<string>;
 }
 
 /** What it takes to compute `output` from `given`. */
-export function partFor({ nodes }: Graph, output: string, given: ReadonlySet<string> = new Set()): Part {
+export function subgraphFor({ nodes }: Graph, output: string, given: ReadonlySet<string> = new Set()): Subgraph {
   const makers = new Map(nodes.flatMap((node) => node.outputs.map((name) => [name, node] as const)));
-  const part: Part = { nodes: new Set(), names: new Set([output]) };
+  const part: Subgraph = { nodes: new Set(), names: new Set([output]) };
   for (const name of part.names) {
     const node = given.has(name) ? undefined : makers.get(name);
     if (!node) continue;
@@ -63,7 +63,7 @@ export function frontierOf(
     owners,
   );
   const frozen = new Set([...following(graph, inputs)].filter((name) => !changed.has(name)));
-  return [...partFor(graph, output, frozen).names].filter((name) => frozen.has(name));
+  return [...subgraphFor(graph, output, frozen).names].filter((name) => frozen.has(name));
 }
 
 const integer = (field: number, value: number): Uint8Array =>
@@ -102,7 +102,7 @@ export class PartWriter {
 
   /** `types` are those of the values that it is fed. `current` gives each file as it now is. */
   write(
-    { nodes, names }: Part,
+    { nodes, names }: Subgraph,
     types: ReadonlyMap<string, string>,
     output: string,
     current: (file: Source) => Source,

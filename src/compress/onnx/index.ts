@@ -12,7 +12,7 @@ import type { Input, Session } from "../../runtime/types.js";
 import { type Capture, captured, joinedFloats } from "../chunks.js";
 import { changedTensors, patched } from "../tensors.js";
 import type { Chunk, Layer, Observed, Stored, Tensor, Testbed, Values, Weights } from "../types.js";
-import { frontierOf, PartWriter, partFor } from "./cut.js";
+import { frontierOf, PartWriter, subgraphFor } from "./cut.js";
 import { layersIn, type OnnxLayer } from "./layers.js";
 import { Sampler } from "./patches.js";
 import { type Owned, storedIn } from "./stored.js";
@@ -43,7 +43,7 @@ export class OnnxTestbed implements Testbed {
     reference: readonly Stored[],
   ) {
     const [{ graph }, { job, feeder }] = [release.model, session];
-    const used = partFor(graph, job.fetched);
+    const used = subgraphFor(graph, job.fetched);
     this.stored = storedIn(release).filter(({ owner }) =>
       "op" in owner ? used.nodes.has(owner) : used.names.has(owner.name),
     );
@@ -105,7 +105,7 @@ export class OnnxTestbed implements Testbed {
   }
 
   parameters(): number {
-    const { nodes, names } = partFor(this.release.model.graph, this.session.job.fetched, this.frontier);
+    const { nodes, names } = subgraphFor(this.release.model.graph, this.session.job.fetched, this.frontier);
     const isRun = ({ owner }: Owned): boolean => ("op" in owner ? nodes.has(owner) : names.has(owner.name));
     return this.stored.filter(isRun).reduce((total, { count }) => total + count, 0);
   }
@@ -149,7 +149,7 @@ export class OnnxTestbed implements Testbed {
     take: (value: Ort.Tensor, chunk: Chunk) => T,
   ): Promise<T[]> {
     if (this.frontier.has(name)) return chunks.map((chunk) => take(this.held[chunk.id]![name]!, chunk));
-    const part = partFor(this.release.model.graph, name, this.frontier);
+    const part = subgraphFor(this.release.model.graph, name, this.frontier);
     const fed = [...this.frontier].filter((each) => part.names.has(each));
     const files = new Map(this.release.files.map((file) => [file.name, patched(file, weights)]));
     const current = (file: Source): Source => files.get(file.name)!;

@@ -1,6 +1,6 @@
 /** What the first rows of a table show: what stands above the header, and the columns' names. */
 import { quoted } from "../../base/wording.js";
-import { demandDistinct, isIndexName, type Note, rowOf, shown, unreadable } from "../part.js";
+import { demandDistinct, isIndexName, type Note, rowOf, shown, unreadable } from "../table.js";
 import { trimmed } from "./columns.js";
 
 export interface Head {

@@ -1,10 +1,10 @@
 /** CSV and TSV, as spreadsheets, pandas, R and Spark save them. */
 import { quoted } from "../../base/wording.js";
-import { EMPTY_PART, type PartReader, unreadable } from "../part.js";
+import { EMPTY_TABLE, type TableReader, unreadable } from "../table.js";
 import { lineEndOf, textOf, WINDOW_LENGTH, windowsOf } from "../text.js";
+import { tableOf } from "./columns.js";
 import { commonest, HEAD_ROWS, headOf, headRowsOf, isNumeric, type Row } from "./head.js";
 import { RowParser, runsOf } from "./rows.js";
-import { tableOf } from "./table.js";
 
 const MOST_HEAD_LENGTH = 2 ** 21;
 const SAMPLE = { length: 2 ** 16, leastLines: 12 };
@@ -58,7 +58,7 @@ async function bestFit(start: string, isWhole: boolean): Promise<Fit> {
   return isTable ? bySpaces : tried(",");
 }
 
-export const openCsv: PartReader = async (source, note, encoding) => {
+export const openCsv: TableReader = async (source, note, encoding) => {
   const { name } = source;
   let start = "";
   for await (const { text } of textOf(source, encoding)) {
@@ -68,7 +68,7 @@ export const openCsv: PartReader = async (source, note, encoding) => {
   const isWhole = start.length < MOST_HEAD_LENGTH;
   const { parser, rows } = await bestFit(start, isWhole);
   if (rows.length === 0) {
-    if (isWhole && /^[\s,;|]*$/.test(start.replaceAll('""', ""))) return EMPTY_PART;
+    if (isWhole && /^[\s,;|]*$/.test(start.replaceAll('""', ""))) return EMPTY_TABLE;
     const problem = `it has no header in its first ${HEAD_ROWS} rows and 2 MiB.`;
     unreadable(quoted(name), `${problem} Look for a quote that isn't closed.`);
   }

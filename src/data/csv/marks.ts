@@ -1,5 +1,5 @@
 /** Decimal and thousands marks. "1.234" can be read two ways, so the file's other numbers must settle it. */
-import { shown, unreadable } from "../part.js";
+import { shown, unreadable } from "../table.js";
 import { numberIn } from "../words.js";
 
 export type Mark = "." | ",";

@@ -1,6 +1,6 @@
 /** A CSV file's rows of cells, through Papa Parse. What it would guess at, such as a stray quote, is refused here. */
 import type Papa from "papaparse";
-import { MOST_ROW_BYTES, refuseLargeRow, rowOf, shown, unreadable } from "../part.js";
+import { MOST_ROW_BYTES, refuseLargeRow, rowOf, shown, unreadable } from "../table.js";
 import type { Window } from "../text.js";
 import { isNumeric } from "./head.js";
 

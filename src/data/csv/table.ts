@@ -1,5 +1,5 @@
 /** Batches from the rows of cells below a header, whether a CSV file or a worksheet holds them. */
-import { cellOf, type Part, rowOf, shown, unreadable } from "../part.js";
+import { cellOf, rowOf, shown, type Table, unreadable } from "../table.js";
 import type { Batch, Column, Wanted } from "../types.js";
 import { columnOf } from "../values.js";
 import { isTotalsWord } from "../words.js";
@@ -55,7 +55,7 @@ function totalsWordIn(rows: Rows, above: Rows): string | undefined {
   return isRepeated ? undefined : last[column];
 }
 
-export function tableOf(name: string, head: Head, runs: () => AsyncIterable<Run> | Iterable<Run>): Part {
+export function tableOf(name: string, head: Head, runs: () => AsyncIterable<Run> | Iterable<Run>): Table {
   const places = head.names.flatMap((each, place) => (each ? [place] : []));
 
   async function* batches(wanted: readonly Wanted[]): AsyncGenerator<Batch> {

@@ -4,7 +4,7 @@ import { decodeText, parseJson } from "../../base/json.js";
 import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 import { seekable } from "../bytes.js";
-import { inMib, unreadable } from "../part.js";
+import { inMib, unreadable } from "../table.js";
 import { textOf } from "../text.js";
 import { contentOf, type Member, membersOf } from "../zip.js";
 

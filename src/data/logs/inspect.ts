@@ -1,7 +1,7 @@
 /** Inspect's logs: a row for each sample and epoch, and a grade for each scorer. */
 import { isRecord } from "../../base/json.js";
 import { grouped, listed, quoted } from "../../base/wording.js";
-import { type Note, type Part, type PartReader, shown, unreadable } from "../part.js";
+import { type Note, shown, type Table, type TableReader, unreadable } from "../table.js";
 import { archiveOf, type InspectFile, jsonFileOf } from "./inspect-files.js";
 import {
   at,
@@ -150,7 +150,7 @@ function isSampledIn(header: unknown): boolean {
   return temperature !== 0 && at(header, "eval", "model_args", "do_sample") !== false;
 }
 
-async function openLog(name: string, file: InspectFile, note: Note): Promise<Part> {
+async function openLog(name: string, file: InspectFile, note: Note): Promise<Table> {
   const samples = new Samples(name);
   for await (const sample of file.samples()) samples.add(sample);
   const header = file.header();
@@ -191,7 +191,7 @@ async function openLog(name: string, file: InspectFile, note: Note): Promise<Par
   return partOf(samples, log, note);
 }
 
-export const openInspectArchive: PartReader = async (source, note) =>
+export const openInspectArchive: TableReader = async (source, note) =>
   openLog(source.name, await archiveOf(source), note);
 
-export const openInspectJson: PartReader = (source, note) => openLog(source.name, jsonFileOf(source), note);
+export const openInspectJson: TableReader = (source, note) => openLog(source.name, jsonFileOf(source), note);

@@ -5,7 +5,7 @@ import { readJson } from "../../base/json.js";
 import { fileSource, type Source } from "../../base/source.js";
 import { grouped, quoted } from "../../base/wording.js";
 import { linesOf } from "../json-lines.js";
-import { type Note, type PartReader, rowOf, unreadable } from "../part.js";
+import { type Note, rowOf, type TableReader, unreadable } from "../table.js";
 import { numberIn } from "../words.js";
 import {
   at,
@@ -148,7 +148,7 @@ function whyNoGrade(
   return `the harness's figure, ${figure}, is not the mean of its values`;
 }
 
-export const openHarnessLog: PartReader = async (source, note) => {
+export const openHarnessLog: TableReader = async (source, note) => {
   const name = basename(source.name);
   const [, task = name.replace(/^samples_|\.jsonl.*/g, ""), date] = FILE_NAME.exec(name) ?? [];
   const { gathered, isSampled } = await gather(source);

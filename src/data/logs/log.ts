@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { refuse } from "../../base/errors.js";
 import { isRecord } from "../../base/json.js";
 import { grouped, quoted } from "../../base/wording.js";
-import { BATCH_BYTES, BATCH_ROWS, type Note, type Part, shown, unreadable } from "../part.js";
+import { BATCH_BYTES, BATCH_ROWS, type Note, shown, type Table, unreadable } from "../table.js";
 import type { Batch, ColumnInfo, EvaluationLog, Wanted } from "../types.js";
 import { columnOf } from "../values.js";
 
@@ -106,7 +106,7 @@ export interface Log extends Omit<EvaluationLog, "grades"> {
   fields(): AsyncIterable<Fields>;
 }
 
-export function partOf(gathered: Gathered, { own, metrics, fieldPrefix, fields, ...log }: Log, note: Note): Part {
+export function partOf(gathered: Gathered, { own, metrics, fieldPrefix, fields, ...log }: Log, note: Note): Table {
   const file = quoted(gathered.name);
   const grades = metrics.filter(({ whyNoGrade }) => !whyNoGrade);
   const reasons = metrics.flatMap(({ name, whyNoGrade }) =>

@@ -1,7 +1,7 @@
 /** One array in the NPY format, as `numpy.lib.format` describes it. */
 import { isUtf8 } from "node:buffer";
 import { encodings } from "../../weights/encodings.js";
-import { unreadable } from "../part.js";
+import { unreadable } from "../table.js";
 import type { NumberArray } from "../types.js";
 import { widthOf } from "../values.js";
 import type { MemberReader } from "../zip.js";

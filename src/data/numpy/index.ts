@@ -12,11 +12,11 @@ import {
   MOST_HELD_BYTES,
   MOST_ROW_BYTES,
   type Note,
-  type PartReader,
   refuseLargeRow,
   rowOf,
+  type TableReader,
   unreadable,
-} from "../part.js";
+} from "../table.js";
 import type { Batch, Column, ColumnInfo, Wanted } from "../types.js";
 import { columnOf, widthOf } from "../values.js";
 import { type Member, MemberReader, membersOf } from "../zip.js";
@@ -130,7 +130,7 @@ async function* batchesOf(file: Source, all: Stored[], wanted: readonly Wanted[]
   }
 }
 
-export const openNpz: PartReader = async (source, note) => {
+export const openNpz: TableReader = async (source, note) => {
   const arrays = await arraysIn(await seekable(source), note);
   const columns = arrays.map(({ info }) => info);
   demandDistinct(

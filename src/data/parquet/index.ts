@@ -10,10 +10,10 @@ import {
   cellOf,
   demandDistinct,
   demandModestPacking,
-  type PartReader,
   rowOf,
+  type TableReader,
   unreadable,
-} from "../part.js";
+} from "../table.js";
 import type { Batch, ColumnInfo, Wanted } from "../types.js";
 import { columnOf, shapeOf, widthOf } from "../values.js";
 import { type Library, loadLibrary } from "./library.js";
@@ -122,7 +122,7 @@ async function columnsOf(source: Source): Promise<ColumnInfo[]> {
   return file.fields.map((field) => infoOf(file, field));
 }
 
-export const openParquet: PartReader = async (source) => {
+export const openParquet: TableReader = async (source) => {
   const columns = await columnsOf(source);
   demandDistinct(
     quoted(source.name),

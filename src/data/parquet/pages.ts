@@ -5,7 +5,7 @@ import { refuse } from "../../base/errors.js";
 import type { Source } from "../../base/source.js";
 import { quoted } from "../../base/wording.js";
 import { crcOf, demandCrc } from "../crc.js";
-import { inMib, MOST_HELD_BYTES, MOST_ROW_BYTES, refuseLargeRow } from "../part.js";
+import { inMib, MOST_HELD_BYTES, MOST_ROW_BYTES, refuseLargeRow } from "../table.js";
 import type { Library } from "./library.js";
 
 type Page = ReturnType<Library["readPage"]>;

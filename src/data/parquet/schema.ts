@@ -2,7 +2,7 @@
 import type { FileMetaData, SchemaTree } from "hyparquet";
 import * as t from "io-ts";
 import { parseJson } from "../../base/json.js";
-import { isIndexName } from "../part.js";
+import { isIndexName } from "../table.js";
 import type { ColumnInfo } from "../types.js";
 import type { Library } from "./library.js";
 
