@@ -2,9 +2,9 @@
 import { quoted } from "../../base/wording.js";
 import { EMPTY_TABLE, type TableReader, unreadable } from "../table.js";
 import { lineEndOf, textOf, WINDOW_LENGTH, windowsOf } from "../text.js";
-import { tableOf } from "./columns.js";
 import { commonest, HEAD_ROWS, headOf, headRowsOf, isNumeric, type Row } from "./head.js";
 import { RowParser, runsOf } from "./rows.js";
+import { tableOf } from "./table.js";
 
 const MOST_HEAD_LENGTH = 2 ** 21;
 const SAMPLE = { length: 2 ** 16, leastLines: 12 };
