@@ -10,7 +10,7 @@ from . import _display
 if TYPE_CHECKING:
     import pandas
 
-COLUMNS = ["metric", "class", "grade", "versus", "by", "group", "rows"]
+SETTINGS = ["metric", "class", "grade", "versus", "by"]
 FIGURES = ["estimate", "lower", "upper", "at_least", "at_most"]
 
 
@@ -51,7 +51,7 @@ class Result:
             rows.append({**about, "at_least": result.get("atLeast"), "at_most": result.get("atMost")})
             for group in result.get("groups") or []:
                 rows.append({**about, **group, "group": tuple(group["group"]), "status": None})
-        frame = pandas.DataFrame(rows, columns=["name", *COLUMNS, *FIGURES, "status"])
+        frame = pandas.DataFrame(rows, columns=["name", "group", *FIGURES, "status", "rows", *SETTINGS])
         frame["rows"] = pandas.to_numeric(frame["rows"]).astype("Int64")
         return frame.astype(dict.fromkeys(FIGURES, "float64")).fillna({"lower": -float("inf"), "upper": float("inf")})
 
