@@ -1,18 +1,20 @@
 # Copy this to .github/workflows/ in your model's repository. It needs:
 #   - the variables TAMECERT_REPOSITORY (OWNER/NAME of your copy of tamecert) and TAMECERT_COMMIT (the commit to use);
 #   - the secret TAMECERT_KEY, holding the text of release.key;
-#   - release.pub, model.onnx and test.csv in the repository. The rows must have played no part in making the model.
-name: Certify the model
+#   - release.pub, plan.json, model.onnx and test.csv in the repository. The rows must have played no part in making the
+#     model, and the plan must have been written before they were scored. If it compares with the model in use, add
+#     `--champion PATH` to the steps that certify and verify.
+name: Certify the model, and release it
 
 on:
-  release:
-    types: [published]
+  push:
+    tags: ["v*"]
 
 permissions:
   contents: write
 
 jobs:
-  certify:
+  release:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
@@ -28,21 +30,26 @@ jobs:
           node-version: 22
       - name: Build tamecert
         working-directory: .tamecert
-        run: npm ci && npm run build
-      - name: Certify, without the key
-        run: node .tamecert/dist/tamecert.mjs certify model.onnx --test test.csv --unsigned
+        run: npm ci
+      - name: Certify without the key, and stop unless every goal is met
+        run: node .tamecert/dist/tamecert.mjs certify model.onnx --test test.csv --plan plan.json --unsigned
       - name: Sign, without reading the model
         env:
           TAMECERT_KEY: ${{ secrets.TAMECERT_KEY }}
         run: node .tamecert/dist/tamecert.mjs sign model.onnx.tamecert.json
-      - name: Verify as an auditor would, and stop unless at most 15% error is guaranteed
+      - name: Verify as an auditor would
         run: >-
           node .tamecert/dist/tamecert-check.mjs model.onnx.tamecert.json --key release.pub
-          --model model.onnx --test test.csv --max-loss 0.15
-      - name: Attach the certificate and its report
+          --model model.onnx --test test.csv --plan plan.json
+      - name: Write the report
+        run: >-
+          node .tamecert/dist/tamecert.mjs explain model.onnx.tamecert.json --key release.pub
+          --model model.onnx --test test.csv --plan plan.json --out model.tamecert.html
+      - name: Attach the files to a draft, and only then publish it
         env:
           GH_TOKEN: ${{ github.token }}
-          TAG: ${{ github.event.release.tag_name }}
+          TAG: ${{ github.ref_name }}
         run: |
-          node .tamecert/dist/tamecert.mjs explain model.onnx.tamecert.json --format html --out model.tamecert.html
-          gh release upload "$TAG" model.onnx.tamecert.json model.tamecert.html
+          gh release create "$TAG" --draft --verify-tag --generate-notes \
+            model.onnx plan.json model.onnx.tamecert.json model.tamecert.html
+          gh release edit "$TAG" --draft=false

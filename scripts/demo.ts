@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { csvOf, loans, modelOf } from "./demo/synthetic.js";
+import { csvOf, fit, loans, modelOf, scoresOf } from "./demo/synthetic.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const folder = resolve("demo");
@@ -37,13 +37,18 @@ const PLAN = `{
 
 mkdirSync(folder, { recursive: true });
 const training = loans(5000, 20240229);
+const testing = loans(4000, 19700101);
+const weights = fit(training);
 // The model in use was fitted before late payments were on file.
 const earlier = training.map((loan) => ({ ...loan, features: loan.features.with(2, 0) }));
 writeFileSync(join(folder, "plan.json"), PLAN);
 writeFileSync(join(folder, "train.csv"), csvOf(training, "old"));
-writeFileSync(join(folder, "test.csv"), csvOf(loans(4000, 19700101), "new"));
-writeFileSync(join(folder, "model.onnx"), modelOf(training));
-writeFileSync(join(folder, "champion.onnx"), modelOf(earlier));
+writeFileSync(join(folder, "test.csv"), csvOf(testing, "new"));
+writeFileSync(join(folder, "model.onnx"), modelOf(weights));
+writeFileSync(join(folder, "champion.onnx"), modelOf(fit(earlier)));
+// The manual's later pages use these two.
+writeFileSync(join(folder, "untrained.onnx"), modelOf(weights.map(() => 0)));
+writeFileSync(join(folder, "scores.csv"), scoresOf(weights, testing, "new"));
 console.log(
   "Fitted two logistic regressions to 5,000 synthetic loans: the model in use, and a new one. Made 4,000 more to test them on.",
 );

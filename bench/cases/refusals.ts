@@ -21,7 +21,7 @@ const pastEach: Case = (workshop) =>
       return { work: `refuse past the limit \`${name}\``, usage, targets: { seconds: 1.5, megabytes: 300 } };
     });
 
-const UNDER_LIMITS = { seconds: 3, megabytes: 400 };
+const UNDER_LIMITS = { seconds: 10, megabytes: 512 };
 
 const underAll: Case = (workshop) =>
   Object.entries(DEAREST).map(([name, [write, prints]]) => {

@@ -40,14 +40,20 @@ export const csvOf = (rows: readonly Loan[], prefix: string): string =>
     .map((row) => `${row.join(",")}\n`)
     .join("");
 
+const riskOf = (weights: readonly number[], features: readonly number[]): number =>
+  1 / (1 + Math.exp(-[...features, 1].reduce((sum, value, at) => sum + value * weights[at]!, 0)));
+
+export const scoresOf = (weights: readonly number[], rows: readonly Loan[], prefix: string): string =>
+  `loan_id,score\n${rows.map(({ features }, row) => `${prefix}-${row + 1},${riskOf(weights, features).toFixed(7)}\n`).join("")}`;
+
 /** By gradient descent. The last number is the bias. */
-function fit(rows: readonly Loan[]): number[] {
+export function fit(rows: readonly Loan[]): number[] {
   let weights = new Array<number>(FEATURES.length + 1).fill(0);
   for (let step = 0; step < 200; step++) {
     const next = [...weights];
     for (const { features, defaulted } of rows) {
       const x = [...features, 1];
-      const error = 1 / (1 + Math.exp(-x.reduce((sum, value, at) => sum + value * weights[at]!, 0))) - defaulted;
+      const error = riskOf(weights, features) - defaulted;
       for (const [at, value] of x.entries()) next[at]! -= (2 * error * value) / rows.length;
     }
     weights = next;
@@ -69,8 +75,7 @@ function message(...fields: Field[]): Uint8Array {
 
 const FLOAT = 1;
 
-export function modelOf(rows: readonly Loan[]): Uint8Array {
-  const weights = fit(rows);
+export function modelOf(weights: readonly number[]): Uint8Array {
   const stored = (name: string, values: number[]): Field => [
     5,
     message([1, values.length], [1, 1], [2, FLOAT], [8, name], [9, new Uint8Array(Float32Array.from(values).buffer)]),
