@@ -16,7 +16,11 @@ interface Words {
 function split(argv: readonly string[], isAudit: boolean): Words {
   const known = optionNames(isAudit).map((name) => OPTIONS[name]);
   const valued = known.flatMap(({ flag, placeholder }) => (placeholder ? [flag.slice(2)] : []));
-  const switches = [...known.flatMap(({ flag, placeholder }) => (placeholder ? [] : [flag.slice(2)])), "json"];
+  const switches = [
+    ...known.flatMap(({ flag, placeholder }) => (placeholder ? [] : [flag.slice(2)])),
+    "details",
+    "json",
+  ];
   const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
   const { tokens } = parseArgs({ args: [...argv], options, strict: false, tokens: true });
   const words: Words = { flags: new Map(), loose: [] };

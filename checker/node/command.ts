@@ -26,14 +26,16 @@ async function decide(argv: readonly string[], { localise, audit }: Command): Pr
   return examine(certificate, options, { audit: audit && ((passed) => audit(passed, options)) });
 }
 
-function print(outcome: Passed | Refused, asJson: boolean): void {
+function print(outcome: Passed | Refused, asJson: boolean, details: boolean): void {
   if (outcome.ok) {
-    const { summary, audited } = outcome;
+    const { summary, audited, demanded } = outcome;
     console.log(
-      asJson ? printableJson({ ...summary, ...audited?.fields }) : describeValid(summary, audited?.notes ?? []),
+      asJson
+        ? printableJson({ ...summary, ...audited?.fields })
+        : describeValid(summary, audited?.notes ?? [], { demanded, details }),
     );
   } else if (asJson) console.log(printableJson(worded(outcome, asFlag)));
-  else if (exitStatus(outcome) === 1) console.log(describeRejection(outcome));
+  else if (exitStatus(outcome) === 1) console.log(describeRejection(outcome, { details }));
   else console.error(describeFailure(outcome, asFlag));
 }
 
@@ -44,6 +46,6 @@ export async function runCheck(argv: string[], command: Command = { name: "tamec
     return 0;
   }
   const outcome = await decide(argv, command).catch(rejectedBy);
-  print(outcome, argv.includes("--json"));
+  print(outcome, argv.includes("--json"), argv.includes("--details"));
   return outcome.ok ? 0 : exitStatus(outcome);
 }

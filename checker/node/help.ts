@@ -4,6 +4,7 @@ const flagsOf = (isAudit: boolean): (readonly [synopsis: string, help: string])[
   ...optionNames(isAudit)
     .map((name) => OPTIONS[name])
     .map(({ flag, placeholder = "", help }) => [`${flag} ${placeholder}`, help] as const),
+  ["--details", "also print every subgroup, and all of the proof and capacity"],
   ["--json", "print one JSON object, whatever the outcome"],
   ["-h, --help", "print this"],
 ];

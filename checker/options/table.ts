@@ -53,7 +53,11 @@ const POLICY = {
   /** Reject unless the guarantee from the test set, or where there is none from the training set, is at most this. */
   maxLoss: declare(DECIMAL, "--max-loss X", "reject unless the guaranteed loss is at most X, such as 0.15"),
   /** Reject unless every part, by each column in `by`, has a guarantee of at most this. */
-  maxPartLoss: declare(DECIMAL, "--max-part-loss X", "the same for every part of the test set, by each --by column"),
+  maxPartLoss: declare(
+    DECIMAL,
+    "--max-part-loss X",
+    "the same for every subgroup of the test set, by each --by column",
+  ),
   /** The columns for `maxPartLoss`. */
   by: declare(STRINGS, "--by COLUMN", "a column for --max-part-loss; repeatable"),
   /** Reject a certificate for another task. */
@@ -134,6 +138,10 @@ export const OPTIONS: Readonly<Record<OptionName, Option<unknown>>> = { ...POLIC
 /** The options that a check takes, or an audit. */
 export const optionNames = (isAudit: boolean): OptionName[] =>
   (Object.keys(OPTIONS) as OptionName[]).filter((name) => isAudit || !(name in RUNTIME));
+
+/** Flags that change only what is printed. */
+export const DETAILS: Mention = { option: "details", flag: "--details" };
+export const AS_JSON: Mention = { option: "json", flag: "--json" };
 
 /** An option in a message, perhaps with the value to give it. */
 export const option = (name: OptionName, value?: OptionValue): Mention => ({

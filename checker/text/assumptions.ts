@@ -1,5 +1,6 @@
 /** What a certificate assumes and doesn't prove. */
 import { plural } from "../base/numbers.js";
+import { isolated } from "../base/printable.js";
 import type { Condition } from "../kernel/analysis.js";
 import { CONDITION_MEANINGS } from "../verdict/conditions.js";
 import type { Summary } from "../verdict/types.js";
@@ -10,10 +11,13 @@ export function evidenceAssumptions({ test, train }: Pick<Summary, "test" | "tra
   if (!test && !train) return [];
   const draws = test?.units ? "units" : "rows";
   const source = test?.log ? "the benchmark's own source" : "where the model will be used";
-  const choices = test?.results ? "the plan and its goals" : "the parts";
+  const choices = test?.results ? "the plan and its goals" : "the subgroups";
+  const fixed = test?.log
+    ? "The prompts, the grading, the confidence"
+    : "The reading (the columns' names, order and coding), the output that was judged, the threshold, the label, task, loss and confidence";
   return [
     `The ${draws} are independent draws from ${source}.`,
-    `The reading (the columns' names, order and coding), the output that was judged, the threshold, the label, task, loss and confidence, and ${choices} were all fixed before the rows were seen.`,
+    `${fixed}, and ${choices} were all fixed before the rows were seen.`,
     ...(test ? ["The test set played no part in making the model."] : []),
     ...(test?.results?.length ? ["The intervals hold one at a time, and not all together."] : []),
   ];
@@ -53,7 +57,7 @@ export const conditionsByKind = ({ conditions }: Summary): { kind: string; meani
     .filter(({ found }) => found.length > 0);
 
 export function conditionsSection(summary: Summary): Section {
-  const show = ({ at, detail }: Condition): string => `- ${clipped(at)}: ${clipped(detail)}`;
+  const show = ({ at, detail }: Condition): string => `- ${isolated(clipped(at))}: ${isolated(clipped(detail))}`;
   const byKind = conditionsByKind(summary).map(
     ({ kind, meaning, found }): Row => [
       kind,

@@ -1,13 +1,16 @@
 /** The questions that an auditor can ask, and which of them were. */
 import type { Spelling } from "../base/phrase.js";
 import { type OptionName, option } from "../options/table.js";
-import type { Summary } from "../verdict/types.js";
+import type { Demanded, Summary } from "../verdict/types.js";
+import { goalsIn } from "./results.js";
 import type { Row, Section } from "./rows.js";
 
 const row = (done: boolean | undefined, question: string, otherwise: string): Row =>
   done ? ["yes", question] : ["NOT CHECKED", `${question} ${otherwise}`];
 
-export function checkedSection(summary: Summary, spelling: Spelling): Section {
+export const pinsPlan = (demanded: readonly Demanded[]): boolean => demanded.some(({ option }) => option === "plan");
+
+function checkedSection(summary: Summary, demanded: readonly Demanded[], spelling: Spelling): Section {
   const { checked, keyid, train } = summary;
   const needs = (what: string, ...names: OptionName[]): string =>
     `That needs ${what} (${names.map((name) => spelling(option(name))).join(", ")}).`;
@@ -44,6 +47,10 @@ export function checkedSection(summary: Summary, spelling: Spelling): Section {
       ),
     );
   }
+  if (goalsIn(summary.test?.results).length > 0) {
+    const otherwise = `The goals are the signer's own choice. ${needs("your copy", "plan")}`;
+    rows.push(row(pinsPlan(demanded), "Is it for your plan?", otherwise));
+  }
   const champion = summary.test?.champion;
   if (champion) rows.push(row(champion.checked.files, "Is it about this champion?", needs("the champion", "champion")));
   if (train?.describedBits) {
@@ -56,4 +63,10 @@ export function checkedSection(summary: Summary, spelling: Spelling): Section {
     );
   }
   return { title: "What was checked", rows };
+}
+
+/** What was checked, and then each demand that the verifier made and the certificate met. */
+export function checkedSections(summary: Summary, demanded: readonly Demanded[], spelling: Spelling): Section[] {
+  const rows = demanded.map(({ option: name, met }): Row => ["passed", `${met} (${spelling(option(name))})`]);
+  return [checkedSection(summary, demanded, spelling), ...(rows.length > 0 ? [{ title: "Your demands", rows }] : [])];
 }

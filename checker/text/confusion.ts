@@ -1,6 +1,6 @@
 /** Which classes were taken for which. */
 import { showCount } from "../base/numbers.js";
-import { printable } from "../base/printable.js";
+import { isolated, printable } from "../base/printable.js";
 import type { SampleSummary } from "../verdict/types.js";
 import { quoted, type Row, type Section } from "./rows.js";
 
@@ -25,17 +25,20 @@ function mistakes({ classes, counts }: Confusion): Row[] {
     ]);
 }
 
-function matrix({ classes, counts }: Confusion): string[][] {
-  const names = classes.map((name) =>
-    printable(name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 3)}...` : name),
-  );
-  const isNumbered = names.join("").length > WIDEST_HEADING;
-  const columns = isNumbered ? names.map((_, index) => `(${index + 1})`) : names;
+/** A name is never cut to fit, since two might then look the same. Long ones are numbered, and listed above. */
+function matrix({ classes, counts }: Confusion): { key: Row[]; table: string[][] } {
+  const numbers = classes.map((_, index) => `(${index + 1})`);
+  const isListed = classes.some((name) => printable(name).length > LONGEST_NAME);
+  const names = isListed ? numbers : classes.map((name) => isolated(printable(name)));
+  const isNumbered = !isListed && names.join("").length > WIDEST_HEADING;
   const rows = counts.map((row, truth) => [
-    isNumbered ? `${columns[truth]} ${names[truth]}` : names[truth]!,
+    isNumbered ? `${numbers[truth]} ${names[truth]}` : names[truth]!,
     ...row.map(showCount),
   ]);
-  return [["", ...columns], ...rows];
+  return {
+    key: isListed ? classes.map((name, index) => [numbers[index]!, quoted(name)]) : [],
+    table: [["", ...(isNumbered ? numbers : names)], ...rows],
+  };
 }
 
 export function confusionSections({ confusion }: Pick<SampleSummary, "confusion">, set: string): Section[] {
@@ -44,6 +47,7 @@ export function confusionSections({ confusion }: Pick<SampleSummary, "confusion"
     const rows = mistakes(confusion);
     return rows.length === 0 ? [] : [{ title: `The commonest mistakes on the ${set} set`, rows }];
   }
-  const key: Row = ["", "A row for each true label, and a column for each of the model's answers."];
-  return [{ title: `Confusion matrix of the ${set} set`, rows: [key], table: matrix(confusion) }];
+  const { key, table } = matrix(confusion);
+  const rows: Row[] = [["", "A row for each true label, and a column for each of the model's answers."], ...key];
+  return [{ title: `Confusion matrix of the ${set} set`, rows, table }];
 }

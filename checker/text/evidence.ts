@@ -1,15 +1,13 @@
 /** What a verdict says of measurements on data. */
 import { plural, showCount } from "../base/numbers.js";
-import type { PartSummary, SampleSummary, ScoreSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
+import type { SampleSummary, ScoreSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
 import { confusionSections } from "./confusion.js";
-import { gatedTraining } from "./lead.js";
+import { gatedTraining, lossParagraphs } from "./lead.js";
 import { dataName, hasLoss, type Judged, measured, showBound, showLoss } from "./loss.js";
 import { runSection } from "./reading.js";
-import { resultsSections } from "./results.js";
-import { clipped, quoted, type Row, type Section } from "./rows.js";
-
-/** Past this many, only the parts with the weakest guarantees are shown. */
-const PARTS_SHOWN = 24;
+import { goalsIn, resultsSections } from "./results.js";
+import { clipped, folded, quoted, type Row, type Section } from "./rows.js";
+import { hiddenNote, partName, shownParts } from "./subgroups.js";
 
 interface Drawing {
   legend: Section["legend"];
@@ -65,23 +63,29 @@ function drawn(judged: Judged, { baseline }: SampleSummary, all: readonly ScoreS
   };
 }
 
-export const partName = ({ by, value }: PartSummary): string =>
-  value === null ? `${clipped(by)}, the small groups together` : `${clipped(by)} = ${quoted(value)}`;
-
-function partsSection(judged: Judged, { parts }: TestSummary, { legend, row }: Drawing): Section[] {
-  if (parts.length === 0) return [];
-  const shown = parts.length <= PARTS_SHOWN ? parts : parts.toSorted((a, b) => b.bound - a.bound).slice(0, PARTS_SHOWN);
-  const rows = shown.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`));
-  const more: Row[] =
-    shown === parts
-      ? []
-      : [["", `The other ${plural(parts.length - shown.length, "part")} have guarantees no weaker.`]];
-  return [{ title: "Parts of the test set, whose guarantees all hold together", rows: [...rows, ...more], legend }];
+/** One for each column, so that a column of many values can't crowd out another. */
+function partsSections(judged: Judged, test: TestSummary, { legend, row }: Drawing): Section[] {
+  const shown = shownParts(judged, test);
+  const what = judged.loss === "zero-one" ? "Error" : "Capped loss";
+  return [...new Set(test.parts.map(({ by }) => by))].map((column) => {
+    const parts = shown.filter(({ by }) => by === column);
+    const hidden = parts.reduce((rest, { examples }) => rest - BigInt(examples), BigInt(test.examples));
+    const { open, fold } = folded(parts.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`)));
+    const note: Row[] = hidden > 0n ? [["", hiddenNote(hidden)]] : [];
+    return {
+      title: `${what} in the subgroups by ${quoted(column)}, worst first. These guarantees all hold together`,
+      rows: [...note, ...open],
+      fold,
+      ...(parts.length > 0 && { legend }),
+    };
+  });
 }
 
 function testRows(judged: Judged, test: TestSummary): Row[] {
   const { overlap = "0", tries, log } = test;
   const rows = sampleRows(test, hasLoss(test) ? measured(judged, test) : plural(test.examples, "row"));
+  if (hasLoss(test) && judged.scale !== undefined)
+    rows.push(["Loss", `${clipped(judged.loss!)}, and capped: it reaches 1 at an error of ${judged.scale}`]);
   if (log) {
     const sampled = log.sampled ? ". Its answers were sampled, so another run gives other grades" : "";
     rows.push(["Log", `of the task ${quoted(log.task)}, from ${log.tool}${sampled}`]);
@@ -97,13 +101,19 @@ function testRows(judged: Judged, test: TestSummary): Row[] {
   return rows;
 }
 
-export function testSections(judged: Judged & Pick<Summary, "plan">, test: TestSummary): Section[] {
+export function testSections(judged: Judged, test: TestSummary): Section[] {
   const rows = testRows(judged, test);
   const results = resultsSections(judged, test);
   if (!hasLoss(test)) return [...results, { title: "Test set", rows }];
-  const drawing = drawn(judged, test, [test, ...test.parts]);
-  const whole = { title: "Test set", rows: [...rows, drawing.row(test, "the whole set")], legend: drawing.legend };
-  return [...results, whole, ...partsSection(judged, test, drawing), ...confusionSections(test, "test")];
+  const drawing = drawn(judged, test, [test, ...shownParts(judged, test)]);
+  // With no goals, the opening has said this.
+  const guarantee = goalsIn(test.results).length > 0 ? lossParagraphs(judged, test).map((text): Row => ["", text]) : [];
+  const whole = {
+    title: "Test set",
+    rows: [...guarantee, ...rows, drawing.row(test, "the whole set")],
+    legend: drawing.legend,
+  };
+  return [...results, whole, ...partsSections(judged, test, drawing), ...confusionSections(test, "test")];
 }
 
 function trainingSection(summary: Summary, train: TrainSummary): Section {
@@ -123,7 +133,7 @@ function trainingSection(summary: Summary, train: TrainSummary): Section {
   if (routes.stored !== null)
     rows.push([
       "As stored",
-      `${route(routes.stored)}: this trusts the signer's count of parameters, and that all else was fixed beforehand`,
+      `${route(routes.stored)}: this trusts the signer's count of parameters (${summary.parameters && showCount(summary.parameters)}), and that all else was fixed beforehand`,
     ]);
   if (routes.real !== null)
     rows.push([

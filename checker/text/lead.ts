@@ -4,13 +4,15 @@ import type { Spelling } from "../base/phrase.js";
 import { option } from "../options/table.js";
 import { leaksIn } from "../verdict/leaks.js";
 import type { ProvedSummary, SampleSummary, Summary, TestSummary, TrainSummary } from "../verdict/types.js";
-import { nameOf, resultName, showEstimate, showInterval } from "../verdict/wording.js";
+import { resultName, showEstimate, showInterval } from "../verdict/wording.js";
 import { capacityLead } from "./capacity-lead.js";
+import { rareClasses } from "./classes.js";
 import { dataName, hasLoss, type Judged, showBound, showError, showLoss, type TestWithLoss } from "./loss.js";
 import { cautionsOf, type Run } from "./reading.js";
-import { goalsIn, goalsSection, worstSubgroup } from "./results.js";
-import { clipped, inWords, type Section } from "./rows.js";
-import { showAtMost, showConfidence, showShare, showShareBound } from "./shares.js";
+import { goalsSection } from "./results.js";
+import { clipped, type Section } from "./rows.js";
+import { showAtMost, showConfidence } from "./shares.js";
+import { worstSubgroup } from "./subgroups.js";
 
 export interface Lead {
   /** What voids a guarantee. It comes before all else. */
@@ -18,7 +20,7 @@ export interface Lead {
   /** Its title says how many are met. */
   goals?: Section;
   paragraphs: string[];
-  /** Set if nothing in it is of use. */
+  /** Set if nothing in it is of use. Goals are judged by their own status. */
   vacuous: boolean;
 }
 
@@ -63,57 +65,35 @@ const VACUOUS = "is vacuous: it is no better than a constant answer";
 const didNoBetter = ({ loss }: Judged): string =>
   `The model itself did no better on these examples${loss === "zero-one" ? "" : ", at this scale"}.`;
 
-/** Below this share of the rows outside the commonest class, an error rate mostly tells of that class. */
-const RARE = 0.1;
-const MOST_CLASSES_NAMED = 6;
-
-/** Each class's error where some are rare, and whether the model tells them apart at all, as no constant answer does. */
-function rareClasses({
-  confusion,
-  baseline,
-  parts,
-  label,
-}: TestWithLoss): { text: string; isUseful: boolean } | undefined {
-  if (!confusion || baseline >= RARE) return undefined;
-  const classes = confusion.counts
-    .map((row, place) => {
-      const rows = row.reduce((sum, count) => sum + Number(count), 0);
-      return { name: confusion.classes[place]!, rows, error: 1 - Number(row[place]) / rows };
-    })
-    .filter(({ rows }) => rows > 0);
-  if (classes.length < 2) return undefined;
-  const named = classes.toSorted((a, b) => b.error - a.error).slice(0, MOST_CLASSES_NAMED);
-  const errors = named.map(({ name, rows, error }) => {
-    const part = parts.find(({ by, value, units }) => by === label && value === name && !units);
-    const bound = part ? ` (guaranteed: at most ${showShareBound(part.bound)})` : "";
-    return `${showShare(error)} of the ${plural(rows, "row")} of class ${nameOf(name)}${bound}`;
-  });
-  const text = `Nearly all rows are of one class, so judge this model by each class's error. It was wrong on ${inWords(errors)}.`;
-  // A constant answer's recalls sum to 1.
-  return { text, isUseful: classes.reduce((sum, { error }) => sum + 1 - error, 0) > 1.05 };
+/** With no scale stated, errors are capped at 1, which says nothing of a model whose errors are larger. */
+function unscaled({ plan }: Judged, { residuals }: SampleSummary): string | undefined {
+  if (!plan || plan.scale !== undefined || !residuals || residuals.over === "0") return undefined;
+  return `No scale was stated, so the loss counts any error above 1 as 1. ${showCount(residuals.over)} of these rows had one, so it bounds neither MAE nor RMSE. For their confidence intervals, state a scale above any error that you expect.`;
 }
 
-function lossLead(judged: Judged, test: TestWithLoss): { paragraphs: string[]; vacuous: boolean } {
-  const rare = rareClasses(test);
+const MISSES_THE_REST =
+  "That answer finds none of the other classes' rows, so the overall error rate can't tell the two apart.";
+
+function lossLead(judged: Judged, test: TestWithLoss): { text: string; vacuous: boolean } {
+  const noScale = unscaled(judged, test);
+  if (noScale) return { text: noScale, vacuous: test.results!.every(({ upper }) => upper === null) };
   const guarantee = `With ${promise(judged, test)} ${baseline(judged, test)}.`;
-  const leading = rare ? [rare.text] : [];
-  if (!test.vacuous) return { paragraphs: [...leading, guarantee], vacuous: false };
-  if (rare?.isUseful) {
-    const text = `${guarantee} That answer finds none of the rare rows, so the overall error rate can't tell the two apart.`;
-    return { paragraphs: [...leading, text], vacuous: false };
-  }
+  if (!test.vacuous) return { text: guarantee, vacuous: false };
+  if (rareClasses(test)?.isUseful) return { text: `${guarantee} ${MISSES_THE_REST}`, vacuous: false };
   const help = test.loss < test.baseline ? "More test examples would tighten it." : didNoBetter(judged);
-  return {
-    paragraphs: [...leading, `The guarantee from the test set ${VACUOUS}. ${guarantee} ${help}`],
-    vacuous: true,
-  };
+  return { text: `The guarantee from the test set ${VACUOUS}. ${guarantee} ${help}`, vacuous: true };
+}
+
+/** The guarantee on the loss, after each class's error where that says more. */
+export function lossParagraphs(judged: Judged, test: TestWithLoss): string[] {
+  const rare = rareClasses(test);
+  return [...(rare ? [rare.text] : []), lossLead(judged, test).text];
 }
 
 /** Where the rows have no loss and the plan no goals, the first result stands for the rest. */
 function firstResult({ delta }: Judged, test: TestSummary): string[] {
   const [first] = test.results ?? [];
   if (!first) return ["The rows have no loss and no results, so nothing is guaranteed."];
-  if (goalsIn(test.results).length > 0) return [];
   const interval = `${showConfidence(delta)} confidence interval: ${showInterval(first, first)}`;
   return [`On ${dataName(test)}, the ${resultName(first)} is ${showEstimate(first, first)} (${interval}).`];
 }
@@ -122,16 +102,14 @@ const BENCHMARK =
   "These are grades on a benchmark, which is no sample of real use, and which the model may have seen in training.";
 
 export function testLead(judged: Judged, test: TestSummary): Omit<Lead, "alarms"> {
-  const goals = goalsSection(test.results);
-  const onLoss = hasLoss(test)
-    ? lossLead(judged, test)
-    : { paragraphs: firstResult(judged, test), vacuous: !test.results?.length };
-  const subgroup = worstSubgroup(test);
-  const figures = [...measuredErrors(test), ...onLoss.paragraphs];
+  const goals = goalsSection(judged, test);
+  const subgroup = worstSubgroup(judged, test);
+  const benchmark = test.log ? [BENCHMARK] : [];
+  if (goals) return { goals, paragraphs: [...subgroup, ...measuredErrors(test), ...benchmark], vacuous: false };
+  const figures = hasLoss(test) ? lossParagraphs(judged, test) : firstResult(judged, test);
   return {
-    goals,
-    paragraphs: [...(goals ? [...subgroup, ...figures] : [...figures, ...subgroup]), ...(test.log ? [BENCHMARK] : [])],
-    vacuous: goals ? goalsIn(test.results).every(({ status }) => status !== "met") : onLoss.vacuous,
+    paragraphs: [...measuredErrors(test), ...figures, ...subgroup, ...benchmark],
+    vacuous: hasLoss(test) ? lossLead(judged, test).vacuous : !test.results?.length,
   };
 }
 
@@ -143,6 +121,8 @@ export function gatedTraining(train: TrainSummary): TrainSummary {
 
 function trainingLead(summary: Summary, stated: TrainSummary, spelling: Spelling): string {
   const train = gatedTraining(stated);
+  const noScale = unscaled(summary, train);
+  if (noScale) return summary.test ? "With no scale, the training data bounds neither MAE nor RMSE." : noScale;
   if (!train.vacuous)
     return `From its training data alone, and with ${promise(summary, train)} ${baseline(summary, train)}.`;
   const isUnchecked = train.describedBits !== null && !summary.checked.description;
@@ -152,7 +132,8 @@ function trainingLead(summary: Summary, stated: TrainSummary, spelling: Spelling
     return `The training data gives no guarantee that was checked. Its description of the files may give one, and checking that needs ${files.join(" and ")}.${stored}`;
   }
   const bound = `The guarantee from the training data ${VACUOUS}. It allows ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of ${showBound(summary, train.bound)}. ${baseline(summary, train)}.${stored}`;
-  if (train.loss >= train.baseline) return `${bound} ${didNoBetter(summary)}`;
+  if (train.loss >= train.baseline)
+    return `${bound} ${rareClasses(train)?.isUseful ? MISSES_THE_REST : didNoBetter(summary)}`;
   const help = `A test set may give a useful one, and so might more examples or a smaller model: fewer trees, or for a network ${train.reference.length > 0 ? "" : "a reference and "}\`tamecert compress\`.`;
   return summary.test ? bound : `${bound} ${help}`;
 }
@@ -206,12 +187,14 @@ export function openingOf(summary: Summary, spelling: Spelling): Lead {
   return { alarms: [], paragraphs: [text, ...attested], vacuous };
 }
 
-/** The opening as paragraphs alone, for a page that has no room there for a table. */
-export function leadOf(summary: Summary, spelling: Spelling): { paragraphs: string[]; vacuous: boolean } {
-  const { alarms, goals, paragraphs, vacuous } = openingOf(summary, spelling);
-  const lines = goals?.list?.lines.map(
-    ([status, goal, estimate, interval, remarks]) =>
-      `${status![0]!.toUpperCase()}${status!.slice(1)}: ${goal}: ${estimate} ${interval}${remarks && `, ${remarks}`}.`,
+/** The opening as sentences alone, for an export. */
+export function leadSentences(summary: Summary, spelling: Spelling): string[] {
+  const { alarms, goals, paragraphs } = openingOf(summary, spelling);
+  if (!goals) return [...alarms, ...paragraphs];
+  const lines = goals.results!.blocks.map(
+    ({ status, name, estimate, interval, remark }) =>
+      `Goal ${status}: ${name}: ${estimate} ${interval}${remark && `, ${remark}`}.`,
   );
-  return { paragraphs: [...alarms, ...(goals ? [goals.title, ...lines!] : []), ...paragraphs], vacuous };
+  const onLoss = hasLoss(summary.test) ? lossParagraphs(summary, summary.test) : [];
+  return [...alarms, goals.title, ...lines, ...goals.rows.map(([, text]) => text), ...paragraphs, ...onLoss];
 }

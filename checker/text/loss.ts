@@ -1,10 +1,11 @@
 /** The words for a loss, and for the rows that it was measured on. */
 import { plural, showCount } from "../base/numbers.js";
+import { quoted } from "../base/printable.js";
 import type { SampleSummary, ScoreSummary, Summary, TestSummary } from "../verdict/types.js";
 import { showAtMost, showShare, showShareBound } from "./shares.js";
 
 /** What it takes to word a loss. */
-export type Judged = Pick<Summary, "loss" | "scale" | "delta">;
+export type Judged = Pick<Summary, "loss" | "scale" | "delta" | "plan">;
 
 export type TestWithLoss = TestSummary & SampleSummary;
 export const hasLoss = (test: TestSummary | undefined): test is TestWithLoss => typeof test?.bound === "number";
@@ -18,7 +19,7 @@ export const showBound = ({ loss }: Judged, value: number): string =>
 export function dataName({ data }: { data: readonly { name: string }[] }): string {
   if (data.length !== 1) return data.length === 0 ? "the data" : `its ${plural(data.length, "data file")}`;
   const { name } = data[0]!;
-  return /^[\p{L}\p{N}_.+=/-]{1,80}$/u.test(name) ? `"${name}"` : "its data file";
+  return /^[\p{L}\p{M}\p{N}_.+=/-]{1,80}$/u.test(name) ? quoted(name) : "its data file";
 }
 
 export function measured(judged: Judged, { examples, errors, units, loss }: ScoreSummary): string {

@@ -49,8 +49,11 @@ function showSetting(value: NonNullable<Reading[keyof Reading]>): string {
 function championRows({ files, answer, predictions }: ChampionSummary): Row[] {
   const names = files.length > 0 ? [some(files, ({ name }) => quoted(name)).join(", ")] : [];
   const scores = predictions ? [`its scores were computed elsewhere, and read from ${dataName(predictions)}`] : [];
-  return [["Champion", [...names, `answer: ${answerText(answer)}`, ...scores].join("\n")]];
+  const read = answer.from === "grades" ? [] : [`answer: ${answerText(answer)}`];
+  return [["Champion", [...names, ...read, ...scores].join("\n")]];
 }
+
+const BY_DEFAULT = ", so the columns were read as the model names or orders them";
 
 export function runSection({ output, runtime, reading = {}, answer, renamed = [], plan, test }: Run): Section {
   const given = Object.entries(reading).flatMap(([name, value]) =>
@@ -66,7 +69,7 @@ export function runSection({ output, runtime, reading = {}, answer, renamed = []
       runtime ? clipped(`${runtime.name} ${runtime.version}`.trim()) : "none: the scores were computed elsewhere",
     ],
     ["Answer", answerText(answer ?? { from: "scores", output })],
-    ["Reading", given.join("\n") || "nothing was stated, so the columns were read as the model names or orders them"],
+    ["Reading", given.join("\n") || `nothing was stated${runtime ? BY_DEFAULT : ""}`],
     ["Renamed", renamed.map(({ feature, column }) => `${quoted(feature)} is read from ${quoted(column)}`).join("\n")],
     [
       "Weights",

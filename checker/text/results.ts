@@ -1,22 +1,23 @@
 /** What a verdict says of a plan's goals and results. */
 import { plural, showCount } from "../base/numbers.js";
 import { isScaled } from "../kernel/results/plan.js";
-import type { ResultSummary, Summary, TestSummary } from "../verdict/types.js";
+import type { Figures, GroupSummary, ResultSummary, Summary, TestSummary } from "../verdict/types.js";
 import {
   acrossIn,
   goalWords,
   groupName,
+  type Kind,
   remarksOn,
   resultName,
   showEstimate,
   showInterval,
   worstFirst,
 } from "../verdict/wording.js";
-import type { Row, Section } from "./rows.js";
+import { gaugesFor } from "./gauges.js";
+import { folded, type ResultBlock, type ResultLine, type Row, type Section } from "./rows.js";
 import { showConfidence } from "./shares.js";
 
-/** Past this many, only a result's worst groups are shown. */
-const GROUPS_SHOWN = 12;
+export type Planned = Pick<Summary, "delta" | "plan">;
 
 export const goalsIn = (results: readonly ResultSummary[] = []): ResultSummary[] =>
   results.filter(({ status }) => status);
@@ -27,51 +28,65 @@ function goalsHeadline(goals: readonly ResultSummary[]): string {
   return `${met} of ${goals.length} goals ${met === 1 ? "is" : "are"} met.`;
 }
 
-export function goalsSection(results: readonly ResultSummary[] | undefined): Section | undefined {
+const figuresOf = (kind: Kind, figures: Figures): Pick<ResultLine, "estimate" | "interval"> => ({
+  estimate: showEstimate(kind, figures),
+  interval: showInterval(kind, figures),
+});
+
+export function goalsSection({ delta, plan }: Planned, { results }: TestSummary): Section | undefined {
   const goals = goalsIn(results);
   if (goals.length === 0) return undefined;
-  const lines = goals.map((goal) => [
-    goal.status!,
-    `${resultName(goal)}, ${goalWords(goal)}`,
-    showEstimate(goal, goal),
-    showInterval(goal, goal),
-    remarksOn(goal).join("; "),
-  ]);
-  return { title: goalsHeadline(goals), rows: [], list: { lines } };
+  const blocks = goals.map((goal) => ({
+    status: goal.status,
+    name: `${resultName(goal)}, ${goalWords(goal)}`,
+    ...figuresOf(goal, goal),
+    remark: remarksOn(goal).join("; "),
+    gauge: gaugesFor(goal, [goal])[0],
+    groups: [],
+  }));
+  const scaled = goals.filter(isScaled);
+  const key = [
+    `Each figure has its ${showConfidence(delta)} confidence interval. A goal is met if all of that satisfies it, failed if none does, and otherwise undecided.`,
+    ...(scaled.length > 0 ? [capNote(scaled, plan?.scale)] : []),
+  ];
+  return { title: goalsHeadline(goals), rows: [["", key.join(" ")]], results: { blocks } };
 }
 
-/** Of the first result by groups that says which way is worse, preferring an unmet goal. */
-export function worstSubgroup({ results = [] }: TestSummary): string[] {
-  const unmet = results.filter(({ status }) => status !== undefined && status !== "met");
-  for (const result of [...unmet, ...goalsIn(results), ...results]) {
-    const across = acrossIn(result);
-    const worst = worstFirst(result).find(({ estimate }) => estimate !== null);
-    if (!worst || (across !== "least" && across !== "greatest")) continue;
-    const name = resultName({ ...result, status: undefined });
-    const figures = `${showEstimate(result, worst)} ${showInterval(result, worst)}`;
-    return [`The ${name} is for ${groupName(worst)}: ${figures}, on ${plural(worst.rows!, "row")}.`];
-  }
-  return [];
+/** A subgroup's own figure is no gap or ratio, and has a goal only where the result's is for every subgroup. */
+export function kindOfGroups(result: ResultSummary): Kind {
+  const { metric, versus, atLeast, atMost } = result;
+  const across = acrossIn(result);
+  return { metric, versus, ...(across === "least" && { atLeast }), ...(across === "greatest" && { atMost }) };
 }
 
-function groupLines(result: ResultSummary): string[][] {
-  const { groups = [], rowsLeftOut = "0" } = result;
-  const shown = groups.length <= GROUPS_SHOWN ? groups : worstFirst(result).slice(0, GROUPS_SHOWN);
-  // A group's own figure is no gap or ratio.
-  const kind = { metric: result.metric, versus: result.versus };
-  const notes = [
-    shown.length < groups.length && `and ${plural(groups.length - shown.length, "more group")}`,
-    rowsLeftOut !== "0" && `${plural(rowsLeftOut, "row")} left out`,
-  ];
-  return [
-    ...shown.map((group) => [
-      `- ${groupName(group)}`,
-      showEstimate(kind, group),
-      showInterval(kind, group),
-      group.rows === null ? "absent, or too small to name" : plural(group.rows, "row"),
-    ]),
-    ...notes.filter((note) => note !== false).map((note) => [`- ${note}`, "", "", ""]),
-  ];
+export function sizeOf({ rows, units }: Pick<GroupSummary, "rows" | "units">): string {
+  if (rows === null) return "absent, or too small to name";
+  return `${plural(rows, "row")}${units ? ` in ${plural(units, "unit")}` : ""}`;
+}
+
+function blockOf(result: ResultSummary): ResultBlock {
+  const { status, rowsLeftOut = "0" } = result;
+  const groups = worstFirst(result);
+  const kind = kindOfGroups(result);
+  const gauges = gaugesFor(kind, groups);
+  const { open, fold } = folded(
+    groups.map((group, index) => ({
+      name: groupName(group),
+      ...figuresOf(kind, group),
+      remark: sizeOf(group),
+      gauge: gauges[index],
+    })),
+  );
+  return {
+    name: resultName(result),
+    ...figuresOf(result, result),
+    remark: status ? `${status}: ${goalWords(result)}` : "",
+    // The subgroups' own drawings say more, and a second scale above theirs would mislead.
+    gauge: groups.length > 0 ? undefined : gaugesFor(result, [result])[0],
+    groups: open,
+    fold,
+    ...(rowsLeftOut !== "0" && { note: `${plural(rowsLeftOut, "row")} left out` }),
+  };
 }
 
 function capNote(results: readonly ResultSummary[], scale: string | undefined): string {
@@ -81,8 +96,6 @@ function capNote(results: readonly ResultSummary[], scale: string | undefined): 
   const over = isOver ? " A measured error was above it, so an end that it bears on has no limit." : "";
   return `The intervals and goals of MAE and RMSE are about errors capped at ${scale}. Their estimates are not capped.${over}`;
 }
-
-type Planned = Pick<Summary, "delta" | "plan">;
 
 export function resultNotes({ plan }: Planned, test: TestSummary): string[] {
   const { results = [], units, champion } = test;
@@ -99,7 +112,7 @@ export function resultNotes({ plan }: Planned, test: TestSummary): string[] {
     results.some(({ versus }) => versus) &&
       "Against the champion, a figure is the model's less the champion's, in points for a share.",
     results.some(({ rowsLeftOut = "0" }) => rowsLeftOut !== "0") &&
-      "A result covers only the groups that it names. One of fewer than 10 rows, or units, gets no name and takes no part.",
+      "A result covers only the subgroups that it names, and says nothing of the rows left out: those of a subgroup of fewer than 10 rows, or units, or of one that the plan doesn't list.",
   ];
   return notes.filter((note) => typeof note === "string");
 }
@@ -107,17 +120,9 @@ export function resultNotes({ plan }: Planned, test: TestSummary): string[] {
 export function resultsSections(planned: Planned, test: TestSummary): Section[] {
   const { results = [] } = test;
   if (results.length === 0) return [];
-  const lines = results.flatMap((result) => [
-    [
-      resultName(result),
-      showEstimate(result, result),
-      showInterval(result, result),
-      result.status ? `${result.status}: ${goalWords(result)}` : "",
-    ],
-    ...groupLines(result),
-  ]);
-  const heading = ["metric", "estimate", `${showConfidence(planned.delta)} interval`, ""];
+  const heading = ["metric", "estimate", `${showConfidence(planned.delta)} interval`] as const;
   const notes = resultNotes(planned, test);
   const rows: Row[] = notes.length > 0 ? [["", notes.join(" ")]] : [];
-  return [{ title: "Results, whose intervals hold one at a time", rows, list: { heading, lines } }];
+  const blocks = results.map(blockOf);
+  return [{ title: "Results, whose confidence intervals hold one at a time", rows, results: { heading, blocks } }];
 }

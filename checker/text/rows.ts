@@ -1,5 +1,7 @@
 import { showCount } from "../base/numbers.js";
-import { printable } from "../base/printable.js";
+import type { GoalStatus } from "../verdict/types.js";
+
+export { clipped, quoted } from "../base/printable.js";
 
 /** A measured loss, its guarantee and the baseline, each as a share of the drawing's width. */
 export interface Bar {
@@ -11,6 +13,41 @@ export interface Bar {
 /** A row with no label is a paragraph. */
 export type Row = readonly [label: string, text: string, bar?: Bar];
 
+/** A confidence interval against its goal. Each place is a share of the drawing's width. */
+export interface Gauge {
+  estimate?: number;
+  interval: readonly [from: number, to: number];
+  /** The values that satisfy the goal. */
+  goal?: readonly [from: number, to: number];
+  /** Where the model and the champion are level. */
+  zero?: number;
+  /** The values at the drawing's two edges. Lines below that have none share this one's. */
+  axis?: readonly [left: string, right: string];
+}
+
+/** A goal, a result or one of its subgroups. */
+export interface ResultLine {
+  name: string;
+  estimate: string;
+  interval: string;
+  remark: string;
+  status?: GoalStatus;
+  gauge?: Gauge;
+}
+
+/** What a page puts behind a fold, and a terminal only counts unless it is asked for details. */
+export interface Fold<Line> {
+  title: string;
+  lines: readonly Line[];
+}
+
+export interface ResultBlock extends ResultLine {
+  /** Worst first. */
+  groups: readonly ResultLine[];
+  fold?: Fold<ResultLine>;
+  note?: string;
+}
+
 export interface Section {
   title: string;
   rows: readonly Row[];
@@ -18,16 +55,29 @@ export interface Section {
   legend?: Record<keyof Bar, string>;
   /** Its first row and its first column are headings. */
   table?: readonly (readonly string[])[];
-  /** Lines of words in columns, where `table` holds counts. */
-  list?: { heading?: readonly string[]; lines: readonly (readonly string[])[] };
+  /** They come before the rows. Goals have no heading. */
+  results?: { heading?: readonly [name: string, estimate: string, interval: string]; blocks: readonly ResultBlock[] };
+  /** More rows. */
+  fold?: Fold<Row>;
+  /** Set if all of it is folded, or left out of a terminal's short form. */
+  isDetail?: boolean;
 }
 
 /** How many of a long list are named. */
 const SHOWN = 3;
 
-/** Text from a certificate, short enough that it can't push the rest of a verdict out of sight. */
-export const clipped = (text: string): string => printable(text.length > 200 ? `${text.slice(0, 200)}...` : text);
-export const quoted = (name: string): string => `"${clipped(name).replaceAll('"', '\\"')}"`;
+/** So many subgroups of one column stand open. */
+const GROUPS_OPEN = 12;
+
+/** Splits subgroups that are already worst first. */
+export function folded<Line>(lines: readonly Line[]): { open: readonly Line[]; fold?: Fold<Line> } {
+  if (lines.length <= GROUPS_OPEN + 1) return { open: lines };
+  const rest = lines.slice(GROUPS_OPEN);
+  return {
+    open: lines.slice(0, GROUPS_OPEN),
+    fold: { title: `${showCount(rest.length)} more subgroups, of which none measured worse`, lines: rest },
+  };
+}
 
 export function some<T>(items: readonly T[], show: (item: T) => string): string[] {
   if (items.length <= SHOWN + 1) return items.map(show);

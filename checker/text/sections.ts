@@ -57,10 +57,13 @@ function model(summary: Summary): Section {
         : `${task}, on the output ${quoted(output)}. The loss is ${describeLoss(summary)}`,
     ],
   ];
-  if (!hasProof(summary)) return { title: "Model", rows };
+  return { title: "Model", rows };
+}
+
+function proof(summary: ProvedSummary): Section {
   const { structure, parameters, fixedScalars } = summary;
   const inputs = some(Object.entries(summary.inputs), ([name, shape]) => `${quoted(name)} [${shape.join(", ")}]`);
-  rows.push(
+  const rows: Row[] = [
     ["One example", inputs.join(", ") || "has no inputs"],
     ["Parameters", `${showCount(parameters)} trainable, with ${plural(fixedScalars, "value")} held fixed`],
     ["Size", describeSize(summary)],
@@ -68,8 +71,20 @@ function model(summary: Summary): Section {
       "Structure",
       `${structure}: built from ${STRUCTURES[structure]}. That is o-minimal ("tame"), so the model's capacity is finite`,
     ],
-  );
-  return { title: "Model", rows };
+  ];
+  return { title: "Proof", rows };
+}
+
+/** Beside a measurement, this is all that most readers need of the mathematics. */
+function proofInBrief(summary: ProvedSummary): Section {
+  const { structure, parameters, epsilon, weights } = summary;
+  const { count, isStored } = leastSample(summary);
+  const enough = `${showCount(count)} examples bound the gap by ${epsilon}${isStored ? "" : " in exact arithmetic"}`;
+  const rows: Row[] = [
+    ["Proof", `definable in ${structure}, which is o-minimal ("tame")${weights ? "" : ". No weights are bound"}`],
+    ["Capacity", `${plural(parameters, "parameter")}; ${enough}`],
+  ];
+  return { title: "Proof and capacity", rows };
 }
 
 export const CAPACITY_TITLE = "Capacity: the examples that would suffice for any weights";
@@ -140,6 +155,9 @@ export function summarySections(summary: Summary, checked: readonly Section[] = 
     title: "What this doesn't show",
     rows: [["", summary.test || summary.train ? EVIDENCE_SCOPE : CAPACITY_SCOPE]],
   };
-  const capacity = !hasProof(summary) ? [] : [samples(summary), ...gap(summary), ...holdout(summary)];
-  return [conditionsSection(summary), ...checked, ...evidenceSections(summary), model(summary), ...capacity, scope];
+  const opening = [conditionsSection(summary), ...checked, ...evidenceSections(summary), model(summary)];
+  if (!hasProof(summary)) return [...opening, scope];
+  const mathematics = [proof(summary), samples(summary), ...gap(summary), ...holdout(summary)];
+  if (!summary.test && !summary.train) return [...opening, ...mathematics, scope];
+  return [...opening, scope, proofInBrief(summary), ...mathematics.map((section) => ({ ...section, isDetail: true }))];
 }

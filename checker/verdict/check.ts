@@ -8,6 +8,7 @@ import { decodeStatement, evidenceOf, type SignedStatement, upgrade } from "../f
 import type { Statement } from "../format/types.js";
 import { openEnvelope } from "../input/envelope.js";
 import { checkStatement, type Replayed } from "../kernel/statement.js";
+import { demandsMet, stillMet } from "./demanded.js";
 import { closedGates } from "./gates.js";
 import { leaksIn } from "./leaks.js";
 import { breaches, type Demands, demandChampionGiven } from "./policy.js";
@@ -78,18 +79,16 @@ export async function check<File extends { size: number }>(
     ignored: findings.subjects?.ignored,
   };
   const certificate = { statement: signed, signatures: envelope.isCanonical() ? envelope.signatures : [] };
-  const passedWith = (audited?: Audited): Passed => ({
-    ok: true,
-    summary: summarise(statement, replayed, { ...confirmed, audited }),
-    certificate,
-    statement,
-    analysis,
-    audited,
-  });
+  const passedWith = (audited?: Audited): Passed => {
+    const summary = summarise(statement, replayed, { ...confirmed, audited });
+    return { ok: true, summary, demanded: demandsMet(demands, summary), certificate, statement, analysis, audited };
+  };
 
   const audited = await audit?.(passedWith());
   if (audited && "errors" in audited) return audited;
   const passed = passedWith(audited);
   const closed = closedGates(demands.gates, passed);
-  return closed.length > 0 ? { ok: false, errors: closed, results: passed.summary.test?.results } : passed;
+  if (closed.length === 0) return passed;
+  const demanded = stillMet(passed.demanded, closed);
+  return { ok: false, errors: closed, summary: passed.summary, demanded };
 }

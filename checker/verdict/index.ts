@@ -5,4 +5,13 @@ export { leaksIn } from "./leaks.js";
 export { summariseResults } from "./results.js";
 export { type Confirmed, summariseTest } from "./summary.js";
 export type * from "./types.js";
-export { goalWords, groupName, resultName, showEstimate, showInterval } from "./wording.js";
+export {
+  goalWords,
+  groupName,
+  measureName,
+  nameOf,
+  resultName,
+  showEstimate,
+  showInterval,
+  worstFirst,
+} from "./wording.js";

@@ -19,6 +19,7 @@ import type {
   TrainingSet,
 } from "../format/types.js";
 import type { Analysis, Condition } from "../kernel/analysis.js";
+import type { OptionName } from "../options/table.js";
 
 export interface FileSummary {
   name: string;
@@ -203,10 +204,17 @@ export interface Audited {
   fields: object;
 }
 
+/** One of the verifier's demands, and what meeting it showed. */
+export interface Demanded {
+  option: OptionName;
+  met: string;
+}
+
 /** A certificate that passed, with what replaying it gave. */
 export interface Passed {
   ok: true;
   summary: Summary;
+  demanded: readonly Demanded[];
   /** As it was signed. */
   certificate: Certificate;
   /** In today's shape, whatever its version. */
@@ -217,4 +225,4 @@ export interface Passed {
 }
 
 /** A certificate that is valid, and failed only a goal or a gate, still has its results to show. */
-export type Refused = Rejected & { results?: readonly ResultSummary[] };
+export type Refused = Rejected & { summary?: Summary; demanded?: readonly Demanded[] };

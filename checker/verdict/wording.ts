@@ -1,18 +1,13 @@
 /** A result in words, for a verdict's tables and for a rejection alike. */
-import { showCount } from "../base/numbers.js";
-import { printable } from "../base/printable.js";
+import { plural, showCount } from "../base/numbers.js";
+import { quoted } from "../base/printable.js";
 import type { Metric, MetricName } from "../format/types.js";
-import { acrossOf, metricNameOf } from "../kernel/results/metrics.js";
+import { acrossOf, definitionOf, metricNameOf } from "../kernel/results/metrics.js";
 import { isScaled } from "../kernel/results/plan.js";
 import type { Figures, GroupSummary, ResultSummary } from "./types.js";
 
-const LONGEST_NAME = 32;
-
 /** A signer's name for something. It goes in quotes unless it is one plain word, so that it never reads as ours. */
-export function nameOf(name: string): string {
-  const short = printable(name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 3)}...` : name);
-  return /^[\w.<>=+-]+$/.test(short) ? short : `"${short.replaceAll('"', '\\"')}"`;
-}
+export const nameOf = (name: string): string => (/^[\w.<>=+-]{1,32}$/.test(name) ? name : quoted(name));
 
 export const groupName = ({ group }: GroupSummary): string => group.map(nameOf).join(", ");
 
@@ -29,19 +24,30 @@ const WORDS: Partial<Record<MetricName, string>> = {
 
 const NOT_SHARES: readonly MetricName[] = ["f1", "macro-f1", "auc", "brier", "calibration-error", "mean-grade"];
 
-type Kind = Pick<Metric, "metric" | "across" | "versus">;
+export type Kind = Pick<Metric<number>, "metric" | "across" | "versus" | "atLeast" | "atMost">;
 
 const isShare = (result: Kind): boolean =>
   result.across !== "ratio" && !isScaled(result) && !NOT_SHARES.includes(metricNameOf(result));
 
 const withoutNoise = (value: number): number => Number(value.toPrecision(12));
 
+const magnitudeOf = (value: number): number => (value === 0 ? 0 : Math.floor(Math.log10(Math.abs(value))));
+
+/** Enough to tell a figure from 0, from the top of its range, and from its goal. */
+function placesFor(result: Kind, value: number): number {
+  const unit = isShare(result) ? 100 : 1;
+  const ofGoals = [result.atLeast ?? 0, result.atMost ?? 0].map(
+    (limit) => (unit * limit).toFixed(6).replace(/^.*\.|0+$/g, "").length,
+  );
+  if (isScaled(result)) return Math.min(40, Math.max(3 - magnitudeOf(value), ...ofGoals));
+  const fromEdge = unit * Math.min(Math.abs(value), withoutNoise(1 - Math.abs(value)) || 1);
+  return Math.max(isShare(result) ? 1 : 3, Math.min(6, 1 - magnitudeOf(fromEdge)), ...ofGoals);
+}
+
 /** Shares in percent and their differences in points, to a tenth or to two figures; errors to four figures. */
-function showFigure(result: Kind, value: number, round: (value: number) => number): string {
+export function showFigure(result: Kind, value: number, round: (value: number) => number = Math.round): string {
   const shown = isShare(result) ? 100 * value : value;
-  const magnitude = shown === 0 ? 0 : Math.floor(Math.log10(Math.abs(shown)));
-  const wanted = isScaled(result) ? 3 - magnitude : Math.max(isShare(result) ? 1 : 3, Math.min(6, 1 - magnitude));
-  const places = Math.min(40, Math.max(0, wanted));
+  const places = placesFor(result, value);
   const rounded = round(withoutNoise(shown * 10 ** places)) / 10 ** places;
   const isDifference = result.versus !== undefined && result.across !== "gap";
   const isPercent = isShare(result) && !result.versus && result.across !== "gap";
@@ -49,7 +55,7 @@ function showFigure(result: Kind, value: number, round: (value: number) => numbe
 }
 
 export const showEstimate = (result: Kind, { estimate }: Figures): string =>
-  estimate === null ? "none" : showFigure(result, estimate, Math.round);
+  estimate === null ? "none" : showFigure(result, estimate);
 
 /** Rounded outward. */
 export function showInterval(result: Kind, { lower, upper }: Figures): string {
@@ -74,9 +80,12 @@ function metricWords(result: ResultSummary): string {
 /** The groups of a summary are its figures, and not the plan's list. */
 export const acrossIn = ({ groups: _, ...metric }: ResultSummary): ReturnType<typeof acrossOf> => acrossOf(metric);
 
+export const measureName = (result: ResultSummary): string =>
+  `${metricWords(result)}${result.versus ? " against the champion" : ""}`;
+
 /** What was measured, such as "recall (class 1) in every sex". */
 export function resultName(result: ResultSummary): string {
-  const measured = `${metricWords(result)}${result.versus ? " against the champion" : ""}`;
+  const measured = measureName(result);
   if (!result.by) return measured;
   const columns = result.by.map(nameOf).join(" and ");
   const across = acrossIn(result);
@@ -100,21 +109,40 @@ export function goalWords(result: ResultSummary): string {
   return limits.filter(Boolean).join(" and ");
 }
 
-/** The groups from the one that the result is taken at. One with no estimate comes first, since it could be anything. */
+/** At which end a result's worst subgroup lies. */
+export function worseSide(result: ResultSummary): "lowest" | "highest" {
+  const across = acrossIn(result);
+  const isSpread = across === "gap" || across === "ratio";
+  return (isSpread ? definitionOf(result).better === "lower" : across === "greatest") ? "highest" : "lowest";
+}
+
+/** Those with no estimate come last. */
 export function worstFirst(result: ResultSummary): GroupSummary[] {
-  const sign = acrossIn(result) === "greatest" ? -1 : 1;
-  const rank = ({ estimate }: GroupSummary): number => (estimate === null ? -Number.MAX_VALUE : sign * estimate);
+  const sign = worseSide(result) === "highest" ? -1 : 1;
+  const rank = ({ estimate }: GroupSummary): number => (estimate === null ? Number.MAX_VALUE : sign * estimate);
   return (result.groups ?? []).toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** Which group decides a result, and what would settle it. */
+function decidingGroups(result: ResultSummary): string | undefined {
+  const groups = worstFirst(result);
+  const [worst] = groups;
+  const last = groups.at(-1);
+  if (!worst || !last) return result.groups && "no subgroup is large enough";
+  // A subgroup with no estimate could be anything.
+  if (last.estimate === null) return `no figure for ${groupName(last)}`;
+  const side = worseSide(result);
+  const isSpread = (result.across === "gap" || result.across === "ratio") && last !== worst;
+  const other = isSpread ? `, ${side === "lowest" ? "highest" : "lowest"} for ${groupName(last)}` : "";
+  return `${side} for ${groupName(worst)}${other}`;
+}
+
+/** Which subgroup decides a result, what would settle it, and whom it doesn't cover. */
 export function remarksOn(result: ResultSummary): string[] {
-  const [worst] = worstFirst(result);
-  const side = acrossIn(result) === "greatest" ? "highest" : "lowest";
+  const { moreRows, rowsLeftOut = "0" } = result;
   const remarks = [
-    worst && `${worst.estimate === null ? "no figure" : side} for ${groupName(worst)}`,
-    result.groups?.length === 0 && "no group is large enough",
-    result.moreRows && `about ${showCount(BigInt(result.moreRows).toString())} more rows would settle it`,
+    decidingGroups(result),
+    moreRows && `about ${showCount(BigInt(moreRows).toString())} more rows would settle it`,
+    rowsLeftOut !== "0" && `it doesn't cover ${plural(rowsLeftOut, "row")} of other subgroups`,
   ];
   return remarks.filter((remark) => typeof remark === "string");
 }

@@ -24,6 +24,7 @@ interface Flags {
   plan?: string;
   out?: string;
   json?: boolean;
+  details?: boolean;
 }
 
 /** Beside the model, and so outside a folder: a file added inside would break a signature over the folder. For a hub name, here. */
@@ -33,7 +34,7 @@ function defaultPath(model: string): string {
   return `${/^\.{0,2}$/.test(basename(trimmed)) ? resolve(model) : trimmed}.tamecert.json`;
 }
 
-function print({ summary, notes }: Signed, model: string, out: string, json: boolean | undefined): void {
+function print({ summary, notes }: Signed, model: string, out: string, { json, details }: Flags): void {
   const failure = failureOf(summary.test, asFlag);
   if (failure) process.exitCode = Math.max(Number(process.exitCode ?? 0), 1);
   if (json) {
@@ -45,7 +46,7 @@ function print({ summary, notes }: Signed, model: string, out: string, json: boo
   const allowed = kindsToAllow(summary);
   const needs =
     allowed.length === 0 ? "" : `\nVerifying it needs ${allowed.map((kind) => `--allow ${kind}`).join(" ")}.`;
-  console.log(`${headline}\n\n${describeSummary(summary)}\n\nWrote ${printable(out)}.${needs}`);
+  console.log(`${headline}\n\n${describeSummary(summary, { details })}\n\nWrote ${printable(out)}.${needs}`);
 }
 
 async function certifyAll(models: string[], flags: Flags): Promise<void> {
@@ -70,7 +71,7 @@ async function certifyAll(models: string[], flags: Flags): Promise<void> {
       certify({ model, key, options, onRead, models: models.length }),
       TE.tap(({ text }) => stage({}, () => writeWhole(out, text))),
     );
-    await conclude(work, (signed) => print(signed, model, out, json), {
+    await conclude(work, (signed) => print(signed, model, out, flags), {
       json,
       model: json || models.length > 1 ? model : undefined,
     });
@@ -87,6 +88,7 @@ export function addCertify(program: Command): void {
     );
   withFlags(command, CERTIFY_OPTIONS)
     .option("--out <file>", "where to write the certificate; by default MODEL.tamecert.json")
+    .option("--details", "also print every subgroup, and all of the proof and capacity")
     .option("--json", "print one line of JSON for each model")
     .addHelpText(
       "after",

@@ -10,6 +10,7 @@ type Format = keyof typeof WRITERS;
 
 interface Flags extends ReportFlags {
   format?: Format;
+  details?: boolean;
 }
 
 function formatOf({ format, out = "" }: Flags): Format {
@@ -24,15 +25,20 @@ export function addExplain(program: Command): void {
     .command("explain")
     .description("check a certificate, and write a report: for a terminal, a model card or a browser")
     .argument("<certificate>")
-    .addOption(format.choices(Object.keys(WRITERS)));
+    .addOption(format.choices(Object.keys(WRITERS)))
+    .option("--details", "also give every subgroup, each interval's derivation, and all of the proof and capacity");
   withReportFlags(command)
     .addHelpText(
       "after",
       examples(
         "explain model.onnx.tamecert.json",
         "explain model.onnx.tamecert.json --format markdown --key release.pub --model model.onnx >> README.md",
-        "explain model.onnx.tamecert.json --format html --out report.html",
+        "explain model.json.tamecert.json --key release.pub --model model.json --plan plan.json --champion old.json --out report.html",
       ),
     )
-    .action((path: string, flags: Flags) => writeReport(path, flags, formatOf(flags), WRITERS[formatOf(flags)]));
+    .action((path: string, flags: Flags) =>
+      writeReport(path, flags, formatOf(flags), (report) =>
+        WRITERS[formatOf(flags)](report, { details: flags.details }),
+      ),
+    );
 }

@@ -2,17 +2,19 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
+import { isLeft } from "fp-ts/lib/Either.js";
 import { readArguments } from "../../checker/node/index.js";
 import type { VerifyOptions } from "../../checker/options/index.js";
-import type { Summary } from "../../checker/verdict/index.js";
+import type { Passed, Summary } from "../../checker/verdict/index.js";
 import { check } from "../pipeline/index.js";
+import { nameInConfig } from "../report/config-name.js";
 import { type Given, type Report, stemOf } from "../report/report.js";
 import { demandWritable, emit, isFolder, namesFile } from "./files.js";
 import { addWord } from "./flags.js";
 import type { OutputKind } from "./output-kinds.js";
-import { conclude } from "./terminal.js";
+import { printFailure } from "./terminal.js";
 
-const PATHS = ["model", "base", "reference", "test", "train"] as const;
+const PATHS = ["model", "base", "reference", "test", "train", "plan", "champion"] as const;
 
 export interface ReportFlags extends Partial<Record<(typeof PATHS)[number], string>> {
   out?: string;
@@ -32,13 +34,18 @@ export const withReportFlags = (command: Command): Command =>
     .option("--reference <path>", "the reference that the model's files are described against")
     .option("--test <path>", "also check that it is about this test set")
     .option("--train <path>", "also check that it is about this training set")
+    .option("--plan <file>", "also check that it is for this plan")
+    .option("--champion <path>", "also check that it compares with this champion")
     .option("--ignore <glob>", "files in the model's folder that it need not list; repeatable", addWord)
     .option("--allow <kind>", "fail on any other kind of condition; by default all are shown; repeatable", addWord);
 
-/** The checker reads its own flags. Unlike `verify`, a report needs no key, and shows conditions that nobody allowed. */
+/** The checker reads its own flags. Unlike `verify`, a report needs no key, and shows conditions and unmet goals that nobody allowed. */
 function checksOf(path: string, flags: ReportFlags): VerifyOptions {
   const { key = [], signature, allow = ["all"], ignore } = flags;
-  const given = [...Object.entries({ key, allow, ignore }), ...PATHS.map((name) => [name, flags[name]] as const)];
+  const given = [
+    ...Object.entries({ key, allow: [...allow, "unmet"], ignore }),
+    ...PATHS.map((name) => [name, flags[name]] as const),
+  ];
   const words = given.flatMap(([flag, values]) => [values ?? []].flat().map((value) => `--${flag}=${value}`));
   const waiver = key.length === 0 || !signature ? ["--no-signature"] : [];
   return readArguments([...words, ...waiver, "--", path]).options;
@@ -60,13 +67,20 @@ function seenFrom(folder: string, path: string): string {
   return isOutside ? basename(resolve(path)) : route.replaceAll(sep, "/") || ".";
 }
 
-function givenOf(path: string, flags: ReportFlags, model: string | undefined): Given {
+/** Every Hugging Face model's main file has the same name. */
+function nameOfConfig(model: string | undefined, { subjects: [main] }: Summary): string | undefined {
+  if (model === undefined || !main!.name.endsWith("config.json")) return undefined;
+  return nameInConfig(isFolder(model) ? join(model, main!.name) : model, main!);
+}
+
+function givenOf(path: string, flags: ReportFlags, model: string | undefined, summary: Summary): Given {
   const name = (file: string): string => seenFrom(dirname(path), file);
   const paths = { ...flags, model };
   return {
     certificate: basename(path),
     keys: (flags.key ?? []).map(name),
     ignore: flags.ignore ?? [],
+    modelName: nameOfConfig(model, summary),
     holdsBase: model !== undefined && isFolder(join(isFolder(model) ? model : dirname(model), "base")),
     ...Object.fromEntries(PATHS.flatMap((each) => (paths[each] === undefined ? [] : [[each, name(paths[each])]]))),
   };
@@ -76,11 +90,11 @@ export async function writeReport(
   path: string,
   flags: ReportFlags,
   kind: OutputKind,
-  write: (report: Report) => string,
+  write: (report: Report) => string | Promise<string>,
 ): Promise<void> {
   const inputs = [path, ...(flags.key ?? []), ...PATHS.flatMap((name) => flags[name] ?? [])];
   if (namesFile(flags.out)) demandWritable(flags.out, kind, inputs);
-  await conclude(check(path, checksOf(path, flags)), (passed) => {
+  const writeFor = async (passed: Passed): Promise<void> => {
     const { subjects, test, train } = passed.summary;
     const model = flags.model ?? modelNear(path, passed.summary);
     const under = (place = dirname(path), files: readonly { name: string }[] = []): string[] =>
@@ -90,7 +104,12 @@ export async function writeReport(
       ...under(flags.test, test?.data),
       ...under(flags.train, train?.data),
       ...under(flags.reference, train?.reference),
+      ...under(flags.champion, test?.champion?.files),
     ];
-    emit(write({ ...passed, given: givenOf(path, flags, model) }), flags.out, kind, [...inputs, ...certified]);
-  });
+    const text = await write({ ...passed, given: givenOf(path, flags, model, passed.summary) });
+    emit(text, flags.out, kind, [...inputs, ...certified]);
+  };
+  const outcome = await check(path, checksOf(path, flags))();
+  if (isLeft(outcome)) printFailure(outcome.left, false);
+  else await writeFor(outcome.right);
 }

@@ -1,6 +1,6 @@
 /** The command that verifies a certificate, for a reader to paste into a shell. */
 import { isFolderOfWeights } from "../../checker/format/index.js";
-import { unmetGoals } from "../../checker/verdict/index.js";
+import { goalsIn } from "../../checker/text/index.js";
 import { kindsToAllow, type Report, stemOf } from "./report.js";
 
 const BARE = /^[\w.+/-]+$/;
@@ -33,18 +33,23 @@ function modelFlags({ statement, summary: { subjects }, given }: Report): string
 
 /** The reader may not have these, so they are named only if the report itself rests on them. */
 const dataFlags = ({ given }: Report): string[] =>
-  (["reference", "test", "train"] as const).flatMap((name) =>
+  (["reference", "test", "train", "plan", "champion"] as const).flatMap((name) =>
     given[name] === undefined ? [] : [`--${name} ${word(given[name], name.toUpperCase())}`],
   );
 
 /** To be run in the certificate's folder. */
 export function verifyingCommand(report: Report): string {
-  const { test } = report.summary;
-  const unmet = test && unmetGoals(test).length > 0 ? ["unmet"] : [];
-  const allowed = [...kindsToAllow(report.summary), ...unmet].map((kind) => `--allow ${kind}`);
+  const allowed = kindsToAllow(report.summary).map((kind) => `--allow ${kind}`);
   const certificate = word(report.given.certificate, "CERTIFICATE");
   const files = [...keyFlags(report), ...modelFlags(report), ...dataFlags(report)];
   return ["tamecert verify", certificate, ...files, ...allowed].join(" ");
+}
+
+/** The goals bind the signer only if the reader brings a plan of their own. */
+export function planAdvice({ summary: { test }, given }: Report): string[] {
+  if (given.plan !== undefined || goalsIn(test?.results).length === 0) return [];
+  const champion = test?.champion && given.champion === undefined ? ", and --champion with the model in use" : "";
+  return [`To confirm that these are the goals that were agreed, add --plan with your own copy${champion}.`];
 }
 
 /** The sentence that introduces the command. */

@@ -1,5 +1,6 @@
 /** What `tamecert inspect` prints. */
 import { plural, printable } from "../../checker/base/index.js";
+import { layOutColumns } from "../../checker/text/index.js";
 import { grouped, listed } from "../base/wording.js";
 import type { Model } from "../library/types.js";
 import type { LedgerEntry, Role } from "../model/ledger.js";
@@ -13,11 +14,7 @@ const WIDEST_COLUMN = 64;
 function section(title: string, rows: readonly (readonly string[])[]): string[] {
   if (rows.length === 0) return [];
   const cells = rows.map((row) => row.map(printable));
-  const widthOf = (column: number): number =>
-    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
-  const widths = cells[0]!.map((_, column) => Math.min(WIDEST_COLUMN, widthOf(column)));
-  const lines = cells.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ")}`.trimEnd());
-  return [[title, ...lines].join("\n")];
+  return [[title, ...layOutColumns(cells, { widest: WIDEST_COLUMN })].join("\n")];
 }
 
 function totals(ledger: readonly LedgerEntry[]): string[][] {

@@ -5,17 +5,15 @@ import {
   conditionsByKind,
   dataName,
   drawBar,
-  leadOf,
   legendText,
   measured,
-  partName,
+  openingOf,
+  type ResultLine,
   type Row,
   type Section,
-  showBound,
 } from "../../checker/text/index.js";
-import type { Summary } from "../../checker/verdict/index.js";
-import { verifyingAdvice, verifyingCommand } from "./command.js";
-import { caveatOf, doubtsOf, gatedSample, kindOf, type Report, sectionsOf } from "./report.js";
+import { planAdvice, verifyingAdvice, verifyingCommand } from "./command.js";
+import { caveatOf, doubtsOf, gatedSample, kindOf, modelName, type Report, sectionsOf } from "./report.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "&#96;" };
 
@@ -47,61 +45,88 @@ function row([label, text]: Row): string {
   return [`- **${inline(label)}:** ${first}`, ...rest.map((line) => `  - ${line}`)].join("\n");
 }
 
-function bars(rows: readonly Row[], legend: NonNullable<Section["legend"]>): string[] {
+function bars(rows: readonly Row[]): string {
   const drawn = rows.flatMap(([label, text, bar]) =>
     bar ? [[inline(text), inline(label), `\`${drawBar(bar, MARKS, "·")}\``]] : [],
   );
-  return [tableOf([["", "guarantee", "against the baseline"], ...drawn], "---"), inline(legendText(legend, MARKS))];
+  return tableOf([["", "guarantee", "against the baseline"], ...drawn], "---");
 }
 
-function section({ title, rows, legend, table, list }: Section): string {
+/** A title holds no name from the certificate, since Markdown isn't read there. */
+const fold = (title: string, blocks: readonly string[]): string =>
+  [`<details><summary>${title}</summary>`, ...blocks, "</details>"].join("\n\n");
+
+const cellsOf = ({ name, estimate, interval, remark }: ResultLine): string[] =>
+  [name, estimate, interval, remark].map(inline);
+
+function resultTables({ heading, blocks }: NonNullable<Section["results"]>): string[] {
+  if (!heading) {
+    const goals = blocks.map((goal) => [`**${goal.status}**`, ...cellsOf(goal)]);
+    return [tableOf([["status", "goal", "estimate", "confidence interval", ""], ...goals], "---")];
+  }
+  const top = [...heading.map(inline), ""];
+  const lines = blocks.flatMap((block) => [
+    cellsOf(block),
+    ...block.groups.map((group) => cellsOf({ ...group, name: `· ${group.name}` })),
+    ...[block.fold && `and ${block.fold.title}, folded below`, block.note].flatMap((note) =>
+      note ? [[`· ${inline(note)}`, "", "", ""]] : [],
+    ),
+  ]);
+  const folds = blocks.flatMap(({ name, fold: rest }) =>
+    rest ? [fold(rest.title, [tableOf([[inline(name), ...top.slice(1)], ...rest.lines.map(cellsOf)], "---")])] : [],
+  );
+  return [tableOf([top, ...lines], "---"), ...folds];
+}
+
+function body({ rows, fold: rest, legend, table, results }: Section): string[] {
   const plain = rows.filter(([, , bar]) => !bar).map(row);
   const cells = table?.map((cells) => cells.map(inline));
   return [
-    `### ${inline(title)}`,
-    list &&
-      tableOf(
-        [list.heading!, ...list.lines].map((line) => line.map(inline)),
-        "---",
-      ),
+    ...(results ? resultTables(results) : []),
     plain.join("\n").trim(),
-    ...(legend ? bars(rows, legend) : []),
-    cells && tableOf(cells, "---:"),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    ...(legend ? [bars(rows), inline(legendText(legend, MARKS))] : []),
+    ...(rest ? [fold(rest.title, [bars(rest.lines)])] : []),
+    ...(cells ? [tableOf(cells, "---:")] : []),
+  ].filter(Boolean);
 }
 
+const section = (each: Section): string => [`### ${inline(each.title)}`, ...body(each)].join("\n\n");
+
 /** The few lines that stand above the fold. */
-function essentials(summary: Summary): Row[] {
+function essentials(report: Report): Row[] {
+  const { summary } = report;
   const sample = gatedSample(summary);
-  const [weakest] = summary.test?.parts.toSorted((a, b) => b.bound - a.bound) ?? [];
   const conditions = conditionsByKind(summary).filter(({ kind }) => kind !== "literal" && kind !== "evidence-only");
   const further = conditions.length > 0 ? [`Also: ${conditions.map(({ meaning }) => meaning).join("; ")}.`] : [];
   const rows: [label: string, text: string | undefined][] = [
+    ["Model", `"${modelName(report)}"`],
     ["Assumed", [...assumptionsOf(summary), ...further].join(" ")],
     ["Measured", sample && [`${measured(summary, sample)}, in ${dataName(sample)}.`, ...doubtsOf(summary)].join(" ")],
-    [
-      "Weakest part",
-      weakest &&
-        `${partName(weakest)}, with ${summary.loss === "zero-one" ? "an error rate" : "a mean loss"} of at most ${showBound(summary, weakest.bound)}.`,
-    ],
     ["Caution", caveatOf(summary)],
   ];
   return rows.filter((each): each is [string, string] => Boolean(each[1]));
 }
 
+function opening({ summary }: Report): string[] {
+  const { alarms, goals, paragraphs } = openingOf(summary, asFlag);
+  const [first, ...further] = [...alarms, ...(goals ? [goals.title] : paragraphs)].map(inline);
+  const headline = [`**${first}**`, ...further].join(" ");
+  return goals ? [headline, ...body(goals), ...paragraphs.map(inline)] : [headline];
+}
+
 export function markdownReport(report: Report): string {
-  const { summary } = report;
-  const [opening, ...further] = leadOf(summary, asFlag).paragraphs.map(inline);
+  const sections = sectionsOf(report, "What was checked when this was written");
+  const details = sections.filter(({ isDetail }) => isDetail).map(section);
+  const advice = [...planAdvice(report).map(inline), verifyingAdvice(report)].join(" ");
   const blocks = [
-    `## ${kindOf(summary)}`,
-    [`**${opening}**`, ...further].join(" "),
-    essentials(summary).map(row).join("\n"),
-    `${verifyingAdvice(report)}\n\`\`\`sh\n${verifyingCommand(report)}\n\`\`\``,
-    "<details><summary>The conditions, the figures and the mathematics</summary>",
-    ...sectionsOf(summary, "What was checked when this was written").map(section),
-    "</details>",
+    `## ${kindOf(report.summary)}`,
+    ...opening(report),
+    essentials(report).map(row).join("\n"),
+    `${advice}\n\`\`\`sh\n${verifyingCommand(report)}\n\`\`\``,
+    fold("The conditions, the figures and the mathematics", [
+      ...sections.filter(({ isDetail }) => !isDetail).map(section),
+      ...(details.length > 0 ? [fold("All of the proof and capacity", details)] : []),
+    ]),
   ];
   return `${blocks.join("\n\n")}\n`;
 }

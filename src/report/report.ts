@@ -4,7 +4,7 @@ import { isProved, type Predicate } from "../../checker/format/index.js";
 import type { Analysis } from "../../checker/kernel/index.js";
 import {
   asFlag,
-  checkedSection,
+  checkedSections,
   clipped,
   gatedTraining,
   hasLoss,
@@ -12,7 +12,13 @@ import {
   type Section,
   summarySections,
 } from "../../checker/text/index.js";
-import type { Passed, ProvedSummary, SampleSummary, Summary } from "../../checker/verdict/index.js";
+import {
+  type Passed,
+  type ProvedSummary,
+  type SampleSummary,
+  type Summary,
+  unmetGoals,
+} from "../../checker/verdict/index.js";
 import { listed } from "../base/wording.js";
 
 /** Where the files are, as seen from the certificate's folder. */
@@ -27,6 +33,10 @@ export interface Given {
   reference?: string;
   test?: string;
   train?: string;
+  plan?: string;
+  champion?: string;
+  /** What the model's folder and its configuration call it, where its main file is a config.json. */
+  modelName?: string;
 }
 
 export interface Proof {
@@ -41,10 +51,13 @@ export type Report = Passed & { given: Given };
 /** What a certificate's name says of its model's: `certify` writes MODEL.tamecert.json. */
 export const stemOf = (certificate: string): string | undefined => /^(.+)\.tamecert\.json$/s.exec(certificate)?.[1];
 
-/** A folder's main file is always config.json, so the certificate's own name usually says more. */
+/** A folder's main file is always config.json, so its source, the certificate's own name or the folder's says more. */
 export function modelName({ given, summary }: Report): string {
   const main = summary.subjects[0]!.name;
-  return clipped(main.endsWith("config.json") ? (stemOf(given.certificate) ?? main) : main);
+  if (!main.endsWith("config.json")) return clipped(main);
+  const stem = stemOf(given.certificate);
+  const source = summary.sources?.model?.replace(/^hf:\/\/|@.*/g, "");
+  return clipped(source ?? (stem?.endsWith("config.json") ? undefined : stem) ?? given.modelName ?? main);
 }
 
 export const isMeasured = ({ test, train }: Summary): boolean => test !== undefined || train !== undefined;
@@ -67,8 +80,11 @@ export function proofOf({ statement, analysis, summary }: Passed): Proof | undef
     : undefined;
 }
 
-export const sectionsOf = (summary: Summary, checkedTitle = "What was checked"): Section[] =>
-  summarySections(summary, [{ ...checkedSection(summary, asFlag), title: checkedTitle }]);
+export function sectionsOf({ summary, demanded }: Passed, checkedTitle = "What was checked"): Section[] {
+  // A report's one demand is the plan, which has its own row among the checks.
+  const [checked] = checkedSections(summary, demanded, asFlag);
+  return summarySections(summary, [{ ...checked!, title: checkedTitle }]);
+}
 
 function skippedChecks({ checked }: Summary): string[] {
   const skipped = [
@@ -106,6 +122,8 @@ export function doubtsOf({ test, train, plan }: Summary): string[] {
   return doubts.length === 0 ? [] : [`Independence is in doubt, with ${listed(doubts)}.`];
 }
 
-/** The kinds of condition that verifying refuses unless told otherwise. */
-export const kindsToAllow = ({ conditions }: Pick<Summary, "conditions">): string[] =>
-  [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
+/** What verifying refuses unless told otherwise: kinds of condition, and goals that aren't met. */
+export function kindsToAllow({ conditions, test }: Pick<Summary, "conditions" | "test">): string[] {
+  const kinds: string[] = [...new Set(conditions.map(({ kind }) => kind))].filter((kind) => kind !== "literal").sort();
+  return test && unmetGoals(test).length > 0 ? [...kinds, "unmet"] : kinds;
+}

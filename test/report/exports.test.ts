@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { Version } from "@cyclonedx/cyclonedx-library/Spec";
 import { JsonStrictValidator } from "@cyclonedx/cyclonedx-library/Validation";
 import { describe, expect, it } from "vitest";
+import { parse } from "yaml";
 import { changed, evidenceOnly, REFERENCE, test, testAlone, trainAlone } from "../../scripts/vectors/evidence.js";
 import { edited, MODEL, sha256, signed } from "../../scripts/vectors/sample.js";
 import { cycloneDx } from "../../src/report/exports/cyclonedx.js";
@@ -46,32 +47,27 @@ describe("CycloneDX", () => {
 
 describe("model-index", () => {
   it("has the hub's layout, and calls nothing verified", async () => {
-    const text = modelIndex(await reportMeasured(testAlone), {
+    const text = await modelIndex(await reportMeasured(testAlone), {
       dataset: "acme/loans",
       pipeline: "tabular-classification",
     });
-    expect(text).toContain(`
-model-index:
-  - name: "model.txt"
-    results:
-      - task:
-          type: "tabular-classification"
-        dataset:
-          type: "acme/loans"
-          name: "acme/loans"
-          split: test
-        metrics:
-          - type: "accuracy"
-            name: "Accuracy, as the signer measured it"
-            value: 0.91055
-            verified: false
-`);
+    const [{ name, results }] = parse(text, { version: "1.1" })["model-index"];
+    expect(name).toBe("model.txt");
+    expect(results).toMatchObject([
+      { task: { type: "tabular-classification" }, dataset: { type: "acme/loans", name: "acme/loans", split: "test" } },
+    ]);
+    expect(results[0].metrics[0]).toEqual({
+      type: "accuracy",
+      name: "Accuracy, as the signer measured it",
+      value: 0.91055,
+      verified: false,
+    });
     expect(text).toMatch(/"error_rate_upper_bound"\n.*95% confidence.*\n *value: 0.14335\n *config: "y=0"/);
     expect(text).not.toContain("verified: true");
   });
 
   it("leaves out a vacuous guarantee", async () => {
-    expect(modelIndex(await vacuous())).not.toContain("upper_bound");
+    expect(await modelIndex(await vacuous())).not.toContain("upper_bound");
   });
 });
 

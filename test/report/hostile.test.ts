@@ -81,7 +81,10 @@ describe.each(NAMES.flatMap((name) => [provedNamed, measuredNamed].map((named) =
     });
 
     it("adds no line, link, emphasis or markup to the Markdown", async () => {
-      const [card, plain] = [WRITERS.markdown(await reportNamed(name)), WRITERS.markdown(await reportNamed("a"))];
+      const [card, plain] = [
+        WRITERS.markdown(await reportNamed(name)),
+        WRITERS.markdown(await reportNamed("a".repeat(30))),
+      ];
       const unescaped = (text) =>
         text
           .replace(/^```sh\n.*\n```$/m, "")
@@ -96,8 +99,8 @@ it.each(NAMES)("the name %j stays one string in the exports", async (name) => {
   const [report, plain] = [await measuredNamed(name), await measuredNamed("a")];
   const skeleton = (text) => text.replace(/^#.*|"(\\.|[^"\\\n])*"/gm, "");
   for (const write of [modelIndex, cycloneDx]) {
-    expect(write(report).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
-    expect(skeleton(write(report))).toBe(skeleton(write(plain)));
+    expect((await write(report)).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
+    expect(skeleton(await write(report))).toBe(skeleton(await write(plain)));
   }
 });
 

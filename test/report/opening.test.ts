@@ -124,7 +124,7 @@ it("the page is green only for a useful guarantee, on a signature and files that
 it("a card shows at most 15 lines, and folds the rest", async () => {
   for (const report of [await reportMeasured(), await large()]) {
     const card = WRITERS.markdown(report);
-    const [shown, folded] = card.split("<details>");
+    const [shown, folded] = card.split(/<details>(.*)/s);
     expect(shown.trimEnd().split("\n").length).toBeLessThanOrEqual(15);
     expect(shown).toContain("tamecert verify");
     expect(folded).toMatch(/N = .*<\/details>\n$/s);

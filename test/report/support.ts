@@ -11,7 +11,7 @@ import { certified } from "../support/certified.js";
 export const WRITERS = { text: textReport, markdown: markdownReport, html: htmlReport };
 
 export async function reportOn(certificate, given = {}) {
-  const examined = await examine(certificate, { noSignature: true, allow: ["all"] });
+  const examined = await examine(certificate, { noSignature: true, allow: ["all", "unmet"] });
   if (!examined.ok) throw new Error(examined.errors[0].message);
   return { ...examined, given: { certificate: "c.json", keys: [], ignore: [], ...given } };
 }

@@ -5,14 +5,15 @@ import type { FileSummary, SampleSummary, ScoreSummary, Summary } from "../../..
 import manifest from "../../../package.json" with { type: "json" };
 import { modelName, type Report } from "../report.js";
 import {
-  boundText,
+  decimal,
+  intervalText,
   lossName,
-  lowerText,
   type MeasuredSet,
-  measuredText,
+  NO_FIGURE,
   provisosOf,
   type ResultFigure,
   resultFigures,
+  rounded,
   setsOf,
   sliceOf,
 } from "./guarantees.js";
@@ -32,28 +33,47 @@ function metrics(summary: Summary, { split, sample, parts }: MeasuredSet): objec
   const type = lossName(summary);
   const metric = ({ loss, bound }: ScoreSummary, slice: string, isVacuous: boolean): object => ({
     type,
-    value: measuredText(loss),
+    value: decimal(rounded(loss)),
     slice,
-    ...(!isVacuous && { confidenceInterval: { lowerBound: "0", upperBound: boundText(bound) } }),
+    ...(!isVacuous && { confidenceInterval: { lowerBound: "0", upperBound: decimal(bound) } }),
   });
   return [
     metric(sample, split, sample.vacuous),
-    { type: `baseline_${type}`, value: measuredText(sample.baseline), slice: split },
+    { type: `baseline_${type}`, value: decimal(rounded(sample.baseline)), slice: split },
     ...parts.map((part) => metric(part, `${split}: ${sliceOf(part)}`, false)),
   ];
 }
 
-function resultMetric({ type, name, slice, estimate, lower, upper }: ResultFigure): object {
+const estimateOf = ({ estimate }: ResultFigure): string => (estimate === null ? NO_FIGURE : decimal(estimate));
+const titleOf = ({ name, slice }: ResultFigure): string => `${name}${slice === undefined ? "" : `, where ${slice}`}`;
+
+function resultMetric(figure: ResultFigure): object {
+  const { type, lower, upper } = figure;
   const ends = {
-    ...(lower !== null && { lowerBound: lowerText(lower) }),
-    ...(upper !== null && { upperBound: boundText(upper) }),
+    ...(lower !== null && { lowerBound: decimal(lower) }),
+    ...(upper !== null && { upperBound: decimal(upper) }),
   };
   return {
     type,
-    value: measuredText(estimate!),
-    slice: `test: ${name}${slice === undefined ? "" : `, where ${slice}`}`,
+    value: estimateOf(figure),
+    slice: `test: ${titleOf(figure)}`,
     ...((lower ?? upper) !== null && { confidenceInterval: ends }),
   };
+}
+
+/** Some readers drop a model card and sort the properties, so what must survive is also a numbered property. */
+function numbered(name: string, values: readonly string[]): object[] {
+  const digits = String(values.length).length;
+  return values.map((value, index) => ({ name: `tamecert:${name}:${String(index + 1).padStart(digits, "0")}`, value }));
+}
+
+function championComponents({ test }: Summary): object[] {
+  if (!test?.champion) return [];
+  const { files, checked } = test.champion;
+  const properties = propertiesOf({ "checked:files": checked.files });
+  // It is compared with, and is no part of what ships.
+  const champion = { type: "machine-learning-model", "bom-ref": "champion", name: "champion", scope: "excluded" };
+  return [{ ...champion, components: filesOf(files), properties }];
 }
 
 type DataSet = { split: MeasuredSet["split"]; sample: SampleSummary<number | null> };
@@ -80,10 +100,9 @@ function dataComponent({ split, sample }: DataSet): object {
 
 function modelComponent(report: Report, sets: readonly DataSet[]): object {
   const { summary } = report;
-  const performanceMetrics = [
-    ...setsOf(summary).flatMap((set) => metrics(summary, set)),
-    ...resultFigures(summary).map(resultMetric),
-  ];
+  const figures = resultFigures(summary);
+  const provisos = provisosOf(summary);
+  const performanceMetrics = [...setsOf(summary).flatMap((set) => metrics(summary, set)), ...figures.map(resultMetric)];
   const { subjects, task, delta, scale, structure, parameters, keyid, checked } = summary;
   const checks = Object.fromEntries(Object.entries(checked).map(([name, isDone]) => [`checked:${name}`, isDone]));
   return {
@@ -95,9 +114,16 @@ function modelComponent(report: Report, sets: readonly DataSet[]): object {
     modelCard: {
       modelParameters: { task, datasets: sets.map(({ split }) => ({ ref: split })) },
       ...(performanceMetrics.length > 0 && { quantitativeAnalysis: { performanceMetrics } }),
-      considerations: { technicalLimitations: provisosOf(summary) },
+      considerations: { technicalLimitations: provisos },
     },
-    properties: propertiesOf({ delta, scale, structure, parameters, keyid, ...checks }),
+    properties: [
+      ...propertiesOf({ delta, scale, structure, parameters, keyid, ...checks }),
+      ...numbered("proviso", provisos),
+      ...numbered(
+        "result",
+        figures.map((figure) => `${titleOf(figure)}: ${estimateOf(figure)}, ${intervalText(figure, summary)}`),
+      ),
+    ],
   };
 }
 
@@ -108,7 +134,7 @@ export function cycloneDx(report: Report): string {
     specVersion: "1.6",
     version: 1,
     metadata: { tools: { components: [{ type: "application", name: manifest.name, version: manifest.version }] } },
-    components: [modelComponent(report, sets), ...sets.map(dataComponent)],
+    components: [modelComponent(report, sets), ...sets.map(dataComponent), ...championComponents(report.summary)],
   };
   return `${JSON.stringify(bom, null, 2)}\n`;
 }

@@ -6,19 +6,24 @@ import {
   conditionsByKind,
   gatedTraining,
   hasLoss,
-  leadOf,
+  leadSentences,
   resultNotes,
+  runSection,
+  showConfidence,
+  shownParts,
 } from "../../../checker/text/index.js";
 import {
   type Figures,
   goalWords,
   leaksIn,
+  measureName,
   type PartSummary,
+  type ResultSummary,
   resultName,
   type SampleSummary,
   type Summary,
 } from "../../../checker/verdict/index.js";
-import { caveatOf, doubtsOf } from "../report.js";
+import { caveatOf, doubtsOf, isMeasured } from "../report.js";
 
 export interface MeasuredSet {
   split: "test" | "train";
@@ -31,47 +36,79 @@ export function setsOf(summary: Summary): MeasuredSet[] {
   const { test, train } = summary;
   const leaks = leaksIn(summary);
   return [
-    ...(hasLoss(test) && !leaks.test ? [{ split: "test" as const, sample: test, parts: test.parts }] : []),
+    ...(hasLoss(test) && !leaks.test
+      ? [{ split: "test" as const, sample: test, parts: shownParts(summary, test) }]
+      : []),
     ...(train && !leaks.train ? [{ split: "train" as const, sample: gatedTraining(train), parts: [] }] : []),
   ];
 }
 
 export const sliceOf = ({ by, value }: PartSummary): string =>
-  value === null ? `${clipped(by)} in the small groups` : `${clipped(by)}=${clipped(value)}`;
+  value === null ? `${clipped(by)} in the small subgroups` : `${clipped(by)}=${clipped(value)}`;
 
-/** With no exponent, which YAML 1.1 would read as text. */
-const decimal = (value: number, round: (scaled: number) => number): string =>
-  (round(Number((value * 1e9).toPrecision(14))) / 1e9).toFixed(9).replace(/\.?0+$/, "");
+/** All of a number's digits with no exponent, which YAML 1.1 would read as text. */
+export const decimal = (value: number): string =>
+  (value || 0).toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 21 });
 
-export const measuredText = (value: number): string => decimal(Number(value.toPrecision(6)), Math.round);
-export const lowerText = (bound: number): string => decimal(bound, Math.floor);
-export const boundText = (bound: number): string => decimal(bound, Math.ceil);
+/** Bounds are short decimals, and stay as they were signed. Estimates are rounded. */
+export const rounded = (value: number): number => Number(value.toPrecision(6));
 
-/** One figure of a result: the result itself, or one of its groups. */
+export const NO_FIGURE = "no figure";
+
+/** One figure of a result: the result itself, or one of its subgroups. */
 export interface ResultFigure extends Figures {
   /** The metric's name in a plan where the figure is just that metric, and otherwise one that no tool takes for it. */
   type: string;
   name: string;
   slice?: string;
+  /** What the figure is of, and how it stands to its goal. */
+  facts: Record<string, string | number | undefined>;
 }
 
-export function resultFigures({ test }: Summary): ResultFigure[] {
-  return (test?.results ?? []).flatMap((result) => {
-    const { metric, by, groups = [], versus, prevalence } = result;
-    const type = `${metric}${prevalence === undefined ? "" : "_at_prevalence"}${versus ? "_minus_champion" : ""}`;
-    const figures = ({ estimate, lower, upper }: Figures): Figures => ({ estimate, lower, upper });
-    const goal = result.status ? ` (goal ${result.status}: ${goalWords(result)})` : "";
-    const inGroup = resultName({ ...result, by: undefined });
-    return [
-      { ...figures(result), type: by ? `${type}_across_groups` : type, name: resultName(result) + goal },
-      ...groups.map((group) => ({
-        ...figures(group),
-        type,
-        name: inGroup,
-        slice: by!.map((column, place) => `${clipped(column)}=${clipped(group.group[place]!)}`).join(", "),
-      })),
-    ].filter(({ estimate }) => estimate !== null);
-  });
+/** Never rounded past an end of its interval. */
+function figuresOf({ estimate, lower, upper }: Figures): Figures {
+  const short = estimate === null ? null : rounded(estimate);
+  const isOutside = short !== null && (short < (lower ?? short) || short > (upper ?? short));
+  return { estimate: isOutside ? estimate : short, lower, upper };
+}
+
+function figuresIn(result: ResultSummary, { plan }: Summary): ResultFigure[] {
+  const { metric, by, groups = [], versus, prevalence, k, absolute, relative, status, atLeast, atMost } = result;
+  const type = `${metric}${prevalence === undefined ? "" : "_at_prevalence"}${versus ? "_minus_champion" : ""}`;
+  const facts = {
+    class: result.class && clipped(result.class),
+    grade: result.grade && clipped(result.grade),
+    ...{ k, absolute, relative, prevalence },
+    interval_caps_errors_at: metric === "mae" || metric === "rmse" ? plan?.scale : undefined,
+  };
+  const whole = {
+    ...figuresOf(result),
+    type: by ? `${type}_across_groups` : type,
+    name: resultName(result) + (status ? ` (goal ${status}: ${goalWords(result)})` : ""),
+    facts: { ...facts, goal: status, at_least: atLeast, at_most: atMost, rows_left_out: result.rowsLeftOut },
+  };
+  return [
+    whole,
+    ...groups.map((group) => ({
+      ...figuresOf(group),
+      type,
+      name: measureName(result),
+      slice: by!.map((column, place) => `${clipped(column)}=${clipped(group.group[place]!)}`).join(", "),
+      facts: { ...facts, rows: group.rows ?? undefined },
+    })),
+  ];
+}
+
+/** Two results may share their subgroups, as a least and a gap do. Each of those is given once. */
+export function resultFigures(summary: Summary): ResultFigure[] {
+  const all = (summary.test?.results ?? []).flatMap((result) => figuresIn(result, summary));
+  return [...new Map(all.map((figure) => [JSON.stringify(figure), figure])).values()];
+}
+
+export function intervalText({ lower, upper }: Figures, { delta }: Summary): string {
+  if (lower === null && upper === null) return "no confidence interval";
+  const [from, to] = [lower, upper].map((end) => (end === null ? "no limit" : decimal(end)));
+  return `${showConfidence(delta)} confidence interval ${from} to ${to}`;
 }
 
 /** The loss is cut off at 1, so it is not the mean error that other tools report under a like name. */
@@ -81,10 +118,15 @@ export const lossName = ({ loss }: Summary): string =>
 /** The sentences without which the figures would mislead. */
 export const provisosOf = (summary: Summary): string[] =>
   [
-    ...leadOf(summary, asFlag).paragraphs,
-    ...(summary.test ? resultNotes(summary, summary.test) : []),
-    caveatOf(summary),
-    ...doubtsOf(summary),
-    ...assumptionsOf(summary).map((sentence) => `Assumed: ${sentence}`),
-    ...conditionsByKind(summary).map(({ kind, meaning }) => `Condition (${kind}): ${meaning}.`),
+    ...new Set([
+      ...leadSentences(summary, asFlag),
+      ...(summary.test ? resultNotes(summary, summary.test) : []),
+      ...(isMeasured(summary) ? runSection(summary).rows : []).map(
+        ([label, text]) => `${label}: ${text.replaceAll("\n", "; ")}.`,
+      ),
+      caveatOf(summary),
+      ...doubtsOf(summary),
+      ...assumptionsOf(summary).map((sentence) => `Assumed: ${sentence}`),
+      ...conditionsByKind(summary).map(({ kind, meaning }) => `Condition (${kind}): ${meaning}.`),
+    ]),
   ].filter(Boolean);

@@ -30,3 +30,7 @@ export const breakable = (text: string): Markup =>
 /** A name from the certificate, kept apart so that its direction can't reorder the text around it. */
 export const nameTag = (text: string, style: "name" | "detail" = "name"): Markup =>
   html`<bdi class="${style}">${breakable(text)}</bdi>`;
+
+/** A line may not break within a flag. */
+export const unbroken = (text: string): Content =>
+  text.split(/(--[a-z-]{1,20})/).map((piece, index) => (index % 2 ? html`<span class="flag">${piece}</span>` : piece));

@@ -1,16 +1,17 @@
 /** The verdict's sections, with the guarantees drawn as bars and the confusion matrix shaded. */
 import type { Bar, Row, Section } from "../../../checker/text/index.js";
-import { breakable, type Content, html, type Markup, percent } from "./markup.js";
+import { breakable, type Content, html, type Markup, percent, unbroken } from "./markup.js";
+import { foldedSubgroups, results } from "./results.js";
 
 const drawBar = ({ loss, bound, baseline }: Bar): Markup =>
   html`<span class="gauge" aria-hidden="true"><i class="bound" style="width:${percent(bound)}"></i><i class="loss" style="width:${percent(loss)}"></i><i class="baseline" style="width:${percent(baseline)}"></i></span>`;
 
 /** The lines after a row's first are a list. */
 function row([label, text, bar]: Row): Markup {
-  if (label === "") return html`<p>${text}</p>`;
+  if (label === "") return html`<p>${unbroken(text)}</p>`;
   const [first, ...rest] = text.split("\n");
   const items = rest.map((line) => html`<li>${breakable(line.replace(/^- /, ""))}</li>`);
-  return html`<div class="row" data-label="${label}"><b>${label}</b> <div>${first}${rest.length > 0 && html`<ul>${items}</ul>`}${bar && drawBar(bar)}</div></div>\n`;
+  return html`<div class="row" data-label="${label}"><b>${label}</b> <div>${unbroken(first!)}${rest.length > 0 && html`<ul>${items}</ul>`}${bar && drawBar(bar)}</div></div>\n`;
 }
 
 const key = (legend: NonNullable<Section["legend"]>): Markup =>
@@ -31,11 +32,8 @@ function matrix([heading, ...rows]: NonNullable<Section["table"]>): Markup {
   return html`<div class="matrix" tabindex="0"><table><thead><tr>${answers}</tr></thead><tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
-function listed({ heading = [], lines }: NonNullable<Section["list"]>): Markup {
-  const line = (cells: readonly string[]): Markup =>
-    html`<tr>${cells.map((cell) => html`<td><bdi>${cell}</bdi></td>`)}</tr>\n`;
-  return html`<div class="results" tabindex="0"><table><thead><tr>${heading.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead><tbody>${lines.map(line)}</tbody></table></div>`;
-}
+export const sectionBody = ({ rows, fold, legend, table, results: listed }: Section): Markup =>
+  html`${listed && results(listed)}${rows.map(row)}${fold && foldedSubgroups(fold, row)}${legend && key(legend)}${table && matrix(table)}`;
 
-export const section = ({ title, rows, legend, table, list }: Section, more?: Content): Markup =>
-  html`<section><h2>${title}</h2>${list && listed(list)}${rows.map(row)}${legend && key(legend)}${table && matrix(table)}${more}</section>\n`;
+export const section = (each: Section, more?: Content): Markup =>
+  html`<section><h2>${each.title}</h2>${sectionBody(each)}${more}</section>\n`;

@@ -5,12 +5,14 @@ export const STYLE = html`
   color-scheme: light dark;
   --page: #fff; --panel: #f4f5f7; --text: #1b1f24; --muted: #565f6b; --line: #dde1e6; --stored: #1a56c4; --real: #9a2fae;
   --good: #11632f; --good-panel: #e8f6ec; --warning: #7d5200; --warning-panel: #fdf3dc; --mistake: #d9480f;
+  --bad: #a11a1a; --bad-panel: #fdeaea; --goal: #c9ebd3;
   --code: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #14171b; --panel: #1e2329; --text: #e7eaee; --muted: #a2abb7; --line: #333b45; --stored: #7fadff; --real: #e79bf5;
     --good: #86e0a4; --good-panel: #15291c; --warning: #f0c36a; --warning-panel: #2c2515; --mistake: #ff8a50;
+    --bad: #ffa3a3; --bad-panel: #3b1a1a; --goal: #1f4a2d;
   }
 }
 * { box-sizing: border-box; }
@@ -51,14 +53,46 @@ summary { cursor: pointer; }
 .baseline { margin-block: -0.2rem; border-right: 2px solid var(--text); }
 .marks { display: flex; flex-wrap: wrap; gap: 0 1rem; }
 .marks i { display: inline-block; width: 0.7rem; height: 0.7rem; margin: 0 0.35rem 0 0; }
-.gauge, .marks, .matrix { print-color-adjust: exact; }
-.matrix, .results { overflow-x: auto; }
-.results td:is(:nth-child(2), :nth-child(3)) { white-space: nowrap; }
+.matrix { overflow-x: auto; }
 .matrix table { width: auto; white-space: nowrap; }
 .matrix :is(th, td) { padding: 0.35rem 0.6rem; text-align: right; }
 .matrix th:first-child { position: sticky; left: 0; padding-left: 0; background: var(--page); text-align: left; }
 td.right { background: color-mix(in srgb, var(--stored) var(--share), transparent); }
 td.wrong { background: color-mix(in srgb, var(--mistake) var(--share), transparent); }
+
+.result { display: grid; grid-template-columns: 1fr 13.5rem 27%; gap: 0 1rem; align-items: end; padding: 0.35rem 0; border-top: 1px solid var(--line); }
+.result > :not(.drawn) { align-self: center; }
+.result p { margin: 0; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
+.result small { display: inline-block; color: var(--muted); }
+.goals .result small, .result.over small { display: block; }
+.goals { margin-top: 0.5rem; }
+.goals .result { align-items: center; }
+.goals > p { color: var(--muted); font-size: 0.85rem; }
+.goals .result:first-child { border: 0; }
+.result.over > div { font-weight: 600; }
+.result.over small { font-weight: 400; }
+.subgroup { padding: 0.1rem 0; border: 0; font-size: 0.9rem; }
+.subgroup > :first-child, .results > .aside, .results summary { margin: 0; padding-left: 1rem; }
+.results > .subgroup + :not(.subgroup) { margin-top: 0.35rem; }
+.result { --mark: var(--stored); }
+.met { --mark: var(--good); --badge: var(--good-panel); }
+.undecided { --mark: var(--warning); --badge: var(--warning-panel); }
+.failed { --mark: var(--bad); --badge: var(--bad-panel); }
+.status { padding: 0.05rem 0.5rem; border-radius: 1rem; background: var(--badge); color: var(--mark); font-size: 0.85rem; white-space: nowrap; }
+.drawn { padding-bottom: 0.2rem; color: var(--mark); }
+.result .drawn small { display: flex; justify-content: space-between; font-size: 0.7rem; }
+.drawn svg { display: block; width: 100%; height: 16px; overflow: visible; background: var(--panel); }
+line.goal { stroke: var(--goal); stroke-width: 16; }
+line.limit { stroke: var(--good); stroke-width: 1.5; }
+line.zero { stroke: var(--muted); stroke-dasharray: 2 2; }
+line.span { stroke: currentColor; stroke-width: 4; }
+.drawn circle { stroke-width: 1; }
+.diagrams { display: grid; grid-template-columns: repeat(auto-fit, minmax(16rem, 1fr)); gap: 1rem 2rem; }
+.diagrams figure { max-width: 25rem; margin: 0; }
+.diagrams svg { display: block; width: 100%; }
+.diagrams text { font-size: 11px; }
+path.grid { stroke: var(--line); }
+.operating { color: var(--mistake); }
 
 figure { margin: 1.5rem 0 0; break-inside: avoid; }
 .frame { height: clamp(17rem, 50vw, 24rem); padding: 1.6rem 0.9rem 1.7rem 2.7rem; }
@@ -107,17 +141,37 @@ summary.line::before { position: absolute; top: 0.8em; left: 0.4rem; border: 0.2
 .inner { margin-left: 0.6rem; padding-left: 0.3rem; border-left: 1px solid var(--line); }
 .meaning { margin: 0.1rem 0 0.1rem 1.25rem; font-style: italic; }
 
-@media (max-width: 42rem) {
+@media screen and (max-width: 42rem) {
   body { font-size: 15px; }
   main { padding-top: 1.25rem; }
   .tiles { grid-template-columns: 1fr 1fr; gap: 0.5rem; }
   .row { grid-template-columns: 1fr; }
   .verdict p:first-child { font-size: 1rem; }
   .matrix :is(th, td) { padding: 0.25rem 0.15rem; font-size: 0.72rem; }
+  .result { grid-template-columns: 1fr; }
+  .subgroup { grid-template-columns: 1fr auto; gap: 0 0.5rem; padding-left: 0.75rem; }
+  .subgroup > :first-child { padding: 0; }
+  .subgroup p { font-size: 0.8rem; }
+  .drawn { grid-column: 1 / -1; }
   .wide { display: none; }
   .share { width: 4.6rem; padding-left: 0.6rem; }
   .line { flex-direction: column; }
   .inner { padding-left: 0; }
   td .detail { display: block; }
+}
+
+@page { margin: 16mm 14mm; }
+@media print {
+  :root { color-scheme: light; font-size: 12.5px; print-color-adjust: exact; }
+  body { font-size: 1rem; }
+  main { max-width: none; padding: 0 4px; }
+  h2 { margin-top: 1.5rem; }
+  h2, h2 + p, summary, .result.over { break-after: avoid; }
+  .result, .row, .verdict, .tiles, .matrix, .whole, tr, pre { break-inside: avoid; }
+  .marks { break-before: avoid; }
+  .matrix { overflow: visible; }
+  .more:not([open], .printed) { display: none; }
+  .printed::details-content { content-visibility: visible; }
+  .more > summary { color: var(--muted); list-style: none; }
 }
 `;

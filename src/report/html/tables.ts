@@ -13,10 +13,15 @@ const ROWS = { open: 20, listed: 2000 };
 export const shareCell = (share: number, bound: "stored" | "real"): Markup =>
   html`<td class="share">${showShare(share)}<span class="bar"><i class="${bound}" style="width:${percent(share)}"></i></span></td>`;
 
-function foldedList<T>(title: string, items: readonly T[], show: (listed: readonly T[]) => Content): Markup {
+function foldedList<T>(
+  title: string,
+  items: readonly T[],
+  show: (listed: readonly T[]) => Content,
+  isPrinted = false,
+): Markup {
   const unlisted = items.length - ROWS.listed;
   const rest = unlisted > 0 && html`<p class="aside">And ${showCount(unlisted)} more, which the certificate lists.</p>`;
-  return html`<details class="more"><summary>${title}</summary>${show(items.slice(0, ROWS.listed))}${rest}</details>`;
+  return html`<details class="more${isPrinted && " printed"}"><summary>${title}</summary>${show(items.slice(0, ROWS.listed))}${rest}</details>`;
 }
 
 const bytesOf = (bits: bigint): string => showBytes((bits + 7n) / 8n);
@@ -54,11 +59,19 @@ export function conditionList({ conditions }: Summary): Markup {
   );
 }
 
-export function fileList({ subjects }: Summary): Markup {
-  return foldedList(`SHA-256 digests (${plural(subjects.length, "file")})`, subjects, (listed) =>
+/** A filed report must say which bytes it is about, so these are printed unless they would fill pages. */
+export function fileList({ subjects, test, train }: Summary): Markup {
+  const roles = {
+    model: subjects,
+    champion: test?.champion?.files,
+    "test data": test?.data,
+    "training data": train?.data,
+  };
+  const files = Object.entries(roles).flatMap(([role, listed = []]) => listed.map((file) => ({ ...file, role })));
+  const show = (listed: readonly (typeof files)[number][]): Content =>
     listed.map(
-      ({ name, size, sha256 }) =>
-        html`<p>${nameTag(clipped(name))} <span class="detail">${showBytes(BigInt(size))}</span><br><code>${sha256}</code></p>\n`,
-    ),
-  );
+      ({ name, size, sha256, role }) =>
+        html`<p>${nameTag(clipped(name))} <span class="detail">${role}, ${showBytes(BigInt(size))}</span><br><code>${sha256}</code></p>\n`,
+    );
+  return foldedList(`SHA-256 digests (${plural(files.length, "file")})`, files, show, files.length <= 2 * ROWS.open);
 }
