@@ -9,11 +9,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import type { Browser } from "puppeteer-core";
+import { accounting } from "./browser/accounting.js";
 import { evidence } from "./browser/evidence.js";
 import { scratch } from "./browser/files.js";
 import { giving } from "./browser/giving.js";
 import { BROWSERS, type BrowserName, start } from "./browser/launch.js";
 import { largeFile, layout } from "./browser/layout.js";
+import { plans } from "./browser/plans.js";
 import { verdicts } from "./browser/verdicts.js";
 import { type Scenes, Visitor } from "./browser/visitor.js";
 import { buildChecker } from "./build-checker.js";
@@ -30,7 +32,8 @@ async function play(browser: Browser, name: BrowserName, scene: Scenes[string]):
   const page = await browser.newPage();
   const complaints: string[] = [];
   // Firefox draws its own controls with a font at a data: address.
-  const isLocal = (url: string): boolean => url === address || url.startsWith("data:font/");
+  const isLocal = (url: string): boolean =>
+    url === address || (url.startsWith("file:") && url.endsWith("/report.html")) || url.startsWith("data:font/");
   page.on("request", (request) => isLocal(request.url()) || complaints.push(`requested ${request.url()}`));
   page.on("pageerror", (error) => complaints.push(String(error)));
   page.on("console", (message) => complaints.push(message.text()));
@@ -60,7 +63,7 @@ async function playAll(name: BrowserName, scenes: readonly [string, Scenes[strin
 
 try {
   const large = values.gigabytes === undefined ? {} : await largeFile(Number(values.gigabytes));
-  const all = Object.entries({ ...verdicts, ...giving, ...evidence, ...layout, ...large });
+  const all = Object.entries({ ...verdicts, ...giving, ...accounting, ...evidence, ...plans, ...layout, ...large });
   const scenes = all.filter(([title]) => title.includes(values.only ?? ""));
   const browsers = BROWSERS.filter((name) => name === (values.browser ?? name));
   assert(scenes.length > 0 && browsers.length > 0, `No such scene or browser. The browsers: ${BROWSERS.join(", ")}`);

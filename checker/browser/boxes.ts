@@ -3,7 +3,18 @@ import { printable } from "../base/printable.js";
 import { readDropped } from "./dropped.js";
 import { byId, element, prose } from "./elements.js";
 import { unfold } from "./form.js";
-import { captionOf, type Item, looseFile, type Picked, pickedFolder, ROLES, type Slot } from "./items.js";
+import {
+  CREDENTIALS,
+  captionOf,
+  type Item,
+  isCredential,
+  looseFile,
+  type Picked,
+  pickedFolder,
+  ROLES,
+  type Role,
+  type Slot,
+} from "./items.js";
 import { innerFolder } from "./lists.js";
 import type { Tray } from "./tray.js";
 
@@ -15,24 +26,39 @@ export interface Handlers {
 const slotOf = (target: EventTarget | null): Slot | undefined =>
   target instanceof Element ? (target.closest<HTMLElement>("[data-slot]")?.dataset.slot as Slot) : undefined;
 
+function pathsFound(tray: Tray, slot: Slot): string[] {
+  if (!isCredential(slot)) return tray.foundFor(slot).map(({ name }) => name);
+  // A plan that came with the model is the signer's, and so is never taken for the verifier's own.
+  return slot === "plan" ? [] : tray.found[slot].map(({ path }) => path);
+}
+
 export function showNotices(notices: readonly string[]): void {
   byId("notices").replaceChildren(...notices.map((text) => element("li", {}, text)));
 }
 
+/** Which item each line of a box shows. */
+const lines = new WeakMap<Item, HTMLElement>();
+
+/** Marks just these, so that nothing sits in a box as if it had passed. */
+export function markUnused(items: readonly Item[]): void {
+  for (const mark of document.querySelectorAll(".unused")) mark.remove();
+  for (const item of items) lines.get(item)?.append(element("b", { className: "unused" }, " not used"));
+}
+
 export function showBoxes(tray: Tray, { remove }: Handlers): void {
-  for (const slot of ["certificate", "keys", ...ROLES] as const) {
-    const isCredential = slot === "certificate" || slot === "keys";
-    const list = isCredential ? undefined : tray.lists?.[slot];
+  for (const slot of [...CREDENTIALS, ...ROLES]) {
+    const list = isCredential(slot) ? undefined : tray.lists?.[slot];
     const given = tray.inBox(slot).map((item) => {
-      const inner = list ? innerFolder(item, list) : "";
+      const inner = list
+        ? innerFolder(tray.usedAs(slot as Role).find(({ name }) => name === item.name) ?? item, list)
+        : "";
       const caption = `${captionOf(item)}${inner && `, of which ${printable(inner)} is checked`}`;
       const properties = { ariaLabel: `Remove ${caption}`, onclick: () => remove([item]) };
       const button = element("button", { type: "button", ...properties }, "Remove");
-      return element("li", {}, element("span", {}, ...prose(caption)), button);
+      lines.set(item, element("span", {}, ...prose(caption)));
+      return element("li", {}, lines.get(item)!, button);
     });
-    const found = (isCredential ? tray.found[slot] : []).map(({ path }) =>
-      element("li", {}, `${printable(path)} (found in the folder)`),
-    );
+    const found = pathsFound(tray, slot).map((path) => element("li", {}, `${printable(path)} (found in the folder)`));
     const place = document.querySelector(`[data-slot="${slot}"] ul`)!;
     place.replaceChildren(...given, ...found);
     if (given.length > 0 || list?.size) unfold(place);

@@ -1,9 +1,6 @@
-/**
- * Reads files that were picked. Nothing is remembered from one check to the next: Firefox goes on reading a file that
- * has changed on the disk, and reports its old size and date.
- */
+/** Reads files that were picked. Firefox goes on reading one that has changed on the disk, and reports its old size. */
 import { Rejection } from "../base/rejection.js";
-import { demandNotAborted, type Watch } from "../base/watch.js";
+import { demandNotAborted } from "../base/watch.js";
 import { Sha256 } from "../crypto/sha256.js";
 
 /** Hashing stops this often, in milliseconds, to let the page draw and take input. */
@@ -62,22 +59,18 @@ function pause(): Promise<unknown> {
   }).finally(() => port1.close());
 }
 
-export async function hashFiles(files: readonly File[], { onProgress, signal }: Watch): Promise<string[]> {
-  const total = files.reduce((sum, { size }) => sum + size, 0);
-  const digests: string[] = [];
-  let [done, paused] = [0, performance.now()];
-  for (const file of files) {
-    const hash = new Sha256();
-    for await (const chunk of chunksOf(file)) {
-      demandNotAborted(signal);
-      hash.update(chunk);
-      done += chunk.length;
-      if (performance.now() - paused < PAUSE_EVERY) continue;
-      onProgress?.({ done, total });
-      await pause();
-      paused = performance.now();
-    }
-    digests.push(hash.hex());
+export async function hashFile(file: File, signal: AbortSignal, onBytes: (done: number) => void): Promise<string> {
+  const hash = new Sha256();
+  let done = 0;
+  let paused = performance.now();
+  for await (const chunk of chunksOf(file)) {
+    demandNotAborted(signal);
+    hash.update(chunk);
+    done += chunk.length;
+    if (performance.now() - paused < PAUSE_EVERY) continue;
+    onBytes(done);
+    await pause();
+    paused = performance.now();
   }
-  return digests;
+  return hash.hex();
 }

@@ -3,10 +3,11 @@ import { phrase } from "../base/phrase.js";
 import { Rejection, usage } from "../base/rejection.js";
 import type { GivenFiles } from "../files/discharge.js";
 import type { NamedFiles } from "../files/listed.js";
+import { isCompanion, isLoadable } from "../files/loadable.js";
 import { option, type VerifyOptions } from "../options/table.js";
-import { hashFiles, readBytes } from "./bytes.js";
-import { fileOf, type Item, nameOf, ROLES, type Role } from "./items.js";
-import { filesFor, type List, mainName } from "./lists.js";
+import { readBytes } from "./bytes.js";
+import { fileOf, type Item, isPaperwork, nameOf, ROLES, type Role } from "./items.js";
+import { filesFor, type List, mainName, mainSize } from "./lists.js";
 import type { Tray } from "./tray.js";
 
 export const LINKS =
@@ -17,8 +18,8 @@ export interface Given {
   files: GivenFiles<File>;
   /** Filled as the check runs: the roles in which it asked what else a folder holds. */
   listed: ReadonlySet<Role>;
-  /** Items of a kind that the certificate lists none of. */
-  unused: readonly Item[];
+  /** Filled as the check runs: the files whose digests it asked for. */
+  compared: ReadonlySet<File>;
 }
 
 function merged(role: Role, items: readonly Item[], list: List): Map<string, File> {
@@ -37,19 +38,33 @@ function merged(role: Role, items: readonly Item[], list: List): Map<string, Fil
   return files;
 }
 
-/** Among loose files that are otherwise all listed, one may stand for the main file whatever its name. */
+/**
+ * Among loose files, one may stand for the main file whatever its name: that with its name, else one of its size, else
+ * the only one. Those beside it are then named as unused, unless a loader might use them.
+ */
 function mainOf(items: readonly Item[], list: List): NamedFiles<File>["main"] {
   if (items.some(({ isFolder }) => isFolder)) return undefined;
-  const [main, another] = items.filter(({ name }) => name === mainName(list) || !list.has(name));
-  return main && !another ? { name: main.name, file: fileOf(main) } : undefined;
+  const candidates = items.filter(({ name }) => name === mainName(list) || !list.has(name));
+  const main =
+    candidates.find(({ name }) => name === mainName(list)) ??
+    candidates.find((item) => fileOf(item).size === mainSize(list)) ??
+    (candidates.length === 1 ? candidates[0] : undefined);
+  const mayBeLoaded = candidates.some((item) => item !== main && (isLoadable(item.name) || isCompanion(item.name)));
+  return main && !mayBeLoaded ? { name: main.name, file: fileOf(main) } : undefined;
 }
 
 export function givenFiles(tray: Tray, options: VerifyOptions): Given {
   const listed = new Set<Role>();
-  const isUnused = (role: Role): boolean => tray.lists?.[role].size === 0;
-  const [model, base, test, train, reference] = ROLES.map((role): NamedFiles<File> | undefined => {
-    const [items, list] = [tray.inBox(role), tray.lists?.[role] ?? new Map()];
-    if (items.length === 0 || isUnused(role)) return undefined;
+  const compared = new Set<File>();
+  const hash = (files: readonly File[]): Promise<string[]> => {
+    for (const file of files) compared.add(file);
+    return tray.digests.of(files, options);
+  };
+  const [model, base, test, train, reference, champion] = ROLES.map((role): NamedFiles<File> | undefined => {
+    const list: List = tray.lists?.[role] ?? new Map();
+    const isStray = (item: Item): boolean => !item.isFolder && isPaperwork(item.name) && !list.has(fileOf(item).name);
+    const items = tray.usedAs(role).filter((item) => !isStray(item));
+    if (items.length === 0 || tray.lists?.[role].size === 0) return undefined;
     const files = merged(role, items, list);
     const listAll = (): string[] => {
       listed.add(role);
@@ -58,14 +73,14 @@ export function givenFiles(tray: Tray, options: VerifyOptions): Given {
     return {
       main: mainOf(items, list),
       folder: { find: (name) => files.get(name), list: listAll },
-      hash: (some) => hashFiles(some, options),
+      hash,
     };
   });
   const files: GivenFiles<File> = {
     model: model && { ...model, base: base?.folder, ignore: options.ignore ?? [] },
-    ...{ test, train, reference },
+    ...{ test, train, reference, champion },
     read: async (file, position, into) => into.set(await readBytes(file, position, into.length)),
     signal: options.signal,
   };
-  return { files, listed, unused: ROLES.filter(isUnused).flatMap((role) => tray.inBox(role)) };
+  return { files, listed, compared };
 }

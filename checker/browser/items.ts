@@ -1,12 +1,19 @@
 /** What the user gives the page: files and folders, each for one of the form's boxes. */
 import { plural } from "../base/numbers.js";
-import { printable } from "../base/printable.js";
+import { isolated, printable, quoted } from "../base/printable.js";
+import { holdsNoRows } from "../files/listed.js";
+import { isLoadable } from "../files/loadable.js";
 import { readBytes } from "./bytes.js";
 
 /** The boxes for files that a certificate lists. Each is named after its option. */
-export const ROLES = ["model", "base", "test", "train", "reference"] as const;
+export const ROLES = ["model", "base", "test", "train", "reference", "champion"] as const;
 export type Role = (typeof ROLES)[number];
-export type Slot = "certificate" | "keys" | Role;
+/** The boxes for what the verifier checks with, which no certificate lists. */
+export const CREDENTIALS = ["certificate", "keys", "plan"] as const;
+export type Credential = (typeof CREDENTIALS)[number];
+export type Slot = Credential | Role;
+
+export const isCredential = (slot: Slot | undefined): slot is Credential => CREDENTIALS.includes(slot as Credential);
 
 export interface Picked {
   name: string;
@@ -39,16 +46,24 @@ export function pickedFolder(files: readonly File[]): Picked {
 }
 
 export const nameOf = ({ name, isFolder }: Picked): string =>
-  name === "" ? "The folder" : `"${printable(name)}${isFolder ? "/" : ""}"`;
+  name === "" ? "The folder" : quoted(isFolder ? `${name}/` : name);
 
 export const captionOf = ({ name, isFolder, files }: Picked): string =>
-  printable(isFolder ? `${name || "A folder"}/ (${plural(files.size, "file")})` : name);
+  isFolder ? `${isolated(printable(name || "A folder"))}/ (${plural(files.size, "file")})` : printable(name);
 
-/** Tells a key or a certificate by its name or its first bytes. */
-export async function credentialKind(file: File): Promise<"certificate" | "keys" | undefined> {
-  const bytes = await readBytes(file, 0, 256).catch(() => new Uint8Array());
+/** A README, a licence or a file that an operating system left. It is never taken for a model or for data. */
+export const isPaperwork = (name: string): boolean =>
+  (holdsNoRows(name) || /\.(md|pdf|html?)$/i.test(name)) && !isLoadable(name);
+
+/** A plan may open with a long description. */
+const HEAD_BYTES = 2 ** 14;
+
+/** Tells a key, a certificate or a plan by its name or its first bytes. */
+export async function credentialKind(file: File): Promise<Credential | undefined> {
+  const bytes = await readBytes(file, 0, HEAD_BYTES).catch(() => new Uint8Array());
   const head = new TextDecoder().decode(bytes);
   if (/\.(pub|pem|key)$/i.test(file.name) || /^\s*-----BEGIN /.test(head)) return "keys";
   const isEnvelope = /^\s*\{\s*"(statement|signatures|payload|payloadType)"/.test(head);
-  return isEnvelope || file.name.endsWith(".tamecert.json") ? "certificate" : undefined;
+  if (isEnvelope || file.name.endsWith(".tamecert.json")) return "certificate";
+  return /^\s*\{.*"tamecert"\s*:\s*"plan\//s.test(head) ? "plan" : undefined;
 }

@@ -7,13 +7,15 @@ import { openEnvelope } from "../input/envelope.js";
 import { readHead } from "./bytes.js";
 import { fileOf, type Picked, ROLES, type Role } from "./items.js";
 
-/** Sizes by name, with the main file first. */
-export type List = ReadonlyMap<string, number>;
+/** By name, with the main file first. */
+export type List = ReadonlyMap<string, { size: number; sha256: string }>;
 export type Lists = Readonly<Record<Role, List>>;
 type Files = ReadonlyMap<string, File>;
 
 const listOf = (files: readonly Subject[] = []): List =>
-  new Map(files.map(({ name, annotations }) => [name, Number(annotations.size)]));
+  new Map(
+    files.map(({ name, annotations, digest }) => [name, { size: Number(annotations.size), sha256: digest.sha256 }]),
+  );
 
 export const within = <T>(files: ReadonlyMap<string, T>, prefix: string): Map<string, T> =>
   new Map([...files].flatMap(([name, file]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), file]] : [])));
@@ -27,13 +29,16 @@ export async function readLists(certificate: File): Promise<Lists | undefined> {
     const { test, train } = evidenceOf(statement) ?? {};
     const model = listOf(statement.subject);
     const reference = listOf(train?.description?.reference);
-    return { model, base: within(model, "base/"), test: listOf(test?.data), train: listOf(train?.data), reference };
+    const data = { test: listOf(test?.data), train: listOf(train?.data) };
+    return { model, base: within(model, "base/"), ...data, reference, champion: listOf(test?.champion?.files) };
   } catch {
     return undefined;
   }
 }
 
 export const mainName = (list: List): string | undefined => list.keys().next().value;
+
+export const mainSize = (list: List): number | undefined => list.values().next().value?.size;
 
 /** A release often holds the model in a folder, beside its certificate. Nothing loadable may lie outside that folder. */
 export function innerFolder({ isFolder, files }: Picked, list: List): string {
@@ -62,8 +67,8 @@ export function filesFor(item: Picked, list: List): Files {
 /** From 0 to 1: how like the listed files an item's are, by name and size. */
 export function likeness(item: Picked, list: List): number {
   const listed = [...filesFor(item, list)].filter(([name]) => list.has(name));
-  if (listed.length === 0) return !item.isFolder && list.get(mainName(list) ?? "") === fileOf(item).size ? 0.5 : 0;
-  const sum = listed.reduce((total, [name, { size }]) => total + (list.get(name) === size ? 1 : 0.25), 0);
+  if (listed.length === 0) return !item.isFolder && mainSize(list) === fileOf(item).size ? 0.5 : 0;
+  const sum = listed.reduce((total, [name, { size }]) => total + (list.get(name)?.size === size ? 1 : 0.25), 0);
   return sum / listed.length;
 }
 

@@ -1,13 +1,13 @@
 /** The browser page: every change to the form withdraws the verdict at once, and starts a new check. */
 import { rejectedBy } from "../base/failure.js";
-import { type Handlers, showBoxes, watchBoxes } from "./boxes.js";
+import { type Handlers, markUnused, showBoxes, watchBoxes } from "./boxes.js";
 import { decide } from "./decide.js";
 import { byId } from "./elements.js";
 import { addConditionBoxes } from "./form.js";
-import { showFailure, showWorking } from "./render.js";
+import { showFailure, showProgress, showWorking } from "./render.js";
 import { Tray } from "./tray.js";
 
-const tray = new Tray();
+const tray = new Tray({ onProgress: showProgress });
 /** A verdict on what the form held before must never be left standing, or arrive late. */
 let running = new AbortController();
 /** Changes are made in the order that they came, though a folder is slow to list. */
@@ -18,6 +18,7 @@ function recheck(change?: () => Promise<void>): void {
   running = new AbortController();
   const { signal } = running;
   showWorking();
+  markUnused([]);
   changes = changes
     .then(async () => {
       await change?.();
@@ -40,6 +41,6 @@ watchBoxes(handlers);
 byId("form").addEventListener("input", ({ target }) => {
   if ((target as HTMLInputElement).type !== "file") recheck();
 });
-byId("again").addEventListener("click", () => recheck());
+byId("again").addEventListener("click", () => recheck(async () => tray.digests.keepOnly(new Set())));
 byId("clear").addEventListener("click", () => recheck(() => tray.remove(tray.items)));
 recheck();

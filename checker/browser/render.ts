@@ -1,18 +1,19 @@
 /** Lays out a verdict. */
-import { exitStatus, type Rejected } from "../base/failure.js";
+import { exitStatus } from "../base/failure.js";
 import { showBytes } from "../base/numbers.js";
 import type { Progress } from "../base/watch.js";
-import { checkedSection } from "../text/checked.js";
-import { describeFailure, failureHeadline } from "../text/describe.js";
-import { leadOf } from "../text/lead.js";
+import { checkedSections } from "../text/checked.js";
+import { awaitsConditions, describeFailure, failureHeadline } from "../text/describe.js";
+import { type Lead, openingOf } from "../text/lead.js";
 import { summarySections } from "../text/sections.js";
-import type { Summary } from "../verdict/types.js";
+import type { Passed, Refused } from "../verdict/types.js";
 import { byId, element, prose } from "./elements.js";
 import { asLabel } from "./labels.js";
-import { section } from "./sections.js";
+import { section, sections } from "./sections.js";
 import { type Sight, standingOf } from "./standing.js";
+import { namesInWords } from "./unused.js";
 
-type State = "waiting" | "working" | "valid" | "rejected" | "error";
+type State = "waiting" | "working" | "valid" | "undecided" | "rejected" | "error";
 
 /** The headline stays in sight, `reasons` stand above the form on a narrow screen, and `details` below it. */
 function show(state: State, headline: string, reasons: Node[] = [], details: Node[] = [], grade = ""): void {
@@ -32,24 +33,58 @@ export function showProgress({ done, total }: Progress): void {
   show("working", headline, [element("progress", { max: total, value: done })]);
 }
 
-export function showValid(summary: Summary, sight: Sight, notes: readonly string[]): void {
-  const { paragraphs, vacuous } = leadOf(summary, asLabel);
-  const { grade, headline, warnings, rows } = standingOf(summary, vacuous, sight);
-  const checked = checkedSection(summary, asLabel);
-  const when = `Checked at ${new Date().toLocaleTimeString()}. The page doesn't notice a file that changes later.`;
-  const trusted = `${summary.test || summary.train ? "The count of errors" : "That the proof is about what the files compute"} is the signer's word, which only tamecert audit can test.`;
-  const reasons = [
-    ...paragraphs.map((text) => paragraph(text, "lead")),
-    ...warnings.map((text) => paragraph(text, "warning")),
-    ...[...notes, trusted, when].map((text) => paragraph(text, "hint")),
+const opening = ({ alarms, goals, paragraphs }: Lead): Node[] => [
+  ...alarms.map((text) => paragraph(text, "lead warning")),
+  ...(goals ? [section(goals)] : []),
+  ...paragraphs.map((text) => paragraph(text, goals ? "" : "lead")),
+];
+
+export function showValid(examined: Passed, sight: Sight, notes: readonly string[]): void {
+  const { summary, demanded } = examined;
+  const lead = openingOf(summary, asLabel);
+  const { grade, headline, warnings, rows } = standingOf(examined, lead.vacuous, sight);
+  const [checked, ...demands] = checkedSections(summary, demanded, asLabel);
+  const { paperwork } = sight.unused;
+  const hints = [
+    ...notes,
+    ...(paperwork.length > 0 ? [`Not used, being no model or data: ${namesInWords(paperwork)}.`] : []),
+    `${summary.test || summary.train ? "What was counted" : "That the proof is about what the files compute"} is the signer's word, which only tamecert audit can test.`,
+    'Each file is hashed once. If one has changed since you gave it, press "Check again".',
   ];
-  const sections = summarySections(summary, [{ ...checked, rows: [...checked.rows, ...rows] }]);
-  show("valid", headline, reasons, sections.map(section), grade);
+  const reasons = [
+    ...opening(lead),
+    ...warnings.map((text) => paragraph(text, "warning")),
+    ...hints.map((text) => paragraph(text, "hint")),
+  ];
+  const all = summarySections(summary, [{ ...checked!, rows: [...checked!.rows, ...rows] }, ...demands]);
+  show("valid", headline, reasons, sections(all), grade);
 }
 
-export function showFailure(failure: Rejected, notes: readonly string[] = []): void {
-  const lines = describeFailure(failure, asLabel).split("\n");
+const LONGEST_REASON = 170;
+
+/** The headline stays in sight when all else has scrolled away, so it carries the first reason. */
+function inBrief([first = "", ...others]: readonly string[]): string {
+  const short = first.replace(/(: (estimate|its SHA-256) .*|( \(at .*\))? \[\w+\])$/, "").replace(/\.?$/, ".");
+  const cut = short.length > LONGEST_REASON ? `${short.slice(0, LONGEST_REASON).replace(/ \S*$/, "")}…` : short;
+  return `${cut}${others.length > 0 ? ` (and ${others.length} more)` : ""}`;
+}
+
+const UNDECIDED = "NOT YET DECIDED: the certificate rests on a condition that is yours to accept.";
+const UNDECIDED_HINT = "No check has failed. The files are compared once you accept each condition.";
+
+export function showFailure(refused: Refused, notes: readonly string[] = []): void {
+  const lines = describeFailure(refused, asLabel).split("\n");
   const errors = element("ul", {}, ...lines.map((line) => element("li", {}, ...prose(line))));
-  const reasons = [errors, ...notes.map((text) => paragraph(text, "hint"))];
-  show(exitStatus(failure) === 1 ? "rejected" : "error", failureHeadline(failure), reasons);
+  const hints = notes.map((text) => paragraph(text, "hint"));
+  if (awaitsConditions(refused)) {
+    show("undecided", UNDECIDED, [errors, paragraph(UNDECIDED_HINT, "hint"), ...hints]);
+    return;
+  }
+  const isRejected = exitStatus(refused) === 1;
+  const headline = `${isRejected ? "REJECTED:" : failureHeadline(refused)} ${inBrief(lines)}`;
+  const { summary, demanded = [] } = refused;
+  // One that missed only a goal or a gate still has its results to show.
+  const lead = summary ? opening(openingOf(summary, asLabel)) : [];
+  const details = summary ? sections(summarySections(summary, checkedSections(summary, demanded, asLabel))) : [];
+  show(isRejected ? "rejected" : "error", headline, [errors, ...hints, ...lead], details);
 }

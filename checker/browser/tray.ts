@@ -1,8 +1,11 @@
 /** All that the user has given. Things are added in turn, and nothing leaves without a notice. */
-import { printable } from "../base/printable.js";
+import { quoted } from "../base/printable.js";
+import type { Watch } from "../base/watch.js";
+import { Digests } from "./digests.js";
 import { certificatesIn, type Found, findCertificates, findKeys } from "./found.js";
-import { credentialKind, fileOf, type Item, nameOf, type Picked, type Slot } from "./items.js";
-import { accountsFor, type Lists, readLists } from "./lists.js";
+import { credentialKind, fileOf, type Item, isCredential, nameOf, type Picked, type Role, type Slot } from "./items.js";
+import { accountsFor, isPart, type Lists, readLists } from "./lists.js";
+import { type Release, splitRelease } from "./release.js";
 import { sortIntoBoxes, successorOf } from "./sorting.js";
 
 export class Tray {
@@ -13,10 +16,27 @@ export class Tray {
   lists: Lists | undefined;
   /** What the last change did, beyond what was asked. */
   notices: string[] = [];
+  readonly digests = new Digests();
   private turn = 0;
+  /** The folder in the model's box, and what it holds for the others. */
+  private release: (Release & { whole: Item }) | undefined;
+
+  /** `watch` is told of hashing, where sorting needs that. */
+  constructor(private readonly watch: Watch) {}
 
   inBox(slot: Slot): Item[] {
     return this.items.filter((item) => item.slot === slot);
+  }
+
+  /** What a release folder holds for a box that the user left empty. */
+  foundFor(role: Role): Item[] {
+    return this.release?.others.filter(({ slot }) => slot === role) ?? [];
+  }
+
+  /** All that a check takes for this role. */
+  usedAs(role: Role): Item[] {
+    const given = this.inBox(role).map((item) => (item === this.release?.whole ? this.release.model : item));
+    return [...given, ...this.foundFor(role)];
   }
 
   filesIn(slot: "certificate" | "keys"): File[] {
@@ -26,7 +46,7 @@ export class Tray {
   /** `box` is where the user put them, if anywhere. */
   async add(given: readonly Picked[], box: Slot | undefined): Promise<void> {
     const turn = ++this.turn;
-    const isForCredential = box === "certificate" || box === "keys";
+    const isForCredential = isCredential(box);
     for (const picked of given) {
       const kind = picked.isFolder ? undefined : await credentialKind(fileOf(picked));
       const takesIt = !isForCredential || (!picked.isFolder && given.length === 1);
@@ -36,7 +56,7 @@ export class Tray {
     await this.arrange();
     if (this.inBox("certificate").length === 0) return;
     for (const { path } of await certificatesIn(this.items.filter((item) => item.turn === turn)))
-      this.notices.push(`"${printable(path)}" is not used, as you gave a certificate. Remove yours to check that one.`);
+      this.notices.push(`${quoted(path)} is not used, as you gave a certificate. Remove yours to check that one.`);
   }
 
   async remove(unwanted: readonly Item[]): Promise<void> {
@@ -71,9 +91,14 @@ export class Tray {
       this.putOut((item) =>
         isLeftOver(item) ? `${nameOf(item)} was taken out: it belongs to the last certificate.` : undefined,
       );
-      sortIntoBoxes(this.items, lists);
+      // A file that can't be read fits no box, and the check then says why.
+      const hash = (file: File): Promise<string> => this.digests.of([file], this.watch).then(String, () => "");
+      await sortIntoBoxes(this.items, lists, hash);
       this.putOutReplaced(lists);
     }
     this.found.keys = this.inBox("keys").length > 0 ? [] : await findKeys(this.items);
+    const whole = this.inBox("model").find((item) => item.isFolder && lists && !isPart(item, lists.model));
+    this.release = whole && { whole, ...splitRelease(whole, lists!, (role) => this.inBox(role).length === 0) };
+    this.digests.keepOnly(new Set(this.items.flatMap(({ files }) => [...files.values()])));
   }
 }

@@ -19,7 +19,7 @@ export const evidence: Scenes = {
 
   async "data and a reference find their boxes, and the description is checked on the bytes"(visitor) {
     await visitor.drop(certified(), key, model);
-    await visitor.sees("rejected", 'a tick at "reference"');
+    await visitor.sees("undecided", 'a tick at "reference"');
     await visitor.click(ALLOW_REFERENCE);
     await visitor.sees("valid partial", "Not checked: the test data, training data and description.");
     for (const path of [reference, train, test]) await visitor.drop(path);
@@ -48,7 +48,7 @@ export const evidence: Scenes = {
   async "each gate opens and closes"(visitor) {
     await visitor.drop(certified(vector.testAlone), key);
     await visitor.fill("by", "y");
-    await visitor.sees("error", '"Largest loss of any part" and "Columns that make the parts" go together');
+    await visitor.sees("error", '"Largest loss of any subgroup" and "Columns that make the subgroups" go together');
     for (const [id, closed, open] of [
       ["maxPartLoss", "0.14", "0.15"],
       ["maxLoss", "0.1", " 0.11 "],
@@ -83,7 +83,7 @@ export const evidence: Scenes = {
 
   async "evidence alone needs its tick"(visitor) {
     await visitor.drop(certified(vector.testAlone, vector.evidenceOnly()), key, model, test);
-    await visitor.sees("rejected", 'a tick at "evidence-only"');
+    await visitor.sees("undecided", 'a tick at "evidence-only"');
     await visitor.click('#allow [value="evidence-only"]');
     await visitor.sees("valid", "Definability was not shown");
   },

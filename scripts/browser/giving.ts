@@ -65,6 +65,6 @@ export const giving: Scenes = {
     await visitor.sees("valid full");
     assert.match(await visitor.text("#notices"), /"llama\/" was taken out/);
     await visitor.pick("base", folder("llama", CHECKPOINT));
-    await visitor.sees("valid full", '"llama/" under "Base model" was not used');
+    await visitor.sees("valid partial", 'Not used: "llama/"');
   },
 };

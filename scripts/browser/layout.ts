@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { closeSync, openSync, truncateSync, writeSync } from "node:fs";
 import { hashFiles } from "../../checker/node/index.js";
-import { claims, edited, narrowedInput } from "../vectors/sample.js";
+import { claims, edited, MODEL } from "../vectors/sample.js";
 import { certificateFile, file, key } from "./files.js";
 import type { Scenes } from "./visitor.js";
 
@@ -22,9 +22,11 @@ const BROKEN_NUMBERS = `(() => {
 })()`;
 
 export const layout: Scenes = {
-  async "REJECTED stays in sight with every panel open"(visitor) {
-    await visitor.drop(certificateFile(edited(narrowedInput)), key);
+  async "REJECTED stays in sight with its reason, with every panel open"(visitor) {
+    await visitor.drop(certificateFile(edited()), key, file("model.txt", MODEL.replace("5", "6")));
     await visitor.sees("rejected");
+    assert.match(await visitor.text("#headline"), /^REJECTED: "model.txt" is not the certified file/);
+    await visitor.photograph("rejected");
     await visitor.page.$$eval("details", (panels) => panels.map((panel) => panel.setAttribute("open", "")));
     for (const width of [320, 1200]) {
       await visitor.page.setViewport({ width, height: 568 });
@@ -33,7 +35,10 @@ export const layout: Scenes = {
         const { top, bottom } = await visitor.page.$eval("#headline", (found) =>
           found.getBoundingClientRect().toJSON(),
         );
-        assert(top >= 0 && bottom <= 568, `at ${width} px and #${id}, the headline is at ${top}`);
+        assert(
+          top >= 0 && bottom <= 568 && bottom - top < 568 / 4,
+          `at ${width} px and #${id}, the headline is at ${top}`,
+        );
       }
     }
   },

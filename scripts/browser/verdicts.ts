@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, utimesSync, writeFileSync } from "node:fs";
 import { verify } from "../../checker/index.js";
-import { asFlag, checkedSection, layOut, summarySections } from "../../checker/text/index.js";
+import { asFlag, checkedSections, layOut, summarySections } from "../../checker/text/index.js";
 import { vectors } from "../vectors/cases.js";
 import { claims, edited, MODEL, narrowedInput, signer, step, stranger } from "../vectors/sample.js";
 import { CHECKPOINT, certificateFile, file, folder, key, ofFolder } from "./files.js";
@@ -20,7 +20,7 @@ export const verdicts: Scenes = {
     assert(summary.ok);
     const letters = (text: string): string => text.replace(/\s/g, "");
     assert(
-      letters(shown).endsWith(letters(layOut(summarySections(summary, [checkedSection(summary, asFlag)])))),
+      letters(shown).endsWith(letters(layOut(summarySections(summary, checkedSections(summary, [], asFlag))))),
       shown,
     );
   },
@@ -29,7 +29,8 @@ export const verdicts: Scenes = {
     await visitor.pick("keys", key);
     for (const { name, content, code } of vectors.filter(({ allow }) => !allow)) {
       await visitor.pick("certificate", file(`${name}.json`, content));
-      await visitor.sees(code ? (code === "unreadable" ? "error" : "rejected") : "valid", code ? `[${code}]` : "");
+      const state = code === "unreadable" ? "error" : code === "condition" ? "undecided" : "rejected";
+      await visitor.sees(code ? state : "valid", code ? `[${code}]` : "");
     }
   },
 
@@ -38,8 +39,8 @@ export const verdicts: Scenes = {
     await visitor.pick("certificate", certificateFile(edited(narrowedInput, step("x", { name }))));
     await visitor.sees("waiting", "public key");
     await visitor.click("#noSignature");
-    await visitor.sees("rejected", 'a tick at "range" under "Conditions to accept"');
-    await visitor.photograph("rejected");
+    await visitor.sees("undecided", 'a tick at "range" under "Conditions to accept"');
+    await visitor.photograph("undecided");
     await visitor.click('#allow [value="range"]');
     await visitor.sees("valid", '<b id="injected">\\u202e');
     assert.equal(await visitor.page.$("#injected, img"), null);
