@@ -63,6 +63,13 @@ function drawn(judged: Judged, { baseline }: SampleSummary, all: readonly ScoreS
   };
 }
 
+/** By Agresti and Coull's interval. It only picks which subgroups stand open, and is never shown. */
+function roughLowerEnd({ loss, examples, units = examples }: ScoreSummary): number {
+  const draws = Number(units) + 4;
+  const centre = (loss * Number(units) + 2) / draws;
+  return centre - 2 * Math.sqrt((centre * (1 - centre)) / draws);
+}
+
 /** One for each column, so that a column of many values can't crowd out another. */
 function partsSections(judged: Judged, test: TestSummary, { legend, row }: Drawing): Section[] {
   const shown = shownParts(judged, test);
@@ -70,7 +77,10 @@ function partsSections(judged: Judged, test: TestSummary, { legend, row }: Drawi
   return [...new Set(test.parts.map(({ by }) => by))].map((column) => {
     const parts = shown.filter(({ by }) => by === column);
     const hidden = parts.reduce((rest, { examples }) => rest - BigInt(examples), BigInt(test.examples));
-    const { open, fold } = folded(parts.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`)));
+    const { open, fold } = folded(
+      parts.map((part) => row(part, `${partName(part)}: ${measured(judged, part)}`)),
+      parts.map(roughLowerEnd),
+    );
     const note: Row[] = hidden > 0n ? [["", hiddenNote(hidden)]] : [];
     return {
       title: `${what} in the subgroups by ${quoted(column)}, worst first. These guarantees all hold together`,

@@ -11,6 +11,7 @@ import {
   resultName,
   showEstimate,
   showInterval,
+  worseSide,
   worstFirst,
 } from "../verdict/wording.js";
 import { gaugesFor } from "./gauges.js";
@@ -69,6 +70,7 @@ function blockOf(result: ResultSummary): ResultBlock {
   const groups = worstFirst(result);
   const kind = kindOfGroups(result);
   const gauges = gaugesFor(kind, groups);
+  const isHighWorse = worseSide(result) === "highest";
   const { open, fold } = folded(
     groups.map((group, index) => ({
       name: groupName(group),
@@ -76,6 +78,7 @@ function blockOf(result: ResultSummary): ResultBlock {
       remark: sizeOf(group),
       gauge: gauges[index],
     })),
+    groups.map(({ lower, upper }) => (isHighWorse ? (lower ?? -Number.MAX_VALUE) : -(upper ?? Number.MAX_VALUE))),
   );
   return {
     name: resultName(result),

@@ -1,4 +1,4 @@
-import { showCount } from "../base/numbers.js";
+import { plural, showCount } from "../base/numbers.js";
 import type { GoalStatus } from "../verdict/types.js";
 
 export { clipped, quoted } from "../base/printable.js";
@@ -69,13 +69,23 @@ const SHOWN = 3;
 /** So many subgroups of one column stand open. */
 const GROUPS_OPEN = 12;
 
-/** Splits subgroups that are already worst first. */
-export function folded<Line>(lines: readonly Line[]): { open: readonly Line[]; fold?: Fold<Line> } {
+const SURELY_BAD_OPEN = 3;
+
+/**
+ * Splits subgroups that are already worst first. Small ones fill the top by chance, so a few also stay open for their
+ * `surelyBad`: how bad each one is at the better end of its interval.
+ */
+export function folded<Line>(
+  lines: readonly Line[],
+  surelyBad: readonly number[],
+): { open: readonly Line[]; fold?: Fold<Line> } {
   if (lines.length <= GROUPS_OPEN + 1) return { open: lines };
-  const rest = lines.slice(GROUPS_OPEN);
+  const surest = [...lines.keys()].sort((a, b) => surelyBad[b]! - surelyBad[a]!).slice(0, SURELY_BAD_OPEN);
+  const isOpen = (place: number): boolean => place < GROUPS_OPEN || surest.includes(place);
+  const rest = lines.filter((_, place) => !isOpen(place));
   return {
-    open: lines.slice(0, GROUPS_OPEN),
-    fold: { title: `${showCount(rest.length)} more subgroups, of which none measured worse`, lines: rest },
+    open: lines.filter((_, place) => isOpen(place)),
+    ...(rest.length > 0 && { fold: { title: plural(rest.length, "more subgroup"), lines: rest } }),
   };
 }
 

@@ -44,6 +44,12 @@ describe.each(Object.entries(WRITERS))("%s", (name, write) => {
     expect(write(report, { details: true })).toContain("small35");
   });
 
+  it("leaves open a large subgroup that is surely bad, though small ones measured worse", async () => {
+    const small = Array.from({ length: 30 }, (_, index) => part("country", `small${index}`, 4, 10, 0.9));
+    const words = wordsOf(write(await withParts([...small, part("country", "Large", 111, 300, 0.45)])));
+    expect(words).toMatch(/small11.{1,100}Large.*18 more subgroups/);
+  });
+
   it("keeps long class labels apart in the confusion matrix", async () => {
     const classes = ["left", "right"].map((side) => `malignant neoplasm of the upper lobe, ${side}`);
     const counts = [
