@@ -1,5 +1,5 @@
 (** What a leaf is about, its true value, and the ends that its rule gives on a sample. *)
-From Tamecert Require Export Rate Mean Ranking Calibration Closure.
+From Tamecert Require Export Rate Mean Ranking Calibration Closure Conditions.
 
 (** What a leaf's name stands for, as functions of one draw: a row, or a unit. The theorems hold for every choice. *)
 Record meaning (X : Type) := {
@@ -69,14 +69,13 @@ Proof. destruct e; simpl; lra. Qed.
 Lemma E_oriented {X} (D : distribution X) e f : oriented e (E D f) = E D (fun x => oriented e (f x)).
 Proof. destruct e; simpl; [now rewrite E_complement|easy]. Qed.
 
-Lemma ranking_valid_split {X} (D : distribution X) a b g n eta :
-  (forall x, a x && b x = false) -> (forall x y, g x y <= 1) -> 0 < eta ->
-  Pr (iid D n) (fun s => too_low (smaller_first (filter a s) (filter b s) g (fun xs ys g => ranking_limit xs ys g eta))
+Lemma ranking_valid_split {X} (D : distribution X) S a b g eta :
+  splits S D a b -> (forall x y, g x y <= 1) -> 0 < eta ->
+  Pr S (fun s => too_low (smaller_first (filter a s) (filter b s) g (fun xs ys g => ranking_limit xs ys g eta))
     (pair_truth (given D a) (given D b) g)) <= eta.
 Proof.
   intros Hab Hg Heta. set (truth := pair_truth _ _ g).
-  apply (E_split D a b eta Hab n
-    (fun xs ys => indicator (too_low (smaller_first xs ys g (fun xs ys g => ranking_limit xs ys g eta)) truth))).
+  apply (Hab eta (fun xs ys => indicator (too_low (smaller_first xs ys g (fun xs ys g => ranking_limit xs ys g eta)) truth))).
   intros j k. unfold smaller_first. destruct (j <=? k)%nat eqn:Hjk.
   - eapply Rle_trans; [|apply (ranking_valid (given D a) (given D b) g j k eta Hg Heta)]. unfold Pr. rewrite E_both.
     apply (E_le_on _ _ _ _ (iid_length _ j)). intros xs ->. apply (E_le_on _ _ _ _ (iid_length _ k)). intros ys ->.
@@ -87,32 +86,32 @@ Proof.
     rewrite Hjk. unfold truth, pair_truth. rewrite (E_swap (given D a)). apply Rle_refl.
 Qed.
 
-Lemma leaf_valid {X} (m : meaning X) D n k e eta : 0 < eta ->
-  mostly (iid D n) eta (fun s => forall bound, leaf_gives m s k e eta bound -> safe e (leaf_truth m D k) bound).
+Lemma leaf_valid {X} (m : meaning X) D S k e eta : drawn_from S D (meets m) -> 0 < eta ->
+  mostly S eta (fun s => forall bound, leaf_gives m s k e eta bound -> safe e (leaf_truth m D k) bound).
 Proof.
-  intros Heta.
+  intros HS Heta.
   assert (Hlow : forall allows : list X -> R -> Prop,
-    Pr (iid D n) (fun s => too_low (allows s) (oriented e (leaf_truth m D k))) <= eta ->
-    mostly (iid D n) eta (fun s => forall bound, allows s (oriented e bound) -> safe e (leaf_truth m D k) bound)).
+    Pr S (fun s => too_low (allows s) (oriented e (leaf_truth m D k))) <= eta ->
+    mostly S eta (fun s => forall bound, allows s (oriented e bound) -> safe e (leaf_truth m D k) bound)).
   { intros allows H. apply (Pr_implies _ _ _ _ H). intros s [b [Hb Hunsafe]%imply_to_and]%not_all_ex_not.
     exists (oriented e b). split; [easy|]. destruct e; simpl in *; lra. }
   assert (Hvalue : forall x, 0 <= oriented e (value m x) <= 1) by (intros; apply oriented_unit, value_unit).
   unfold leaf_gives. apply Hlow. clear Hlow. destruct k; cbn [leaf_truth].
-  - apply (Pr_filter D (meets m) (fun s => too_low (rate_limit (length s) (count s _) eta) _)). intros j.
+  - apply (Pr_filter HS (fun s => too_low (rate_limit (length s) (count s _) eta) _)). intros j.
     destruct e; [|now apply rate_valid].
     replace (oriented _ _) with (rate (given D (meets m)) (fun d => negb (happens m d))); [now apply rate_valid|].
     unfold rate. rewrite E_oriented. apply E_ext. intros x. destruct (happens m x); simpl; lra.
-  - rewrite E_oriented. apply (Pr_filter D (meets m) (fun s => too_low (mean_limit (size s) (mean s _) (variance s _) eta) _)).
+  - rewrite E_oriented. apply (Pr_filter HS (fun s => too_low (mean_limit (size s) (mean s _) (variance s _) eta) _)).
     intros j. apply mean_valid; [apply Hvalue|easy].
-  - rewrite E_oriented. apply (Pr_filter D (meets m) (fun s => too_low (hoeffding_limit (size s) (mean s _) eta) _)).
+  - rewrite E_oriented. apply (Pr_filter HS (fun s => too_low (hoeffding_limit (size s) (mean s _) eta) _)).
     intros j. now apply hoeffding_valid.
   - replace (oriented e (pair_truth _ _ _))
       with (pair_truth (given D (in_class m)) (given D (out_of_class m)) (fun a b => oriented e (kernel m a b)))
       by (destruct e; [apply pair_truth_complement|easy]).
-    apply (ranking_valid_split D (in_class m) (out_of_class m) (fun a b => oriented e (kernel m a b))); [| |easy].
-    + intros x. unfold in_class, out_of_class. now destruct (meets m x), (happens m x).
+    apply (ranking_valid_split D S (in_class m) (out_of_class m) (fun a b => oriented e (kernel m a b))); [| |easy].
+    + apply HS; intros x; unfold in_class, out_of_class; now destruct (meets m x), (happens m x).
     + intros. apply oriented_unit, kernel_unit.
-  - apply (Pr_filter D (meets m) (fun s =>
+  - apply (Pr_filter HS (fun s =>
       too_low (mean_limit (size s) (oriented e ((1 + calibration_error (mean s) (gap m)) / 2)) (mean s (brier m) / 4) _) _)).
     intros j. destruct e; [apply calibration_lower_valid|apply calibration_upper_valid]; (easy || apply gap_brier).
 Qed.

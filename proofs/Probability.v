@@ -237,37 +237,6 @@ Proof.
     intros x. destruct (meets x); simpl; lra.
 Qed.
 
-(** The draws that meet two exclusive conditions are, at any sizes, two independent samples. *)
-Lemma E_split {X} (D : distribution X) (a b : X -> bool) eta : (forall x, a x && b x = false) -> forall n f,
-  (forall j k, E (iid (given D a) j) (fun xs => E (iid (given D b) k) (f xs)) <= eta) ->
-  E (iid D n) (fun s => f (filter a s) (filter b s)) <= eta.
-Proof.
-  intros Hab. induction n; intros f H; [generalize (H O O); now rewrite !E_iid_0|].
-  set (neither x := negb (a x || b x)).
-  assert (Htotal : rate D a + rate D b + rate D neither = 1).
-  { unfold rate. rewrite <- !E_plus, <- (E_const D 1). apply E_ext. intros x. unfold neither.
-    specialize (Hab x). destruct (a x), (b x); simpl; easy || lra. }
-  set (next xs ys := rate D a * E (given D a) (fun x => f (x :: xs) ys)
-    + rate D b * E (given D b) (fun y => f xs (y :: ys)) + rate D neither * f xs ys).
-  rewrite E_iid_S, E_swap, (E_ext _ _ (fun s => next (filter a s) (filter b s))).
-  - apply IHn. intros j k. unfold next.
-    repeat setoid_rewrite E_plus. repeat setoid_rewrite E_scale.
-    pose proof (H (S j) k) as Ha. pose proof (H j (S k)) as Hb. pose proof (H j k) as Hc.
-    rewrite E_iid_S, E_swap in Ha. setoid_rewrite (E_swap (given D a)) in Ha.
-    setoid_rewrite E_iid_S in Hb. setoid_rewrite (E_swap (given D b)) in Hb.
-    apply Rle_trans with (rate D a * eta + rate D b * eta + rate D neither * eta); [|nra].
-    repeat apply Rplus_le_compat; (apply Rmult_le_compat_l; [apply rate_unit|assumption]).
-  - intros s. unfold next. rewrite <- !E_given, Rmult_comm. unfold rate. rewrite <- E_scale, <- !E_plus.
-    apply E_ext. intros x. unfold neither. specialize (Hab x). simpl. destruct (a x), (b x); simpl; easy || lra.
-Qed.
-
-Lemma Pr_filter {X} (D : distribution X) meets (event : list X -> Prop) eta n :
-  (forall m, Pr (iid (given D meets) m) event <= eta) -> Pr (iid D n) (fun s => event (filter meets s)) <= eta.
-Proof.
-  intros H. apply (E_split D meets (fun _ => false) eta (fun x => andb_false_r _) n (fun xs _ => indicator (event xs))).
-  intros j k. setoid_rewrite E_const. apply H.
-Qed.
-
 (** * Taking one draw out of a sample *)
 
 (** Each element, with the others. *)

@@ -40,6 +40,21 @@ Fixpoint in_unit (q : quantity) : bool :=
   | _ => false
   end.
 
+Fixpoint every_leaf (P : name -> Prop) (q : quantity) : Prop :=
+  match q with
+  | Leaf _ n => P n
+  | Unbounded _ | Range _ _ => True
+  | Complement a | PositivePart a | Map _ a => every_leaf P a
+  | Average j each | Extreme _ j each => forall i, (i < j)%nat -> every_leaf P (each i)
+  | Difference a b | Ratio a b | Share a b | Paired a b => every_leaf P a /\ every_leaf P b
+  end.
+
+Lemma every_leaf_weaken (P Q : name -> Prop) q : (forall n, P n -> Q n) -> every_leaf P q -> every_leaf Q q.
+Proof. intros H. induction q; simpl; intuition. Qed.
+
+Lemma every_leaf_any (P : name -> Prop) q : (forall n, P n) -> every_leaf P q.
+Proof. intros H. induction q; simpl; auto. Qed.
+
 Section Quantity.
 Context {X : Type} (W : name -> meaning X).
 
@@ -112,16 +127,20 @@ Proof.
   destruct f, e; simpl in *; try apply f1_le; try apply sqrt_le_1_alt; easy || lra.
 Qed.
 
-Lemma gives_valid D n q : forall e eta, 0 < eta ->
-  mostly (iid D n) eta (fun s => forall bound, gives s q e eta bound -> safe e (truth D q) bound).
+Lemma gives_valid_on D S q : every_leaf (fun n => drawn_from S D (meets (W n))) q -> forall e eta, 0 < eta ->
+  mostly S eta (fun s => forall bound, gives s q e eta bound -> safe e (truth D q) bound).
 Proof.
   assert (Hall : forall j (each : nat -> quantity) e eta, 0 < eta ->
-    (forall i e eta, 0 < eta -> mostly (iid D n) eta (fun s => forall x, gives s (each i) e eta x -> safe e (truth D (each i)) x)) ->
-    mostly (iid D n) eta (fun s => forall i, (i < j)%nat ->
+    (forall i, (i < j)%nat -> forall e eta, 0 < eta ->
+      mostly S eta (fun s => forall x, gives s (each i) e eta x -> safe e (truth D (each i)) x)) ->
+    mostly S eta (fun s => forall i, (i < j)%nat ->
       forall x, gives s (each i) e (eta / INR j) x -> safe e (truth D (each i)) x)).
-  { intros j each e eta Heta IH. apply mostly_all; [lra|]. intros i Hi. apply IH, Rdiv_lt_0_compat, lt_0_INR; [easy|lia]. }
+  { intros j each e eta Heta IH. apply mostly_all; [lra|]. intros i Hi. apply (IH i Hi), Rdiv_lt_0_compat, lt_0_INR; [easy|lia]. }
   induction q as [k l|l|l ends|a IH|a IH|f a IH|j each IH|toward j each IH|a IHa b IHb|a IHa b IHb|a IHa b IHb|p IHp q IHq];
-    intros e eta Heta; cbn [gives truth].
+    intros Hleaves e eta Heta; cbn [gives truth]; cbn [every_leaf] in Hleaves.
+  4-6: specialize (IH Hleaves).
+  7-8: pose proof (fun i Hi => IH i (Hleaves i Hi)) as Heach.
+  9-11: specialize (IHa (proj1 Hleaves)); specialize (IHb (proj2 Hleaves)).
   9-11: apply (mostly_two _ _ _ _ _ _ _ (IHa e (eta / 2) ltac:(lra)) (IHb (other e) (eta / 2) ltac:(lra))); [lra|];
     intros s Ha Hb bound.
   - now apply leaf_valid.
@@ -132,22 +151,27 @@ Proof.
   - apply (mostly_one _ _ _ _ (IH e eta Heta)). intros s H bound. pose proof (map_safe e f (truth D a)) as Hmap.
     destruct f; intros (Hok & x & Hx%H & Hbound); (eapply safe_trans; [|exact Hbound]);
       [auto using truth_unit..| |]; destruct e; simpl in *; nra.
-  - apply (mostly_one _ _ _ _ (Hall j each e eta Heta IH)). intros s H bound ([_ Hunit]%andb_prop & x & Hx & Hbound).
+  - apply (mostly_one _ _ _ _ (Hall j each e eta Heta Heach)). intros s H bound ([_ Hunit]%andb_prop & x & Hx & Hbound).
     eapply safe_trans; [|exact Hbound]. apply average_safe. intros i Hi.
     apply clamp_safe; [now apply truth_unit, (all_below_spec _ _ Hunit)|auto].
   - destruct (same toward e) eqn:Hsame.
-    + destruct j; [apply mostly_always; [lra|intros s bound []; lia]|].
-      destruct (extreme_attained toward (S j) (fun i => truth D (each i)) ltac:(lia)) as (i & Hi & ->).
-      apply (mostly_one _ _ _ _ (IH i e eta Heta)). intros s H bound [_ Hx].
+    + destruct (Nat.eq_dec j 0); [apply mostly_always; [lra|intros s bound []; lia]|].
+      destruct (extreme_attained toward j (fun i => truth D (each i)) ltac:(lia)) as (i & Hi & ->).
+      apply (mostly_one _ _ _ _ (Heach i Hi e eta Heta)). intros s H bound [_ Hx].
       destruct (Hx i Hi) as (x & ?%H & ?). eapply safe_trans; eassumption.
-    + apply (mostly_one _ _ _ _ (Hall j each e eta Heta IH)). intros s H bound (i & x & Hi & Hx%(H i Hi) & ?).
+    + apply (mostly_one _ _ _ _ (Hall j each e eta Heta Heach)). intros s H bound (i & x & Hi & Hx%(H i Hi) & ?).
       pose proof (extreme_beyond toward j (fun i => truth D (each i)) i Hi). destruct toward, e; simpl in *; easy || lra.
   - intros (x & y & Hx%Ha & Hy%Hb & ?). destruct e; simpl in *; lra.
   - intros [H|(x & y & Hx%Ha & Hy%Hb & H)]; (eapply safe_trans; [|exact H]); [apply widest_safe, ratio_unit|now apply ratio_safe].
   - intros ([]%andb_prop & x & y & Hx%Ha & Hy%Hb & Hbound). eapply safe_trans; [|exact Hbound].
     apply share_safe; auto using truth_unit.
-  - apply (mostly_two _ _ _ _ _ _ _ (IHp e (eta * 9 / 10) ltac:(lra)) (IHq (outer e (truth D p)) (eta / 10) ltac:(lra))); [lra|].
+  - specialize (IHp (proj1 Hleaves)). specialize (IHq (proj2 Hleaves)).
+    apply (mostly_two _ _ _ _ _ _ _ (IHp e (eta * 9 / 10) ltac:(lra)) (IHq (outer e (truth D p)) (eta / 10) ltac:(lra))); [lra|].
     intros s Hp Hq bound ([]%andb_prop & x & y & Hx%Hp & Hy & Hbound). eapply safe_trans; [|exact Hbound].
     apply paired_safe; auto using truth_unit. intros Hside. apply Hq. now rewrite <- Hside.
 Qed.
+
+Lemma gives_valid D n q e eta : 0 < eta ->
+  mostly (iid D n) eta (fun s => forall bound, gives s q e eta bound -> safe e (truth D q) bound).
+Proof. apply gives_valid_on, every_leaf_any. intros. apply iid_drawn_from. Qed.
 End Quantity.

@@ -111,7 +111,7 @@ Definition rate_check (n k : Z) (eta U : Q) : bool :=
   let a := Qnum U in
   let c := (Zpos (Qden U) - a)%Z in
   if ((0 <=? k) && (0 <=? n) && (0 <? a) && (0 <? c) && (k * (a + c) <=? n * a) && (0 <? Qnum eta))%Z then
-    let fuel := Z.to_nat (16 * Z.sqrt n + 400) in
+    let fuel := Z.to_nat (40 * Z.sqrt n + 4000) in
     let low := up_to n a c fuel k first_term in
     reaches n a c fuel k first_term (low * (Zpos (Qden eta) - Qnum eta) / Qnum eta + 1)
   else false.
@@ -119,7 +119,7 @@ Definition rate_check (n k : Z) (eta U : Q) : bool :=
 Lemma rate_check_sound n k eta U : rate_check n k eta U = true -> rate_limit (Z.to_nat n) (Z.to_nat k) (Q2R eta) (Q2R U).
 Proof.
   unfold rate_check. destruct (Qle_spec 1 U) as [H|_]; [left; now rewrite Q2R_whole in H|].
-  set (a := Qnum U). set (c := (_ - a)%Z). generalize (Z.to_nat (16 * Z.sqrt n + 400)). intros fuel.
+  set (a := Qnum U). set (c := (_ - a)%Z). generalize (Z.to_nat (40 * Z.sqrt n + 4000)). intros fuel.
   destruct (_ && _) eqn:Hall; [|easy]. rewrite !andb_true_iff, !Z.leb_le, !Z.ltb_lt in Hall.
   destruct Hall as (((((Hk & Hn) & Ha) & Hc) & Hmode) & Heta). intros Hreach. right.
   assert (Hu : Q2R U = IZR a / (IZR a + IZR c)) by (rewrite <- plus_IZR; unfold Q2R, Rdiv, c; do 3 f_equal; lia).

@@ -1,4 +1,5 @@
-(** The rules of docs/reference/guarantees.md, as definitions. Each says when [U] is at least the limit that the rule gives. *)
+(** The rules of docs/reference/intervals.md and guarantees.md, as definitions.
+    Each says when [U] is at least the limit that the rule gives. *)
 From Tamecert Require Export Probability.
 
 (** P(Binomial(n, u) = k), and P(Binomial(n, u) < k). *)

@@ -1,4 +1,5 @@
-(** The theorems, gathered to be compared with docs/reference/guarantees.md. Their terms are defined in:
+(** The theorems, gathered to be compared with docs/reference/intervals.md and guarantees.md.
+    Their terms are defined in:
 
     Sums.v, Probability.v   mean, variance, count; distribution, E, Pr, rate, iid, given
     Rules.v                 rate_limit, mean_limit, hoeffding_limit, ranking_limit, too_low, prefix_code
@@ -56,7 +57,7 @@ Theorem rate_rule_given (meets event : X -> bool) :
   Pr (iid D n) (fun s => let rows := filter meets s in
     too_low (rate_limit (length rows) (count rows event) eta) (rate (given D meets) event)) <= eta.
 Proof.
-  apply (Pr_filter D meets (fun rows => too_low (rate_limit (length rows) (count rows event) eta) _)).
+  apply (Pr_filter (iid_drawn_from D n meets) (fun rows => too_low (rate_limit (length rows) (count rows event) eta) _)).
   intros. now apply rate_valid.
 Qed.
 
@@ -64,7 +65,7 @@ Theorem mean_rule_given (meets : X -> bool) (value : X -> R) : (forall x, value 
   Pr (iid D n) (fun s => let rows := filter meets s in
     too_low (mean_limit (size rows) (mean rows value) (variance rows value) eta) (E (given D meets) value)) <= eta.
 Proof.
-  intros. apply (Pr_filter D meets (fun rows => too_low (mean_limit (size rows) (mean rows value) (variance rows value) eta) _)).
+  intros. apply (Pr_filter (iid_drawn_from D n meets) (fun rows => too_low (mean_limit (size rows) (mean rows value) (variance rows value) eta) _)).
   intros. now apply mean_valid.
 Qed.
 End Leaves.
@@ -161,10 +162,36 @@ Proof.
   - intros x. unfold differs. destruct (model x), (champion x); simpl; lra.
 Qed.
 
+(** The metric f1, from the rate of right answers among the rows whose label or answer is the class. *)
+Theorem f1_from_its_leaf {X} (D : distribution X) (label answer : X -> bool) :
+  let either x := label x || answer x in
+  let hit x := label x && answer x in
+  0 < rate D either -> apply F1 (rate (given D either) hit) = 2 * rate D hit / (rate D label + rate D answer).
+Proof.
+  intros either hit Hsome. pose proof (rate_unit D hit). unfold rate at 1. rewrite given_is_conditional by easy.
+  rewrite (E_ext _ _ (fun x => bit (hit x))) by (intros x; unfold either, hit; destruct (label x), (answer x); simpl; lra).
+  replace (rate D label + rate D answer) with (rate D either + rate D hit); [fold (rate D hit); simpl; field; lra|].
+  unfold rate. rewrite <- !E_plus. apply E_ext. intros x. unfold either, hit. destruct (label x), (answer x); simpl; lra.
+Qed.
+
 (** Any tree of these steps over any leaves, whatever [W] says that the leaves are about. *)
 Theorem derived_end_is_valid {X} (W : name -> meaning X) D n q e eta : 0 < eta ->
   mostly (iid D n) eta (fun s => forall bound, gives W s q e eta bound -> safe e (truth W D q) bound).
 Proof. apply gives_valid. Qed.
+
+(** The groups that take part may be picked from those that the sample shows, as by their sizes, provided that each
+    draw is in one group and each leaf is about one group. *)
+Theorem groups_from_the_sample {X} (W : name -> meaning X) D n (group : X -> nat) (pick : list nat -> quantity) e eta :
+  (forall seen, every_leaf (fun l => exists g, forall x, meets (W l) x = true -> group x = g) (pick seen)) -> 0 < eta ->
+  mostly (iid D n) eta (fun s => let q := pick (map group s) in
+    forall bound, gives W s q e eta bound -> safe e (truth W D q) bound).
+Proof.
+  intros Hleaves Heta. unfold mostly, Pr.
+  rewrite (E_by_groups D group n (fun seen s =>
+    indicator (~ forall bound, gives W s (pick seen) e eta bound -> safe e (truth W D (pick seen)) bound))).
+  apply E_at_most. intros s. apply gives_valid_on; [|easy].
+  eapply every_leaf_weaken; [|apply Hleaves]. intros l [g Hg]. now apply (groups_drawn_from D group _ _ g).
+Qed.
 
 (** * What an export's theorems mean
 
