@@ -7,8 +7,17 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { evidenceOf, type Statement, upgrade } from "../checker/format/index.js";
+import {
+  evidenceOf,
+  type Metric,
+  type MetricName,
+  type Plan,
+  type Statement,
+  upgrade,
+} from "../checker/format/index.js";
+import { METRICS } from "../checker/kernel/index.js";
 import { coqTheorems } from "../src/report/exports/coq/index.js";
+import { planned } from "./vectors/planned.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(root, "certificates", ...path), "utf8"));
@@ -51,6 +60,28 @@ const casesIn = (folder: string): Case[] =>
       return [{ name: `${folder}/${file}`, source: coqTheorems(statement), isTrue: valid }];
     });
 
+const NEEDED_OPTIONS: Partial<Record<MetricName, Partial<Metric>>> = {
+  "top-k": { k: 1 },
+  within: { absolute: "2" },
+  "pass-rate": { grade: "match" },
+  "mean-grade": { grade: "match" },
+};
+
+/** The vectors have each rule, and these each metric: proofs/Metrics.v must build what rules/metrics.json does. */
+function everyMetric(name: string, plan: Plan): Case[] {
+  return (["binary", "regression"] as const).map((task) => {
+    const metrics = Object.entries(METRICS).flatMap(([key, { tasks, versus, withPrevalence, refusesWeights }]) => {
+      const isForRegression = !tasks.includes("multiclass");
+      if (isForRegression !== (task === "regression") || (refusesWeights && plan.weight)) return [];
+      const metric: Metric = { metric: key as MetricName, ...NEEDED_OPTIONS[key as MetricName] };
+      const forms = withPrevalence ? [metric, { ...metric, prevalence: "0.02" }] : [metric];
+      return versus ? forms.flatMap((form): Metric[] => [form, { ...form, versus: "champion" }]) : forms;
+    });
+    const statement = planned({ ...plan, ...(task === "regression" && { scale: "10" }), metrics }, { task, rows: 80 });
+    return { name: `every ${task} metric ${name}`, source: coqTheorems(upgrade(statement)), isTrue: true };
+  });
+}
+
 /** A bound that is tightened in the file: in the theorem alone, and in its proof too. */
 function editsOf({ name, source }: Case): Case[] {
   const [, upper] = /^Theorem result_0 .* \(Some ([\d.]+)\)\.$/m.exec(source)!;
@@ -77,7 +108,13 @@ function faultOf({ source, isTrue }: Case, folder: string): string | undefined {
 }
 
 const vectors = ["vectors-v3", "vectors-v2"].flatMap(casesIn);
-const cases = [...vectors, ...editsOf(vectors.find(({ name }) => name.endsWith("accept/rule-rate.json"))!)];
+const cases = [
+  ...vectors,
+  ...everyMetric("of rows", {}),
+  ...everyMetric("of units", { unit: "household" }),
+  ...everyMetric("with weights", { weight: { column: "weight", max: "4" } }),
+  ...editsOf(vectors.find(({ name }) => name.endsWith("accept/rule-rate.json"))!),
+];
 const folder = mkdtempSync(join(tmpdir(), "tamecert-coq-"));
 try {
   for (const each of cases) {

@@ -14,9 +14,10 @@ export function notCovered(statement: Statement): string[] {
   const claims = [
     isProved(statement) && "the proof of definability, and the bounds on capacity and sample size",
     train && "the guarantees from the training data",
-    test?.groupings.some(({ groups }) => groups.length > 0) || test?.parts.length
-      ? "that the groups and parts were those found in the sample: the theorems take them as fixed"
-      : undefined,
+    test?.parts.length && "the choice of parts from the sample: the theorems take them as fixed",
+    test?.units &&
+      test.groupings.length > 0 &&
+      "the choice of groups of units from the sample: the theorems take them as fixed",
   ];
   return claims.filter((claim) => typeof claim === "string");
 }
