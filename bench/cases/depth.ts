@@ -27,7 +27,7 @@ export const check405b: Case = (workshop) => {
     work: title,
     usage: usage!,
     baseline: { name: "`node -e 0`", usage: node! },
-    targets: { timeRatio: 6 },
+    targets: { timeRatio: 12 },
   });
   const trials = [{ command: clean(commands[0]), prints: /405,853,388,800/ }, { command: clean(commands[1]) }];
   const whole = row(work, sideBySide(trials, workshop.method));

@@ -1,5 +1,5 @@
 /** What a certificate says of any set of rows, from its measurement. */
-import type { Phrase } from "../../checker/base/index.js";
+import { type Phrase, phrase } from "../../checker/base/index.js";
 import {
   inputLimits,
   type NotFinite,
@@ -69,5 +69,5 @@ export function notesOn({ set, records, model, champion, duplicates }: Measureme
   const mayBeReordered =
     classes && records.labels && !isNamed && classes.length <= MOST_REORDERED && !notFiniteOf(model).notFinite;
   const advice = mayBeReordered ? adviceOnOrder(classes, confusionOf(records), records.rows - duplicates) : [];
-  return [...model.notes, ...(champion?.notes ?? []), ...advice];
+  return [...model.notes, ...(champion?.notes ?? []).map((note) => phrase`Of the champion: ${note}`), ...advice];
 }

@@ -87,7 +87,13 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
     if (!scorer) return listener?.(rows);
     const outputs = await scorer.outputsOf(rows);
     if (!begun) {
-      const rules = rulesFor(setup, predictor, data.columns[label ?? -1], { first: outputs, rows: batch.rows }, notes);
+      const rules = rulesFor(
+        setup,
+        predictor,
+        data.columns[label ?? -1],
+        { first: outputs, rows: batch.rows },
+        pass.isChampion ? [] : notes,
+      );
       const hasScores = outputs.values !== undefined && !runner?.givesOnlyAnswers;
       begun = { rules, kept: pass.keptFor(rules, hasScores), shape: outputs.shape };
     }
@@ -119,7 +125,7 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
       runtime: scorer?.runtime,
       rerun: predictions && (scored?.rerun ?? 0),
       cautions: [...(runner?.cautions ?? []), ...(filler?.cautions ?? []), ...ofSession],
-      notes: [...notes, ...data.notes, ...(scored?.notes ?? [])],
+      notes: [...notes, ...(pass.isChampion ? [] : data.notes), ...(scored?.notes ?? [])],
     };
   } finally {
     onProgress?.({ done: 1, total: 1, activity: "" });
