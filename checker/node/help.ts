@@ -1,12 +1,27 @@
-import { OPTIONS, optionNames } from "../options/table.js";
+import { OPTIONS, type OptionName, optionNames } from "../options/table.js";
 
-const flagsOf = (isAudit: boolean): (readonly [synopsis: string, help: string])[] => [
-  ...optionNames(isAudit)
-    .map((name) => OPTIONS[name])
-    .map(({ flag, placeholder = "", help }) => [`${flag} ${placeholder}`, help] as const),
-  ["--details", "also print every subgroup, and all of the proof and capacity"],
-  ["--json", "print one JSON object, whatever the outcome"],
-  ["-h, --help", "print this"],
+/** Each group runs from its first option to the next one's, in the table's order. */
+const GROUPS: Partial<Record<OptionName, string>> = {
+  keys: "Who signed it",
+  allow: "What you demand",
+  maxLoss: "Gates on the loss",
+  model: "Files to compare",
+  predictions: "Counting again",
+};
+
+const line = (synopsis: string, help: string): string => `  ${`${synopsis} `.padEnd(20)}${help}`;
+
+function flagLines(name: OptionName): string[] {
+  const { flag, placeholder = "", help } = OPTIONS[name];
+  return [...(GROUPS[name] ? ["", `${GROUPS[name]}:`] : []), line(`${flag} ${placeholder}`, help)];
+}
+
+const flagsOf = (isAudit: boolean): string[] => [
+  ...optionNames(isAudit).flatMap(flagLines),
+  ...["", "Output:"],
+  line("--details", "also print every subgroup, and all of the proof and capacity"),
+  line("--json", "print one JSON object, whatever the outcome"),
+  line("-h, --help", "print this"),
 ];
 
 export function helpText(name: string, isAudit: boolean): string {
@@ -18,11 +33,7 @@ export function helpText(name: string, isAudit: boolean): string {
 
 ${purpose}
 CERTIFICATE is a .tamecert.json file or a DSSE envelope.
-
-Options:
-${flagsOf(isAudit)
-  .map(([synopsis, help]) => `  ${`${synopsis} `.padEnd(20)}${help}`)
-  .join("\n")}
+${flagsOf(isAudit).join("\n")}
 
 Examples:
   ${name} model.onnx.tamecert.json --key release.pub --model model.onnx

@@ -207,7 +207,7 @@ const GATES: Partial<Record<OptionName, Gate>> = {
       const weak = parts.filter(({ bound }) => exceeds(bound, maxPartLoss!));
       const named = weak
         .slice(0, 5)
-        .map(({ value, bound }) => `${value === null ? "the small groups together have" : `"${value}" has`} ${bound}`);
+        .map(({ value, bound }) => (value === null ? "the small groups together" : `"${value}" has ${bound}`));
       if (weak.length > 0)
         return `${weak.length} of the ${parts.length} parts by "${column}" lack the guarantee of ${maxPartLoss} demanded: ${named.join(", ")}.`;
     }

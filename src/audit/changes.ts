@@ -2,7 +2,7 @@
 import canonicalize from "canonicalize";
 import { showCount } from "../../checker/base/index.js";
 import { labelKey } from "../../checker/kernel/index.js";
-import { hasProof, leastSample } from "../../checker/text/index.js";
+import { hasProof, leastSample, shownParts } from "../../checker/text/index.js";
 import type { PartSummary, Summary } from "../../checker/verdict/index.js";
 import { statedBound } from "../claims/routes.js";
 import { type Compared, questionsOf } from "./comparable.js";
@@ -40,22 +40,29 @@ const byName = <T>(items: readonly T[], entry: (item: T) => [string, Value]): Re
   Object.fromEntries(items.map(entry));
 const filesOf = (prefix: string, files: Summary["subjects"] = []): Record<string, Value> =>
   byName(files, ({ name, sha256, size }) => [prefix + name, `${showCount(size)} bytes, SHA-256 ${sha256}`]);
+/** In the certificate's order, without those so small that a figure would tell of a person. */
+function partsOf(summary: Summary): PartSummary[] {
+  const shown = new Set(summary.test && shownParts(summary, summary.test));
+  return summary.test?.parts.filter((part) => shown.has(part)) ?? [];
+}
+
 const partName = ({ by, value }: PartSummary): string =>
   `where ${by.toLowerCase()} is ${value === null ? "too rare to be named" : `"${value}"`}`;
 
 /** No files are at hand, so a description counts as it is stated. */
-function bounds({ summary: { test }, evidence }: Compared): Record<string, Value> {
+function bounds({ summary, evidence }: Compared): Record<string, Value> {
+  const { test } = summary;
   return {
     "from the test set": test?.bound,
     "from the training set": evidence?.train && statedBound(evidence.train),
-    ...byName(test?.parts ?? [], (part) => [partName(part), part.bound]),
+    ...byName(partsOf(summary), (part) => [partName(part), part.bound]),
   };
 }
 
-const losses = ({ summary: { test, train } }: Compared): Record<string, Value> => ({
-  "loss on the test set": test?.loss,
-  "loss on the training set": train?.loss,
-  ...byName(test?.parts ?? [], (part) => [`loss ${partName(part)}`, part.loss]),
+const losses = ({ summary }: Compared): Record<string, Value> => ({
+  "loss on the test set": summary.test?.loss,
+  "loss on the training set": summary.train?.loss,
+  ...byName(partsOf(summary), (part) => [`loss ${partName(part)}`, part.loss]),
 });
 
 /** On the same rows, a class's error rises just if its guarantee does. */

@@ -2,6 +2,7 @@
 import type { Leaf, LeafCounts, LeafName, Uncapped } from "../../checker/format/index.js";
 import type { Records } from "../measure/records.js";
 import { calibrationOf } from "./calibration.js";
+import { cellsOf, isOfAnswersAlone, rateOver } from "./cells.js";
 import { figure, momentsOf, nearestDecimal, type RowList } from "./moments.js";
 import { rankingOf } from "./ranking.js";
 import { answersOf, type Context, errorsOf, ROW_VALUES, type RowFunction } from "./row-values.js";
@@ -81,20 +82,28 @@ function rowsOfClasses({ labels, model, champion }: Records, rows: RowList): Row
 
 const FEW_CLASSES = 16;
 
+function memoised<T>(compute: (rows: RowList) => T): (rows: RowList) => T {
+  const known = new Map<RowList, T>();
+  return (rows) => known.get(rows) ?? known.set(rows, compute(rows)).get(rows)!;
+}
+
 export function countLeaves(
   records: Records,
   needed: readonly Pick<Leaf, "name" | "kind">[],
   rowsOf: (name: LeafName) => RowList,
   scale: number,
 ): Leaf[] {
-  const byClass = new Map<RowList, RowList[]>();
+  const hasFewClasses = records.model.places.length <= FEW_CLASSES;
+  const cellsIn = memoised((rows) => cellsOf(records, rows));
+  const classesIn = memoised((rows) => rowsOfClasses(records, rows));
   return needed.map(({ name, kind }) => {
-    let rows = rowsOf(name);
-    if (records.model.places.length > FEW_CLASSES && ABOUT_ITS_CLASS.includes(name.given)) {
-      if (!byClass.has(rows)) byClass.set(rows, rowsOfClasses(records, rows));
-      rows = byClass.get(rows)![name.class!]!;
+    const rows = rowsOf(name);
+    const context = { records, whose: name.of === "champion" ? records.champion! : records.model, name, scale };
+    if (hasFewClasses && kind === "rate" && isOfAnswersAlone(name)) {
+      const { value, given } = functionsOf(context);
+      return { name, ...rateOver(cellsIn(rows), value, given) };
     }
-    const whose = name.of === "champion" ? records.champion! : records.model;
-    return { name, ...countsOf({ records, whose, name, scale }, kind, rows) };
+    const isOfOneClass = !hasFewClasses && ABOUT_ITS_CLASS.includes(name.given);
+    return { name, ...countsOf(context, kind, isOfOneClass ? classesIn(rows)[name.class!]! : rows) };
   });
 }

@@ -10,9 +10,15 @@ import { saved } from "../support/rows.js";
 import { root } from "../support/shared.js";
 
 const read = (page) => readFileSync(join(root, page), "utf8");
-const pagesIn = (folder) => readdirSync(join(root, folder)).flatMap((name) => (name.endsWith(".md") ? `${folder}/${name}` : []));
+const pagesIn = (folder) =>
+  readdirSync(join(root, folder)).flatMap((name) => (name.endsWith(".md") ? `${folder}/${name}` : []));
 const MANUAL = ["README.md", ...pagesIn("docs")];
-const blocksOf = (page) => [...read(page).matchAll(/(?:`([\w.-]+)`:\n\n)?```(sh|js|json)\n(.*?)```/gs)].map(([, name, language, text]) => ({ name, language, text }));
+const blocksOf = (page) =>
+  [...read(page).matchAll(/(?:`([\w.-]+)`:\n\n)?```(sh|js|json)\n(.*?)```/gs)].map(([, name, language, text]) => ({
+    name,
+    language,
+    text,
+  }));
 const words = (text) => text.replace(/\s+/g, " ").trim();
 
 /** A stand-in for a clone after `npm ci` and `npm link`. scripts/check-install.sh does the real install. */
@@ -32,7 +38,14 @@ const demo = run(demoCommand.replace("npm ci && ", ""), clone());
 
 function addLanguageModels(folder) {
   const logs = join(root, "test/data/fixtures/logs");
-  const log = gunzipSync(readFileSync(join(logs, readdirSync(logs).find((name) => name.startsWith("samples_sums_choice")))));
+  const log = gunzipSync(
+    readFileSync(
+      join(
+        logs,
+        readdirSync(logs).find((name) => name.startsWith("samples_sums_choice")),
+      ),
+    ),
+  );
   for (const name of ["new", "old"]) {
     cpSync(fixture("llama"), join(folder, `${name}-model`), { recursive: true });
     for (const whose of ["", "my-"]) writeFileSync(join(folder, `${whose}${name}-log.jsonl`), log);
@@ -68,7 +81,17 @@ it.each([
   ["automation", /^VALID.*south/ms],
   ["champion", /2 goals are met.*no worse/is],
   ["classifiers", /185 cases.*goals are met/s],
-  ["definability", new RegExp(/digits\.onnx`\) \| (.*) \|/.exec(read("docs/definability.md"))[1].split(" | ").map((figure) => `(?=.*${figure})`).join(""), "s")],
+  [
+    "definability",
+    new RegExp(
+      /digits\.onnx`\) \| (.*) \|/
+        .exec(read("docs/definability.md"))[1]
+        .split(" | ")
+        .map((figure) => `(?=.*${figure})`)
+        .join(""),
+      "s",
+    ),
+  ],
   ["language-models", /^VALID.*^VALID/ms],
   ["training-data", /^VALID.*^VALID/ms],
 ])("docs/%s.md can be followed", (name, expected) => expect(follow(`docs/${name}.md`)).toMatch(expected));
@@ -82,7 +105,12 @@ it("the manual has at most 10,000 words", () => {
 });
 
 const anchorsOf = (page) =>
-  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 it.each([...MANUAL, "CHANGELOG.md", ...pagesIn("docs/reference")])("every link in %s leads somewhere", (page) => {
   const links = [...read(page).matchAll(/\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)/g)];
