@@ -22,7 +22,10 @@ function inferPrimitive(operation: Operation<Primitive>, premises: readonly Fact
   const isFree = isGeneral && premises.every((premise) => premise.degree === 0n);
   const allFinite = isGeneral && premises.every((premise) => premise.finite);
   const cost = isFree ? {} : (outcome.cost ?? {});
-  const degree = outcome.degree === undefined ? highestDegree(premises) : outcome.degree;
+  const given = highestDegree(premises);
+  // An unknown degree passes even through a step whose own is fixed, such as exp, unless that is 0.
+  const staysUnknown = isGeneral && given === null && outcome.degree !== 0n;
+  const degree = outcome.degree === undefined || staysUnknown ? given : outcome.degree;
   const below = isGeneral ? premises.reduce((level, premise) => Math.max(level, premise.level), 0) : 0;
   return {
     serial: serial++,
