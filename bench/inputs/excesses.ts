@@ -82,6 +82,12 @@ function withTrap(length: number): string {
   return withSteps([leaf("input"), stated("v", "chain", ["u"], { reals: [], links: [link], result: [] })]);
 }
 
+function withSeries(fields: object): string {
+  const geometric = { centre: "0", first: 0, stride: 1, initial: "1", p: ["1"], q: ["2"], reach: "1", terms: 1 };
+  const derivation = [{ ...leaf("input"), range: "[0, 1]" }, stated("v", "series", ["u"], { ...geometric, ...fields })];
+  return certificate({ derivation }, { predicateType: "urn:tamecert:certificate:v3" });
+}
+
 export const withEvidence = (...changes: Change[]): string =>
   JSON.stringify({ statement: changed(...changes), signatures: [] });
 
@@ -135,6 +141,10 @@ export const EXCESSES: Record<Limit, (most: number) => string> = {
   numberLength: (most) => withSteps([leaf("input", [1], `choice:${"9".repeat(most + 1)}`)]),
   decimalExponent: (most) => withClaims({ delta: `1e-${most + 1}` }),
   trapLength: (most) => withTrap(most + 1),
+  ratioLength: (most) => withSeries({ q: list(most + 1, () => "1") }),
+  firstIndex: (most) => withSeries({ first: most + 1 }),
+  seriesStride: (most) => withSeries({ stride: most + 1 }),
+  seriesTerms: (most) => withSeries({ terms: most + 1 }),
   routings: (most) => withRoutings(most + 1, {}),
   treeDepth: (most) => withRoutings(1, { depth: most + 1 }),
   categories: (most) => withRoutings(1, { numeric: 0, categories: [most + 1] }),

@@ -1,10 +1,12 @@
 /** The one statement that the checker works on. Each version's decoder upgrades to it, so nothing else knows a version. */
-import type { ConditionKind as ProofCondition, Subject } from "./v1/types.js";
+import type { Subject } from "./v1/types.js";
+import type { ProofCondition } from "./v3/program.js";
 import type * as V3 from "./v3/types.js";
 
 export type * from "./v1/types.js";
 export type { Description, Piece, Pool, Remarks, Sources } from "./v2/types.js";
 export type * from "./v3/plan.js";
+export type { Claims, Definition, Fields, Op, Operation, Predicate, Proof, Series, Step } from "./v3/program.js";
 export type * from "./v3/results.js";
 export type * from "./v3/types.js";
 

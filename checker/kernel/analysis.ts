@@ -54,7 +54,7 @@ export interface Analysis {
   parameters: bigint;
   bits: bigint;
   fixedScalars: bigint;
-  /** How many coefficients the signer's own chains hold, if that is more than the limit on literals leaves room for. */
+  /** How many coefficients the signer's own chains and series hold, if that is more than the limit on literals leaves room for. */
   excessCoefficients: number;
   conditions: readonly Condition[];
   /** The model's inputs, without a regression label. */

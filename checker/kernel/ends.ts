@@ -20,8 +20,8 @@ const view = new DataView(new ArrayBuffer(8));
 const HIDDEN_BIT = 1n << 52n;
 const INFINITE_BITS = 2047n << 52n;
 
-/** A positive binary64 number is significand·2^exponent. */
-function exactly(value: number): Fraction {
+/** A binary64 number that is not negative is significand·2^exponent. */
+export function exactly(value: number): Fraction {
   view.setFloat64(0, value);
   const bits = view.getBigUint64(0);
   const above = bits < HIDDEN_BIT ? 0n : (bits >> 52n) - 1n;

@@ -28,3 +28,4 @@ export {
 export { type Bound, type End, Leaves, leafKey, type Quantity } from "./results/quantity.js";
 export { etaOf, leavesNeeded, type ResultSetting, shapesOf } from "./results/shape.js";
 export { valueType } from "./value-types.js";
+export { seriesWork } from "./work.js";

@@ -34,7 +34,7 @@ export class Inventory {
     return BigInt(this.literalScalars) + this.frozenScalars;
   }
 
-  /** The coefficients of the signer's own chains, if with the literals they pass the limit on those. Otherwise 0. */
+  /** The coefficients of the signer's own chains and series, if with the literals they pass the limit on those. Otherwise 0. */
   get excessCoefficients(): number {
     return this.literalScalars + this.coefficients > MAX_LITERALS ? this.coefficients : 0;
   }
@@ -55,6 +55,8 @@ export class Inventory {
     if (step.op === "input" || step.op === "parameter") this.variable(step, facts);
     else if (step.op === "constant") this.literal(step);
     else if (step.op === "chain" && !gate) this.chain(step);
+    else if (step.op === "series") this.series(step);
+    else if (step.op === "analytic") this.analytic(step, at);
     else if (step.op === "frozen") this.frozen(step);
     else if (step.op === "positive") this.positive(facts, gate, at);
     else if (step.op === "fixed-point") this.assume(step.op, at(), "the fixed point exists and is unique");
@@ -95,6 +97,18 @@ export class Inventory {
       this.coefficients += link.a.length;
       if (link.form !== "reciprocal") this.coefficients += 1 + (link.form === "linear" ? link.b : link.p).length;
     }
+  }
+
+  /** A series could hide trained values as a chain could. Its witnesses change no value, and are left out. */
+  private series({ centre, first, stride, initial, p, q }: Step<"series">): void {
+    const key = JSON.stringify([centre, first, stride, initial, p, q]);
+    if (this.chains.has(key)) return;
+    this.chains.add(key);
+    this.coefficients += 2 + p.length + q.length;
+  }
+
+  private analytic({ name, domain }: Step<"analytic">, at: () => string): void {
+    this.assume("analytic", at(), `the function ${JSON.stringify(name)} is analytic around ${domain.join(" × ")}`);
   }
 
   private frozen({ name, shape, range }: Step<"frozen">): void {

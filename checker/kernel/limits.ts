@@ -13,6 +13,11 @@ export const limits = {
   decimalExponent: 400,
   /** Coefficients in the p of a trapped link. */
   trapLength: 16,
+  /** Of a series: the coefficients of its P or its Q, its first index, its stride, and the terms before its tail. */
+  ratioLength: 16,
+  firstIndex: 1024,
+  seriesStride: 16,
+  seriesTerms: 65_536,
   routings: 10_000,
   treeDepth: 256,
   categories: 1_048_576,

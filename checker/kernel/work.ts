@@ -1,6 +1,6 @@
 /** The units in which the limit `work` is counted (docs/reference/format.md, "Limits"). None of this affects a bound. */
 
-import type { Chain, Step } from "../format/types.js";
+import type { Chain, Fields, Step } from "../format/types.js";
 import { bitLength } from "./exact.js";
 import type { Facts } from "./facts.js";
 import { limit } from "./limits.js";
@@ -17,6 +17,9 @@ function chainEntries({ reals, links, result }: Chain): number {
   return [...lists, ...result].reduce((sum, list) => sum + list.length, 2 * reals.length + links.length);
 }
 
+export const seriesWork = ({ first, terms, p, q }: Fields["series"]): number =>
+  (12 + p.length + q.length) * (64 + Math.abs(first) + Math.abs(terms));
+
 function ownWork(step: Step): number {
   switch (step.op) {
     case "constant":
@@ -29,6 +32,11 @@ function ownWork(step: Step): number {
       return SERIES;
     case "chain":
       return SERIES * chainEntries(step);
+    case "series":
+      return seriesWork(step);
+    case "analytic":
+      // Its condition repeats the name and the domain.
+      return step.name.length + 16 * step.domain.length;
     case "route":
       return step.categories.reduce((sum, count) => sum + Math.ceil(Math.abs(count) / 64), 0);
     default:

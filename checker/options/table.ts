@@ -40,7 +40,7 @@ const POLICY = {
   allow: declare(
     names<ConditionKind | "architecture" | "all" | "vacuous" | "unmet">(),
     "--allow KIND",
-    "accept frozen, range, partial, fixed-point, loss, reference, evidence-only, renamed, graded, architecture, or all of those; or vacuous, or unmet; repeatable",
+    "accept frozen, range, partial, fixed-point, analytic, loss, reference, evidence-only, renamed, graded, architecture, or all of those; or vacuous, or unmet; repeatable",
   ),
   /** Your own copy of the plan, as a path or an object. The certificate's must equal it. */
   plan: declare(PATH_OR_PLAN, "--plan FILE", "reject a certificate for another plan than your own copy"),

@@ -13,10 +13,11 @@ export const hasProof = (summary: Summary): summary is ProvedSummary => summary.
 const STRUCTURES: Record<StructureName, string> = {
   R_alg: "polynomials and comparisons",
   R_exp: "polynomials, comparisons, exp and log",
-  R_an: "polynomials, comparisons, and sines of bounded values",
-  "R_an,exp": "polynomials, comparisons, exp, log, and sines of bounded values",
+  R_an: "polynomials, comparisons, and analytic functions, such as sin, of bounded values",
+  "R_an,exp": "polynomials, comparisons, exp, log, and analytic functions, such as sin, of bounded values",
   R_Pfaff: "polynomials, comparisons, and Pfaffian functions such as exp and erf",
-  "P(R_an)": "polynomials, comparisons, Pfaffian functions such as exp and erf, and sines of bounded values",
+  "P(R_an)":
+    "polynomials, comparisons, Pfaffian functions such as exp and erf, and analytic functions, such as sin, of bounded values",
 };
 
 const DIMENSIONS: Record<DimensionKind, string> = {

@@ -6,6 +6,7 @@ export const CONDITION_MEANINGS: Record<ConditionKind, string> = {
   range: "inputs or weights stay within a declared range",
   partial: "where an operation is undefined, as in 1/0, it gives a fixed value",
   "fixed-point": "a fixed point exists and is unique",
+  analytic: "a named function is analytic where it is used, and was fixed without seeing the examples",
   loss: "the loss is the signer's own, and may not measure what you care about",
   reference: "the reference was fixed, and chosen, without seeing the training examples",
   "evidence-only": "a measurement is enough: definability was not shown, and there is no bound on capacity",

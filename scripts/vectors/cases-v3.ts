@@ -1,5 +1,6 @@
 /** Version 3's test vectors: for each rule, one to accept and each end to reject; then one for each other check. */
 import type { Derivation, Leaf, Metric, Plan } from "../../checker/index.js";
+import { analyticVectors } from "./analytic.js";
 import type { Vector } from "./cases.js";
 import { measured } from "./evidence.js";
 import { type Measuring, type Planned, planned, release, STUDIES, withProof } from "./planned.js";
@@ -290,5 +291,6 @@ export function vectors(): Vector[] {
     { name: "unknown-field-in-plan", content: text(recall, plan({ description: "" })), allow, code: "proof" },
     { name: "exponent-in-a-bound", content: text(recall, upper({ bound: "1e0" })), allow, code: "proof" },
     ...[...narrowings, ...forgeries].map((vector) => ({ ...vector, allow, code: "proof" })),
+    ...analyticVectors,
   ];
 }

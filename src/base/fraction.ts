@@ -18,6 +18,14 @@ export const times = (a: Fraction, b: Fraction): Fraction =>
   fraction(a.numerator * b.numerator, a.denominator * b.denominator);
 export const inverse = ({ numerator, denominator }: Fraction): Fraction => fraction(denominator, numerator);
 
+/** The exact value of a finite binary64 number. */
+export function fractionOf(value: number): Fraction {
+  let scaled = value;
+  let denominator = 1n;
+  for (; !Number.isInteger(scaled); scaled *= 2) denominator *= 2n;
+  return { numerator: BigInt(scaled), denominator };
+}
+
 /** As a *rational* of docs/reference/format.md. */
 export const showFraction = ({ numerator, denominator }: Fraction): string =>
   denominator === 1n ? `${numerator}` : `${numerator}/${denominator}`;

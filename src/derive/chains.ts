@@ -1,6 +1,6 @@
-/** A Pfaffian chain writes its coefficients inside its step, where the checker's limit on literals doesn't count them. */
+/** A Pfaffian chain or a power series writes its coefficients inside its step, where the checker's limit on literals doesn't count them. */
 import { createHash } from "node:crypto";
-import type { Chain } from "../../checker/format/index.js";
+import type { Chain, Op } from "../../checker/format/index.js";
 import { Builder, LITERAL_BUDGET } from "../program/builder.js";
 import { tiedTo } from "../program/declared.js";
 import { REALS, showRange } from "../program/facts/range.js";
@@ -19,11 +19,15 @@ function coefficientsOf({ reals, links, result }: Chain): string[] {
   ];
 }
 
-/** The coefficients of each distinct chain, if with the literals they pass the limit. */
+/** The coefficients of each distinct chain and series, if with the literals they pass the limit. */
 function excessCoefficients(program: Program): string[] {
   const [chains, literals] = [new Map<string, string[]>(), new Map<string, number>()];
   for (const { operation } of allSteps(rootsOf(program).map((root) => root.facts))) {
     if (operation.op === "chain") chains.set(JSON.stringify(operation), coefficientsOf(operation));
+    if (operation.op === "series") {
+      const { centre, first, stride, initial, p, q } = operation;
+      chains.set(JSON.stringify([centre, first, stride, initial, p, q]), [centre, initial, ...p, ...q]);
+    }
     if (operation.op === "constant") literals.set(`${operation.shape}:${operation.values}`, operation.values.length);
   }
   const coefficients = [...chains.values()].flat();
@@ -31,10 +35,12 @@ function excessCoefficients(program: Program): string[] {
   return total > LITERAL_BUDGET ? coefficients : [];
 }
 
+const WITH_COEFFICIENTS: readonly Op[] = ["chain", "series"];
+
 /** The standard gates' chains are fixed by the rules, so only a step of the model's own can hold what training left. */
 const holdsOwnChain = ({ operation, facts }: Node): boolean =>
-  operation.op === "chain" ||
-  (facts.body !== undefined && allSteps([facts.body]).some((step) => step.operation.op === "chain"));
+  WITH_COEFFICIENTS.includes(operation.op) ||
+  (facts.body !== undefined && allSteps([facts.body]).some((step) => WITH_COEFFICIENTS.includes(step.operation.op)));
 
 /** Makes the chains' coefficients a `frozen` condition, if they don't fit within the limit on literals. */
 export function declareChains(program: Program): Program {

@@ -11,6 +11,7 @@ import { alongAxis, contract, elementwise, greatest, ranks, runningSum, scatterA
 import { evaluateChain } from "./chain.js";
 import { gateKernels } from "./gates.js";
 import * as layout from "./layout.js";
+import { evaluateSeries } from "./series.js";
 
 export interface Environment {
   definitions: Definitions;
@@ -42,6 +43,13 @@ const route: Kernel<"route"> = ({ name }, [features, missing], _, { routers }) =
   if (!router) refuse("unsupported", `The trees ${quoted(name)} have no stored splits, so they can't be run.`, name);
   return Float64Array.from(router(features.data, missing?.data));
 };
+
+const analytic: Kernel<"analytic"> = ({ name }) =>
+  refuse(
+    "unsupported",
+    `The function ${quoted(name)} is only declared analytic, so it has no values and can't be run. Define it as a "series", a "chain" or an "expression".`,
+    name,
+  );
 
 const MOST_ITERATIONS = 20_000;
 
@@ -114,6 +122,8 @@ const kernels: { [O in Exclude<Op, "call">]: Kernel<O> } = {
   log: pointwise(Math.log),
   sin: pointwise(Math.sin),
   cos: pointwise(Math.cos),
+  series: (step, [u]) => evaluateSeries(step, u.data),
+  analytic,
   chain: (step, [u]) => evaluateChain(step, u.data),
 
   "fixed-point": fixedPoint,

@@ -1,5 +1,6 @@
 import { type Phrase, phrase } from "../../checker/base/index.js";
 import type { Definition, Fields, Operation, Routing } from "../../checker/format/index.js";
+import { limits, seriesWork } from "../../checker/kernel/index.js";
 import { refuse } from "../base/errors.js";
 import { grouped } from "../base/wording.js";
 import { option } from "../options/table.js";
@@ -25,6 +26,7 @@ export class Builder {
   private label = "";
   private frame?: Frame;
   private count = 0;
+  private seriesWork = 0;
 
   /** The number of steps made so far. */
   get steps(): number {
@@ -41,6 +43,7 @@ export class Builder {
   emit(operation: Operation, premises: readonly Operand[], extra: Partial<NodeParts> = {}): Tensor {
     this.demandRoom(1);
     this.count++;
+    if (operation.op === "series") this.chargeFor(operation);
     const parts = { operation, premises: premises.map((p) => this.lift(p).node), label: this.label, frame: this.frame };
     return new Tensor(this, makeNode({ ...parts, ...extra }, this.definitions));
   }
@@ -136,6 +139,15 @@ export class Builder {
     const name = `fixed-point-${this.definitions.size + 1}`;
     this.definitions.set(name, { name, ...scope.body([result.node]) });
     return this.emit({ op: "fixed-point", definition: name, shape }, [], { premises: scope.captured.slice(1) });
+  }
+
+  /** Bounding a series takes time, so this stops as soon as the checker would. An unbounded one is never summed. */
+  private chargeFor(series: Fields["series"]): void {
+    if (Number.isFinite(Number(series.reach))) this.seriesWork += seriesWork(series);
+    if (this.seriesWork <= limits.work) return;
+    const message =
+      "The program's power series need too many terms in all. Narrow their arguments' ranges, or clip them, or use fewer.";
+    refuse("limit", message, this.label);
   }
 
   private claim(wanted: string): string {

@@ -5,6 +5,8 @@ import { describe, expect, it } from "vitest";
 import { verify } from "../../checker/index.js";
 import gates from "../../rules/gates.json";
 import { signed, signer } from "../../scripts/vectors/sample.js";
+import { besselJ, declaredAnalytic, series } from "../../src/layers/analytic.js";
+import { between } from "../../src/program/facts/range.js";
 import { root } from "../support/shared.js";
 import { BINARY, overstated, programOf, statementFor } from "./engine.js";
 import { mutants } from "./mutants.js";
@@ -65,6 +67,19 @@ const MODELS = {
       return builder.lift(1).broadcast([2]).scatterAdd(votes, 3);
     },
     MULTICLASS,
+  ],
+  "a Bessel function of a trained frequency": [
+    ({ input, parameter }) => besselJ(input([1], UNIT).mul(parameter([1], UNIT)), 1),
+    BINARY,
+  ],
+  "a logarithm's series and a declared function of the input": [
+    ({ input, parameter }) => {
+      const x = input([1], { range: "[0.5, 1.5]" });
+      const log = series(x, { centre: "1", first: 1, stride: 1, initial: "1", p: ["0", "-1"], q: ["1", "1"] });
+      // The box has room to spare, since the engine's ranges are a little wider than the kernel's.
+      return declaredAnalytic("f", [x, log], [between(0, 2), between(-4, 4)]).mul(parameter([1]));
+    },
+    BINARY,
   ],
   "a fixed point": [
     ({ builder, input, parameter }) => {

@@ -16,7 +16,7 @@ export const BINARY = { kind: "binary", output: "y", threshold: "0" };
 
 /** A hand-written statement, around the engine's proof of this program. */
 export function statementFor(program, task = BINARY, wanted = {}) {
-  const statement = halfPlanes();
+  const statement = { ...halfPlanes(), predicateType: "urn:tamecert:certificate:v3" };
   Object.assign(statement.predicate, prove(program, task, { epsilon: "0.05", delta: "0.05", ...wanted }));
   return JSON.parse(JSON.stringify(statement));
 }
@@ -91,7 +91,7 @@ export function overstated(predicate) {
     structure: [0, 1, 2, 3, 4, 5, 6, 7].some((more) => structureName(structure | more) === claims.structure),
     parameters: atMost(splits + sum(leaves.map(({ shape }) => sizeOf(shape))), claims.parameters),
     bits: atMost(sum(leaves.map(({ shape, type }) => sizeOf(shape) * bitsOf(type))), claims.bits),
-    conditions: uses("constant", "literal") && uses("frozen", "frozen") && uses("fixed-point", "fixed-point"),
+    conditions: uses("constant", "literal") && ["frozen", "fixed-point", "analytic"].every((op) => uses(op, op)),
     dimension: dimension.bound === null || atMost(growth(Number(dimension.bound) + 1), Number(dimension.bound) + 1),
     realSamples: samples.real === null || atMost(real(Number(samples.real)), epsilon),
     storedSamples: atMost(stored(Number(samples.stored)), epsilon),

@@ -32,7 +32,14 @@ it("every value has its replayed shape and lies in its replayed range, open ends
     }
   });
   const ops = Object.values(closure).flatMap(({ steps }) => Object.keys(steps));
-  expect(ops.filter((op) => !seen.has(op)).sort()).toEqual(["call", "fixed-point", "frozen", "route"]);
+  expect(ops.filter((op) => !seen.has(op)).sort()).toEqual([
+    "analytic",
+    "call",
+    "fixed-point",
+    "frozen",
+    "route",
+    "series",
+  ]);
 });
 
 /** Whether some coordinate's difference of this order is more than rounding: then its degree is at least that. */

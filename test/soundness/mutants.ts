@@ -11,7 +11,7 @@ const VOCABULARIES = [
   ["float64", "float32", "float16", "int32", "uint8", "choice:2", "choice:3", "choice:4"],
   ["vc", "graph", "pseudo"],
   ["binary", "multiclass", "regression"],
-  ["literal", "frozen", "range", "fixed-point"],
+  ["literal", "frozen", "range", "fixed-point", "analytic"],
   ["std:relu", "std:sigmoid", "std:softmax", "std:erf"],
   ["<", "<="],
 ];

@@ -109,7 +109,7 @@ export function predicateOf(proof, counts, claims = {}, dims = {}) {
       structure: "P(R_an)",
       parameters: `${counts.parameters}`,
       bits: `${counts.bits}`,
-      conditions: ["literal", "frozen", "range", "partial", "fixed-point", "loss"],
+      conditions: ["literal", "frozen", "range", "partial", "fixed-point", "analytic", "loss"],
       epsilon: "0.05",
       delta: "0.05",
       dimension: { kind: counts.dimensionKind, bound: null, stages: [] },
@@ -127,7 +127,7 @@ export function signed(predicate) {
   const statement = {
     _type: "https://in-toto.io/Statement/v1",
     subject: [{ name: "sketch.json", digest: { sha256: "0".repeat(64) }, annotations: { size: "1" } }],
-    predicateType: "urn:tamecert:certificate:v1",
+    predicateType: "urn:tamecert:certificate:v3",
     predicate,
   };
   const type = "application/vnd.in-toto+json";

@@ -13,11 +13,12 @@ import {
   tagged,
 } from "../codec.js";
 import { inputLimits } from "../limits.js";
-import { files, predicateFields } from "../v1/decode.js";
+import { files } from "../v1/decode.js";
 import type { Subject } from "../v1/types.js";
 import { count, decimal, ints, literal, text } from "../v1/values.js";
 import type { Description, Remarks, Sources } from "../v2/types.js";
 import { names, plan, readingFields } from "./decode-plan.js";
+import { predicateFields } from "./decode-program.js";
 import { curves, grouping, leaf, result } from "./decode-results.js";
 import type * as V3 from "./types.js";
 

@@ -1,7 +1,8 @@
 /** Version 3's types, field for field as in docs/reference/format-v3.md. */
-import type { Predicate as Proved, Stages, Subject } from "../v1/types.js";
+import type { Stages, Subject } from "../v1/types.js";
 import type { Description, Remarks, StatedTask as ScoredTask } from "../v2/types.js";
 import type { Plan } from "./plan.js";
+import type { Predicate as Proved } from "./program.js";
 import type { Curves, Grouping, Leaf, Result } from "./results.js";
 
 /** What the user said of how a row becomes an input and an answer, and any column that was set aside, in `drop`. */

@@ -2,6 +2,7 @@
 
 import type { Op } from "../../format/types.js";
 import type { Rule } from "../facts.js";
+import { analytic, series } from "./analytic.js";
 import { chain } from "./chain.js";
 import { constant, frozen, input, iota, parameter, reparameterise } from "./leaf.js";
 import { abs, argmax, floor, max, min, positive, ranks, reduceMax, select, step } from "./piecewise.js";
@@ -19,6 +20,7 @@ export const RULES: { [O in Primitive]: Rule<O> } = {
   add, subtract, negate, multiply, power, sum, mean, cumsum, contract, "scatter-add": scatterAdd,
   step, max, min, abs, positive, select, "reduce-max": reduceMax, argmax, ranks, floor,
   reciprocal, rsqrt, exp, log, sin: sinusoid, cos: sinusoid,
+  series, analytic,
   chain,
   route,
 };

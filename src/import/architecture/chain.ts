@@ -10,7 +10,7 @@ import { constantOf, readPolynomial, written } from "./polynomial.js";
 import { type Initial, totalLink } from "./totality.js";
 
 const symbol = matching("a name of letters, digits and _ that starts with a letter", /^[A-Za-z]\w{0,63}$/);
-const exact = either(real, text);
+export const exact = either(real, text);
 const MOST_LINKS = 32;
 
 export const linkFields = {
@@ -28,7 +28,7 @@ export const chainFields = {
 
 type Enclosure = Omit<Initial, "text">;
 
-function numberAt(value: string | number, place: Place): Fraction {
+export function numberAt(value: string | number, place: Place): Fraction {
   const noNames = (name: string): never => place.fail(`must be a number or a fraction, not ${quoted(name)}.`);
   return constantOf(readPolynomial(value, place, noNames))!;
 }

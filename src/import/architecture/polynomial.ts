@@ -35,6 +35,7 @@ class Expander {
   constructor(
     private readonly place: Place,
     private readonly resolve: (name: string) => string,
+    private readonly advice?: string,
   ) {}
 
   expand(syntax: Syntax<never>): Terms {
@@ -59,7 +60,9 @@ class Expander {
     if (operator !== "/") return this.collected([...u, ...(operator === "-" ? this.negated(v) : v)]);
     const divisor = constantOf(v);
     if (divisor?.numerator) return this.product(u, this.constant(inverse(divisor)));
-    return this.place.fail('may divide only by a number other than 0. For 1/a, add a link with "reciprocal".');
+    return this.place.fail(
+      `may divide only by a number other than 0. ${this.advice ?? 'For 1/a, add a link with "reciprocal".'}`,
+    );
   }
 
   private raised(base: Terms, exponent?: Fraction): Terms {
@@ -104,9 +107,14 @@ class Expander {
   }
 }
 
-/** `resolve` gives each name's spelling in the certificate, or refuses it. */
-export function readPolynomial(text: string | number, place: Place, resolve: (name: string) => string): Terms {
+/** `resolve` gives each name's spelling in the certificate, or refuses it. `advice` replaces that for a chain, on what is no polynomial. */
+export function readPolynomial(
+  text: string | number,
+  place: Place,
+  resolve: (name: string) => string,
+  advice?: string,
+): Terms {
   const noCalls = (name: string): never =>
-    place.fail(`must be a polynomial, so it can't call ${name}(…). Make that function an earlier link.`);
-  return new Expander(place, resolve).expand(parse(String(text), place, noCalls));
+    place.fail(`must be a polynomial, so it can't call ${name}(…). ${advice ?? "Make that function an earlier link."}`);
+  return new Expander(place, resolve, advice).expand(parse(String(text), place, noCalls));
 }

@@ -7,6 +7,7 @@ import type { gates } from "./gates/index.js";
 import type { parameterFields } from "./gates/leaves.js";
 import type { Nested } from "./kinds.js";
 import type { ownForms } from "./own.js";
+import type { seriesFields } from "./series.js";
 
 type ValueOf<F, Own extends string> =
   F extends Field<infer Value> ? ([Value] extends [Nested] ? readonly ArchitectureNode<Own>[] : Value) : never;
@@ -39,7 +40,16 @@ type ChainGate = Written<Omit<(typeof ownForms)["chain"], keyof typeof chainFiel
   readonly result?: string;
 };
 
-type OwnGate<Own extends string> = Composed<"expression", Own> | Composed<"nodes", Own> | ChainGate;
+type SeriesGate = Written<Omit<(typeof ownForms)["series"], "series">> & {
+  readonly series: Written<typeof seriesFields>;
+};
+
+type OwnGate<Own extends string> =
+  | Composed<"expression", Own>
+  | Composed<"nodes", Own>
+  | ChainGate
+  | SeriesGate
+  | Written<(typeof ownForms)["analytic"]>;
 
 /** A network as a DAG of gates: the contents of an architecture file. `Own` is the names of its own gates. */
 export type Architecture<Own extends string = never> = Written<

@@ -17,7 +17,7 @@ const STRUCTURE_NAMES: Record<number, StructureName> = {
 
 export const structureName = (structure: number): StructureName => STRUCTURE_NAMES[structure]!;
 
-/** `null` is the unknown degree after a fixed point. */
+/** `null` is the unknown degree after a fixed point, a series or a declared function. */
 export type Degree = bigint | null;
 
 /** What one step adds to the count, over all its coordinates. The engine only steers by it, so floats will do. */

@@ -2,6 +2,7 @@
 
 import { phrase } from "../../../checker/base/index.js";
 import type { Op, Operation, Routing } from "../../../checker/format/index.js";
+import { quoted } from "../../base/wording.js";
 import { option } from "../../options/table.js";
 import { integerBounds, isReal } from "../element-type.js";
 import { exactSizeOf, sizeOf } from "../shape.js";
@@ -9,6 +10,7 @@ import { proveChain } from "./chain.js";
 import { type Cost, type Degree, type Facts, type Fault, highestDegree, type Outcome, Structure } from "./facts.js";
 import * as ranges from "./range.js";
 import { between, type Range, showRange } from "./range.js";
+import { proveSeries } from "./series.js";
 
 export type Primitive = Exclude<Op, "call" | "fixed-point">;
 
@@ -121,8 +123,26 @@ const chain: Rule<"chain"> = (step, [u], size) => {
     degree: BigInt(Math.max(1, degree)),
     adds: Structure.pfaff,
     cost: chained(u, size, step.links.length, alpha),
-    fault: fault === undefined ? undefined : { needs: "other", message: fault },
+    fault: otherFault(fault),
   };
+};
+
+const otherFault = (message?: string): Fault | undefined =>
+  message === undefined ? undefined : { needs: "other", message };
+
+const series: Rule<"series"> = (step, [u]) => {
+  const { range, fault } = proveSeries(step, u.range);
+  return { range, degree: null, adds: Structure.an, fault: needsBounded("a power series", u) ?? otherFault(fault) };
+};
+
+const analytic: Rule<"analytic"> = ({ name, domain }, premises) => {
+  const faults = premises.map((argument, index) => {
+    const side = ranges.parseRange(domain[index]!);
+    const outside = `argument ${index + 1} of ${quoted(name)} must lie in its domain, ${domain[index]}, and its range is ${showRange(argument.range)}. Narrow that range, or clip the argument`;
+    const isInside = ranges.isWithin(argument.range, side.low.at, side.high.at);
+    return needsBounded(quoted(name), argument) ?? otherFault(isInside ? undefined : outside);
+  });
+  return { range: ranges.REALS, degree: null, adds: Structure.an, fault: faults.find(Boolean) };
 };
 
 export function splitsOf({ trees, depth, splits }: Routing): bigint {
@@ -204,6 +224,8 @@ export const rules: { [O in Primitive]: Rule<O> } = {
   }),
   sin: sine,
   cos: sine,
+  series,
+  analytic,
   chain,
 
   route,

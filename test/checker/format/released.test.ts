@@ -16,9 +16,11 @@ describe("format 1", () => {
   // Release 1's own checker wrote these.
   const pinned = recorded(at("summaries-v1.jsonl"));
 
+  const isNewer = (file) => readFileSync(at(file), "utf8").includes("urn:tamecert:certificate:v3");
+
   it("has a pinned summary for each released certificate", () => {
     const released = ["examples", "models", "vectors/accept"].flatMap((folder) => filesIn(folder, ".json"));
-    expect(pinned.map(({ file }) => file)).toEqual(released);
+    expect(pinned.map(({ file }) => file)).toEqual(released.filter((file) => !isNewer(file)));
   });
 
   it.each(pinned)("$file gives the whole summary that release 1 gave", async ({ file, summary }) => {

@@ -81,8 +81,11 @@ describe("version 3's JSON Schema", () => {
     expect(words.filter((word) => !decodes(withField(parsed("accept/release.json"), at, word)))).toEqual([]);
   });
 
-  it("has version 1's definitions unchanged", () => {
+  it("has version 1's definitions unchanged, but for two steps and a condition", () => {
     const { statement, predicate, ...shared } = parsed("../certificate-v1.schema.json").$defs;
-    expect(schema.$defs).toMatchObject(shared);
+    const { step, claims, ...rest } = structuredClone(schema.$defs);
+    step.oneOf = step.oneOf.filter(({ properties }) => !["series", "analytic"].includes(properties.op.const));
+    expect(claims.properties.conditions.items.enum.pop()).toBe("analytic");
+    expect({ step, claims, ...rest }).toMatchObject(shared);
   });
 });

@@ -34,7 +34,11 @@ describe("the JSON Schema", () => {
   const errorsIn = (certificate) => (validate(certificate) ? [] : validate.errors);
   const parsed = (name) => JSON.parse(read(name).replace(/^\ufeff/, ""));
   const certificates = readdirSync(path(""), { recursive: true }).filter(
-    (name) => name.endsWith(".json") && !name.includes("reject") && !/v[23]/.test(name) && "statement" in parsed(name),
+    (name) =>
+      name.endsWith(".json") &&
+      !name.includes("reject") &&
+      !/v[23]/.test(name) &&
+      parsed(name).statement?.predicateType.endsWith("v1"),
   );
 
   it.each(certificates)("admits %s", (name) => expect(errorsIn(parsed(name))).toEqual([]));
@@ -44,8 +48,8 @@ describe("the JSON Schema", () => {
     expect(errorsIn(edited(({ predicate }) => Object.assign(predicate, { definitions })))).toEqual([]);
   });
 
-  it("has each step of rules/closure.json under its rule", () => {
-    const inSchema = schema.$defs.step.oneOf.flatMap(({ properties: { op, rule } }) =>
+  it("has, in its newest version, each step of rules/closure.json under its rule", () => {
+    const inSchema = parsed("certificate-v3.schema.json").$defs.step.oneOf.flatMap(({ properties: { op, rule } }) =>
       (op.enum ?? [op.const]).map((name) => `${rule.const} ${name}`),
     );
     const inRules = Object.entries(closure).flatMap(([rule, { steps }]) =>

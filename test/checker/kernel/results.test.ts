@@ -47,7 +47,8 @@ describe("the kernel", () => {
   const cases = vectors().filter(({ name }) => !/^(tested-on|the-model-as)/.test(name));
 
   it.each(cases)("judges $name", ({ content, code, at = "" }) => {
-    expect(outcome(JSON.parse(content).statement)).toMatch(code === "proof" ? `proof ${at}` : /^valid$/);
+    const isKernels = code === "proof" || code === "limit";
+    expect(outcome(JSON.parse(content).statement)).toMatch(isKernels ? `${code} ${at}` : /^valid$/);
   });
 
   it.each([

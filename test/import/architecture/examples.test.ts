@@ -47,17 +47,19 @@ it("every JSON sample in docs/reference/architecture.md is certified", async () 
   const samples = [...readText("docs/reference/architecture.md").matchAll(/```json\n(.*?)```/gs)].map(([, text]) =>
     JSON.parse(text),
   );
-  const [whole, shared, block, composed, chain, loss, ...others] = samples;
+  const [whole, shared, block, composed, chain, series, declared, loss, ...others] = samples;
   const files = [
     whole,
     network(shared, { inputs: { x: { shape: [2], type: "uint8" } } }),
     network([block], { inputs: { x: { shape: [2, 4] } } }),
     network([{ gate: "layer" }, { gate: "bilinear", inputs: ["0", "x"] }], { gates: composed }),
     network([linear(1), { gate: "phi" }], { gates: chain }),
+    network([linear(1), { gate: "sigmoid" }, { gate: "i0" }], { gates: series }),
+    network([{ gate: "expression", expression: "beta(1 + sigmoid(x), 2)" }, linear(1)], { gates: declared }),
     network([linear(1)], { gates: loss, loss: "welsch" }),
   ];
   const summaries = await Promise.all(files.map((file) => summaryOf(file)));
-  expect(summaries.map(({ parameters }) => Number(parameters))).toEqual([2410, 8192, 12 * 88, 21 + 80, 5, 5]);
+  expect(summaries.map(({ parameters }) => Number(parameters))).toEqual([2410, 8192, 12 * 88, 21 + 80, 5, 5, 5, 5]);
   expect(others).toEqual([]);
 });
 

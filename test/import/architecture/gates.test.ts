@@ -27,6 +27,7 @@ describe.each(fixtures.map((fixture) => [fixture.name, fixture]))("%s", (_, { ar
 describe("the gate table", () => {
   it("has a reference value for every gate", () => {
     const used = new Set(fixtures.flatMap(({ architecture }) => architecture.nodes.map((node) => node.gate)));
+    for (const { node } of readJson("test/import/architecture/special-values.json")) used.add(node.gate);
     expect(Object.keys(gates).filter((name) => !used.has(name))).toEqual([]);
   });
 

@@ -16,12 +16,25 @@ build({
   ...start,
   gates: {
     dawson: { chain: [{ name: "f", derivative: "1 - 2*x*f", initial: 0 }] },
+    log: { series: { centre: 1, first: 1, numerator: "-n", denominator: "n + 1" } },
+    beta: {
+      analytic: "Euler's beta",
+      inputs: ["a", "b"],
+      domain: [
+        [1, 2],
+        [1, 3],
+      ],
+    },
     scaled: { parameters: { a: { shape: [4] } }, expression: "a*x" },
     block: { nodes: [{ gate: "dawson" }, { gate: "scaled" }] },
   },
   nodes: [{ gate: "residual", nodes: [{ gate: "block" }] }],
 });
 
+build({ ...start, nodes: [{ gate: "bessel-j", order: 2 }, { gate: "spherical-bessel" }, { gate: "sinc" }] });
+
+// @ts-expect-error a series without its denominator
+build({ ...start, gates: { mine: { series: { numerator: 1 } } }, nodes: [{ gate: "mine" }] });
 // @ts-expect-error an unknown gate
 build({ ...start, nodes: [{ gate: "rellu" }] });
 // @ts-expect-error an unknown gate, beside an own one

@@ -12,6 +12,7 @@ import { normalisation } from "./normalisation.js";
 import { recurrent } from "./recurrent.js";
 import { shaping } from "./shaping.js";
 import { spatial } from "./spatial.js";
+import { special } from "./special.js";
 import { splines } from "./splines.js";
 import { forests } from "./trees.js";
 
@@ -30,6 +31,7 @@ export const families = {
   Blocks: blocks,
   Trees: forests,
   Arithmetic: arithmetic,
+  "Special functions": special,
   Shapes: shaping,
   Leaves: leaves,
   Losses: losses,
