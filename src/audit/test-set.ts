@@ -139,6 +139,12 @@ function groupsMismatch(stated: TestSet, own: TestSet): string | undefined {
   return other && `its groups by ${other.by.map(quoted).join(" and ")} are not the data's`;
 }
 
+/** A log must show it, since the signer's word would be a way round every count. The signer's own log, read again, is exact. */
+function isAnotherSample({ set, model, champion }: Measurement): boolean {
+  const isRunAgain = set.model.predictions !== undefined && set.data.log?.isSampled === true;
+  return isRunAgain || model.isSampled === true || champion?.isSampled === true;
+}
+
 /** Another run samples other answers, so all that can be asked is that both intervals may hold. */
 function overlapMismatch(stated: TestSet, own: TestSet, plan: Plan, delta: string): string | undefined {
   const theirs = summariseResults(stated, plan, delta);
@@ -155,11 +161,11 @@ function championMismatch(
   { champion: own }: TestSet,
   { champion }: Measurement,
 ): string | undefined {
-  if (!stated) return undefined;
+  if (!stated || !own) return undefined;
   const mismatch =
     answerMismatch(stated.answer, champion!) ??
-    cautionMismatch(stated, own!.cautions) ??
-    firstApart("in all", [["rows that are not finite", stated.notFinite?.rows, own!.notFinite?.rows, 0]]);
+    cautionMismatch(stated, own.cautions) ??
+    firstApart("in all", [["rows that are not finite", stated.notFinite?.rows, own.notFinite?.rows, 0]]);
   return mismatch && `for the champion, ${mismatch}`;
 }
 
@@ -182,8 +188,7 @@ export function testMismatch(
     groupsMismatch(stated, own) ??
     championMismatch(stated, own, measured);
   if (ofData) return ofData;
-  // The signer's word that answers were sampled would be a way round every count, so a log must say so.
-  if (measured.set.data.log?.isSampled || own.log?.sampled) return overlapMismatch(stated, own, plan, delta);
+  if (isAnotherSample(measured)) return overlapMismatch(stated, own, plan, delta);
   return (
     scoreMismatch(stated, own, records, splits.all, "in all") ??
     firstApart("in all", [

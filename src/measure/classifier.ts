@@ -189,7 +189,8 @@ export class Classifier implements TaskRules {
       );
     }
     if (kept.classes.length === 0) return outcomes;
-    for (let at = 0; at < scores.length; at++) if (scores[at]! < 0 || scores[at]! > 1) this.areProbabilities = false;
+    for (let at = 0; at < scores.length; at++)
+      if ((scores[at]! < 0 || scores[at]! > 1) && Number.isFinite(scores[at])) this.areProbabilities = false;
     // One of several logits says nothing without the others.
     this.keepsLogOdds ??= this.answer.link !== undefined || (count > 1 && !this.areProbabilities);
     for (const place of this.classCount === 2 ? [1] : kept.classes) {

@@ -25,6 +25,9 @@ export interface Predictor {
   predictions?: Layout;
 }
 
+export const givesScores = ({ runner, predictions }: Predictor): boolean =>
+  !runner?.givesOnlyAnswers && (!predictions || predictions.scores.length > 0);
+
 /** Columns are given by their places. */
 export interface Columns {
   data: Dataset;

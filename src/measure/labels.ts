@@ -16,6 +16,10 @@ export function spellingOf(text: string): string {
   return Object.hasOwn(TRUTH, lower) ? TRUTH[lower]! : lower.replace(/^(-?\d+)(\.0+|,0{1,2})$/, "$1");
 }
 
+/** As scikit-learn sorts classes: numbers by their size, and texts by their characters. */
+export const byLabel = (a: string, b: string): number =>
+  Number(spellingOf(a)) - Number(spellingOf(b)) || (a < b ? -1 : 1);
+
 /** "01" may stand for the class 1 too, but not beside "1". */
 function keyOf(text: string): string | number {
   const number = numberIn(spellingOf(text));

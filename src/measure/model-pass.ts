@@ -6,7 +6,7 @@ import { grouped } from "../base/wording.js";
 import type { Batch, NumberArray, Texts, Wanted } from "../data/types.js";
 import { sizeOf } from "../program/shape.js";
 import { demandOneShape } from "../runtime/batching.js";
-import type { Columns, Predictor } from "./example-set.js";
+import { type Columns, givesScores, type Predictor } from "./example-set.js";
 import { GradeReader } from "./grades.js";
 import { GrowingTable } from "./growing.js";
 import { InputFiller } from "./inputs.js";
@@ -44,6 +44,8 @@ export interface PassResult {
   answer: Answer;
   runtime?: Evidence["runtime"];
   rerun?: number;
+  /** Set if the predictions are a log whose answers were sampled, so that another run gives others. */
+  isSampled?: boolean;
   cautions: Caution[];
   notes: Phrase[];
 }
@@ -71,6 +73,7 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
   const selection = new Selection([...(run?.features.wanted ?? [])]);
   const labelAt = label === undefined ? undefined : selection.add(labelWanted(columns, setup));
   const idAt = predictions?.ids && selection.add({ index: predictions.ids[0], kind: "texts" });
+  const copyAt = predictions?.copy && selection.add({ index: predictions.copy[0], kind: "texts" });
   const grades = new GradeReader(columns, predictions, pass.metrics, selection, pass.isChampion === true);
   const listener = pass.listen?.(selection);
   const filler = run && fillerFor(columns, predictor);
@@ -82,7 +85,8 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
 
   async function record(batch: Batch): Promise<void> {
     const inputs = filler?.inputsOf(batch.columns, batch.rows) ?? [];
-    const rows: Rows = { batch, inputs, ids: idAt === undefined ? undefined : (batch.columns[idAt] as Texts) };
+    const textsAt = (place = -1): Texts | undefined => batch.columns[place] as Texts | undefined;
+    const rows: Rows = { batch, inputs, ids: textsAt(idAt), copy: textsAt(copyAt) };
     table.append(await grades.gradesOf(batch, rows.ids));
     if (!scorer) return listener?.(rows);
     const outputs = await scorer.outputsOf(rows);
@@ -94,8 +98,7 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
         { first: outputs, rows: batch.rows },
         pass.isChampion ? [] : notes,
       );
-      const hasScores = outputs.values !== undefined && !runner?.givesOnlyAnswers;
-      begun = { rules, kept: pass.keptFor(rules, hasScores), shape: outputs.shape };
+      begun = { rules, kept: pass.keptFor(rules, givesScores(predictor)), shape: outputs.shape };
     }
     demandOneShape(begun, outputs);
     const labels = labelAt === undefined ? undefined : begun.rules.labelsOf(batch.columns[labelAt]!);
@@ -124,6 +127,7 @@ async function passOnce(pass: Pass, { onProgress, signal }: Watch): Promise<Pass
       answer: begun?.rules.answer ?? { from: "grades" },
       runtime: scorer?.runtime,
       rerun: predictions && (scored?.rerun ?? 0),
+      isSampled: predictions?.source.log?.isSampled,
       cautions: [...(runner?.cautions ?? []), ...(filler?.cautions ?? []), ...ofSession],
       notes: [...notes, ...(pass.isChampion ? [] : data.notes), ...(scored?.notes ?? [])],
     };

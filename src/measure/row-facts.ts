@@ -25,14 +25,6 @@ export interface RowFacts extends Omit<Records, "rows" | "model" | "champion"> {
 export const unitColumnsOf = ({ data, unit, identifiers }: ExampleSet): UnitColumn[] =>
   (unit === undefined ? identifiers : [unit]).map((index) => new UnitColumn(data, index, unit !== undefined));
 
-/** Where the model's inputs aren't known, any column could be one. */
-function possibleInputs({ data, label, weight }: ExampleSet, { drop = [] }: Plan): Wanted[] {
-  const others = new Set([label, weight, ...drop.map((name) => findColumn(data, name))]);
-  return data.columns.flatMap(({ kind = "texts", shape = [], isIndex }, index) =>
-    others.has(index) || isIndex ? [] : [{ index, kind: shape.length > 0 && kind === "texts" ? "numbers" : kind }],
-  );
-}
-
 const bandsOf = ({ data }: ExampleSet, { bands = {} }: Plan, index: number): readonly string[] | undefined =>
   Object.entries(bands).find(([name]) => findColumn(data, name) === index)?.[1];
 
@@ -51,12 +43,14 @@ export class RowFactCollector {
     private readonly plan: Plan,
     selection: Selection,
     private readonly rules: () => TaskRules | undefined,
+    /** The columns that stand for the inputs of a model that isn't run, where there are no ids. */
+    inputs?: readonly Wanted[],
   ) {
     const { data, model, weight } = set;
     this.subgroups = [...set.subgroups].map(([name, index]) => {
       const cuts = bandsOf(set, plan, index);
       const place = selection.add({ index, kind: cuts ? "numbers" : "texts" });
-      return { name, index, place, collector: new SubgroupCollector(data.columns[index]!.name, cuts) };
+      return { name, index, place, collector: new SubgroupCollector(data.columns[index]!.name, cuts, plan.missing) };
     });
     this.units = unitColumnsOf(set).map((column) => ({
       place: selection.add({ index: column.index, kind: "texts" }),
@@ -64,8 +58,7 @@ export class RowFactCollector {
     }));
     if (weight !== undefined) this.weightAt = selection.add({ index: weight, kind: "numbers" });
     if (model.run) this.identifying = [];
-    else if (this.units.length === 0) {
-      const inputs = possibleInputs(set, plan);
+    else if (inputs) {
       this.identifying = inputs.map((wanted) => selection.add(wanted));
       this.takesScores = inputs.every(({ index }) => this.subgroups.some((subgroup) => subgroup.index === index));
     }

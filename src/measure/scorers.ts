@@ -14,6 +14,8 @@ export interface Rows {
   inputs: readonly Input[];
   /** Where predictions are matched by an id. */
   ids?: Texts;
+  /** A column that the predictions have a copy of. */
+  copy?: Texts;
 }
 
 export interface Scorer {

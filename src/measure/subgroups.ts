@@ -36,16 +36,15 @@ export class SubgroupCollector {
   private readonly codes = new Growing<Int32Array>(Int32Array);
   private readonly known = new Map<string, number>();
 
-  /** With `cuts`, the column is read as numbers and put into bands. */
+  /** With `cuts`, the column is read as numbers and put into bands, in which the number `missing` is no value. */
   constructor(
     private readonly name: string,
     private readonly cuts?: readonly string[],
+    private readonly missing?: string,
   ) {}
 
   add(column: Column): void {
-    this.codes.append(
-      this.cuts ? this.bandsOf(column as Numbers, this.cuts.map(Number)) : this.codesOf(column as Texts),
-    );
+    this.codes.append(this.cuts ? this.bandsOf(column as Numbers, this.cuts) : this.codesOf(column as Texts));
   }
 
   finish(): SubgroupColumn {
@@ -54,12 +53,15 @@ export class SubgroupCollector {
     return { name: this.name, codes: this.codes.take(), values, order, isLabel: false };
   }
 
-  private bandsOf({ values }: Numbers, cuts: readonly number[]): Int32Array {
+  private bandsOf({ values }: Numbers, stated: readonly string[]): Int32Array {
+    // In single precision 0.7 is below 0.7, and would fall into the band before.
+    const cuts = (values instanceof Float32Array ? Float32Array : Float64Array).from(stated.map(Number));
+    const missing = Math.fround(Number(this.missing));
     const bands = new Int32Array(values.length);
     for (let row = 0; row < values.length; row++) {
       let band = 0;
       while (band < cuts.length && values[row]! >= cuts[band]!) band++;
-      bands[row] = Number.isNaN(values[row]) ? cuts.length + 1 : band;
+      bands[row] = Number.isNaN(values[row]) || Math.fround(values[row]!) === missing ? cuts.length + 1 : band;
     }
     return bands;
   }

@@ -148,7 +148,12 @@ export function rulesFor(
   { first, rows }: { first: Outputs; rows: number },
   notes: Phrase[] = [],
 ): TaskRules {
-  const situation = { setup, predictor, column, output: predictor.runner?.output ?? "predictions" };
+  const situation = {
+    setup,
+    predictor,
+    column,
+    output: predictor.runner?.output ?? predictor.reading.output ?? "predictions",
+  };
   const along = first.shape.at(setup.classAxis ?? -1) ?? 1;
   const kind = setup.kind ?? (along === 1 ? "binary" : "multiclass");
   if (!setup.kind) {

@@ -10,9 +10,11 @@ import { firstEqualRows, type Hashes, hashesOfRows, hashesOfTexts } from "./hash
 import { nameOfData } from "./names.js";
 import { valueText } from "./subgroups.js";
 
-/** `id`, `patient_id`, `ID number`, `customerId`, `PatientID` and `uuid`; but not `valid`, `PAID` or `input_ids`. */
+/** `id`, `patient_id`, `ID number`, `customerId`, `PatientID`, `userid` and `uuid`; but not `valid`, `PAID` or `input_ids`. */
 export const isIdentifier = (name: string): boolean =>
-  /(^|[\W_])(id|uid|uuid|guid)($|[\W_])/i.test(name) || /[a-z\d](Id|ID|Uuid|UUID)$|^(id|ID)[A-Z][a-z]/.test(name);
+  /^(patient|customer|user|subject|account|client|member|household|person|session|case|record)id$/i.test(name) ||
+  /(^|[\W_])(id|uid|uuid|guid)($|[\W_])/i.test(name) ||
+  /[a-z\d](Id|ID|Uuid|UUID)$|^(id|ID)[A-Z][a-z]/.test(name);
 
 /** Collects a column of ids. Unless the user named it as the unit, it may not repeat. */
 export class UnitColumn {

@@ -3,6 +3,7 @@ import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
 import { joined, mentionsIn, type Objection, type Phrase, phrase, type Rejected } from "../../checker/base/index.js";
 import { type Evidence, evidenceOf, isUnopened, type TestSet } from "../../checker/format/index.js";
+import { usesChampion } from "../../checker/kernel/index.js";
 import type { AuditOptions } from "../../checker/options/index.js";
 import type { Audited, Passed } from "../../checker/verdict/index.js";
 import { ceilingMismatch } from "../audit/ceilings.js";
@@ -14,6 +15,7 @@ import { demandNoLeak, sharedRows } from "../claims/leaks.js";
 import { testSetOf } from "../claims/test-set.js";
 import { routesThatApply, trainingSampleOf } from "../claims/training-set.js";
 import { fitsProgram } from "../measure/example-set.js";
+import { byLabel } from "../measure/labels.js";
 import { type Measurement, measure } from "../measure/measure.js";
 import { hasLoss, scoreOf } from "../metrics/loss.js";
 import { allRows } from "../metrics/row-lists.js";
@@ -49,6 +51,12 @@ function blamingSigner(failure: Rejected, given: AuditOptions): Rejected {
   return rejected("recount", phrase`${DISPUTED} ${joined(messages, " ")}`, "evidence");
 }
 
+/** The auditor's scores need not name the classes. Only the sorted order is taken on trust, as no signer can choose it. */
+function sortedNames(classes: readonly string[] = []): readonly string[] | undefined {
+  const isSorted = classes.toSorted(byLabel).every((name, place) => name === classes[place]);
+  return isSorted && classes.some((name, place) => name !== String(place)) ? classes : undefined;
+}
+
 function requestOf({ statement, summary }: Passed, origin: Origin, given: AuditOptions): SetsRequest {
   const evidence = evidenceOf(statement)!;
   const { plan, reading, countsAreCeilings: isVersion2, test } = evidence;
@@ -64,23 +72,26 @@ function requestOf({ statement, summary }: Passed, origin: Origin, given: AuditO
       phrase`The certificate records its data's encoding, so leave ${option("encoding")} out.`,
       option("encoding"),
     );
-  if (test?.champion && given.test !== undefined) {
-    const needed = given.champion === undefined ? "champion" : "championPredictions";
-    if (given[needed] === undefined && (needed === "champion" || test.champion.answer.output === undefined))
-      refuse(
-        "usage",
-        phrase`The results compare the model with a champion, so counting them again needs ${option(needed)}.`,
-        option(needed),
-      );
+  const champion = test?.results.some(({ metric }) => usesChampion(metric)) ? test.champion : undefined;
+  const wasChampionRun = champion?.answer.output !== undefined;
+  if (champion && given.test !== undefined) {
+    const needed = wasChampionRun ? (["champion"] as const) : (["champion", "championPredictions"] as const);
+    const absent = needed.find((name) => given[name] === undefined);
+    if (absent) {
+      const message = phrase`The results compare the model with a champion, so counting them again needs ${option(absent)}.`;
+      refuse("usage", message, option(absent));
+    }
   }
   return {
     ...given,
+    ...(!champion && { champion: undefined, championPredictions: undefined }),
     origin,
     plan: isVersion2 ? { ...plan, by: partColumnsOf(evidence), encoding: given.encoding } : plan,
     reading,
     choice: evidence.answer.from === "grades" ? {} : taskChoiceOf(statement.predicate.task, summary),
     opens: isUnopened(statement.predicate.import) ? "never" : "always",
-    opensChampion: test?.champion?.answer.output === undefined ? "never" : "always",
+    opensChampion: wasChampionRun ? "always" : "never",
+    knownClasses: isUnopened(statement.predicate.import) ? sortedNames(test?.classes) : undefined,
     isVersion2,
   };
 }
@@ -140,7 +151,7 @@ function checkTest({ statement, summary }: Passed, measured: Measurement): TestS
   });
   unless(testMismatch(stated, own, measured, plan, summary.delta), "evidence.test");
   // The figures that are shown are the auditor's, and the files that are named stay the signer's.
-  const champion = own.champion && { ...own.champion, predictions: stated.champion!.predictions };
+  const champion = own.champion ? { ...own.champion, predictions: stated.champion!.predictions } : stated.champion;
   return { ...own, predictions: stated.predictions, champion };
 }
 

@@ -1,7 +1,7 @@
 /** Opens the model, any champion and the sets of data, and closes them whatever happens. */
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import { phrase, type Watch } from "../../checker/base/index.js";
+import { type Mention, type Phrase, phrase, type Watch } from "../../checker/base/index.js";
 import type { Plan, Reading, Task } from "../../checker/format/index.js";
 import { Refusal, refuse } from "../base/errors.js";
 import type { Source } from "../base/source.js";
@@ -10,6 +10,7 @@ import type { Dataset } from "../data/types.js";
 import { loadModel, NO_OPTIONS } from "../import/index.js";
 import {
   type ExampleSet,
+  givesScores,
   isGradedAlone,
   openExampleSet,
   openPredictor,
@@ -20,7 +21,7 @@ import { demandColumn, findColumn } from "../measure/names.js";
 import type { TaskSetup } from "../measure/task.js";
 import { givenKind, planTask, type TaskChoice } from "../model/task.js";
 import { option } from "../options/table.js";
-import { asksForRegression, readingOf } from "../plan/needs.js";
+import { asksForClassifier, asksForRegression, readingOf } from "../plan/needs.js";
 import { openRunner } from "../runtime/index.js";
 import type { Runner, RunOptions, Session } from "../runtime/types.js";
 import type { Origin } from "./import.js";
@@ -45,6 +46,8 @@ export interface SetsRequest extends Watch, Pick<RunOptions, "python" | "runtime
   championPredictions?: string;
   opens?: Opening;
   opensChampion?: Opening;
+  /** The classes' names, for predictions that don't give them. */
+  knownClasses?: readonly string[];
   isVersion2?: boolean;
 }
 
@@ -107,6 +110,13 @@ export function setupOf(model: Origin["model"], runner: Runner | undefined, choi
   };
 }
 
+/** One logit with a sigmoid is a regression only as long as nothing asks for classes. */
+function kindOf({ choice, plan }: SetsRequest, runner: Runner | undefined): Sets["kind"] {
+  if (givenKind(choice)) return givenKind(choice);
+  if (asksForRegression(plan)) return "regression";
+  return runner?.link === "sigmoid" && asksForClassifier(plan) ? "binary" : runner?.task;
+}
+
 async function openChampion(
   request: SetsRequest,
   test: ExampleSet,
@@ -131,8 +141,26 @@ async function openChampion(
   const classes = plan.classes ?? test.model.classes;
   const given = option("championPredictions");
   const predictor = await openPredictor(test, { runner, reading, predictions, isRegression, classes, given });
+  // The model's threshold serves the champion's scores, and its answers need none.
+  if (!givesScores(predictor) && plan.championThreshold === undefined) delete predictor.reading.threshold;
   const files = runner ? filesRunBy(runner, [predictor]) : unopenedFiles(path!);
   return { predictor, setup: setupOf(path!, runner, {}), files };
+}
+
+/** Where the rows hold only grades no model runs, so nothing may ask for its answers. */
+function demandOnlyGrades({ plan, train, opens }: SetsRequest): void {
+  const metric = plan.metrics?.find(({ grade }) => grade === undefined);
+  const wrong = (what: Phrase, at: Mention): never =>
+    refuse(
+      "usage",
+      phrase`${what} needs a model's answers on labelled rows, and these rows hold grades. Leave it out, and measure them with pass-rate or mean-grade.`,
+      at,
+    );
+  if (metric) wrong(`The metric ${metric.metric}`, option("plan"));
+  // Beside a proof, the task and the output are that one's.
+  const ofProof = opens === "never" ? (["task", "output", "loss", "scale"] as const) : [];
+  const idle = train === undefined ? (["threshold", ...ofProof] as const).find((name) => plan[name]) : "train";
+  if (idle) wrong(phrase`${option(idle)}`, option(idle));
 }
 
 async function openSets(request: SetsRequest, sessions: Session[]): Promise<Sets> {
@@ -146,17 +174,12 @@ async function openSets(request: SetsRequest, sessions: Session[]): Promise<Sets
   const data = { test: await opened(request.test), train: await opened(request.train) };
   const predictions = await opened(request.predictions);
   const isGraded = data.test !== undefined && isGradedAlone(plan, data.test, predictions);
-  if (isGraded && data.train)
-    refuse(
-      "usage",
-      phrase`${option("train")} needs a model that runs on labelled rows, and these hold grades.`,
-      option("train"),
-    );
+  if (isGraded) demandOnlyGrades(request);
   const { base, name } = origin.options;
   const open = (): Runner =>
     openRunner(origin.model, { base, name, output: plan.output, dims: plan.dims, python, runtime });
   const runner = isGraded ? undefined : runnerFor(open, predictions !== undefined, request.opens);
-  const kind = givenKind(request.choice) ?? (asksForRegression(plan) ? "regression" : runner?.task);
+  const kind = kindOf(request, runner);
   const isRegression = kind === "regression";
   const sets: Sets = { runner, kind, reading: request.reading ?? readingOf(plan) };
   for (const role of ["test", "train"] as const) {
@@ -164,7 +187,7 @@ async function openSets(request: SetsRequest, sessions: Session[]): Promise<Sets
     // Each is read as the one before it came to be.
     const set = await openExampleSet(
       { data: data[role], predictions, plan, isTraining: role === "train", isVersion2 },
-      { runner, reading: sets.reading, isRegression },
+      { runner, reading: sets.reading, isRegression, classes: request.knownClasses },
     );
     if (set.model.run) sessions.push(set.model.run.session);
     sets[role] = set;

@@ -8,7 +8,7 @@ export interface Measurable {
   classes?: readonly string[];
   hasScores?: boolean;
   grades?: readonly { name: string; isPassOrFail: boolean }[];
-  hasChampion?: boolean;
+  champion?: { hasScores: boolean };
 }
 
 const MOST_LISTED_CLASSES = 20;
@@ -37,7 +37,11 @@ function overall({ weight }: Plan, { answers, classes = [], hasScores, grades }:
 
 export function defaultMetrics(plan: Plan, measurable: Measurable): Metric[] {
   const whole = overall(plan, measurable);
-  const compared = measurable.hasChampion ? whole.filter((metric) => metric.class === undefined) : [];
+  const { champion } = measurable;
+  const ofBoth = champion
+    ? overall(plan, { ...measurable, hasScores: measurable.hasScores && champion.hasScores })
+    : [];
+  const compared = ofBoth.filter((metric) => metric.class === undefined);
   return [
     ...whole,
     ...compared.map((metric): Metric => ({ ...metric, versus: "champion" })),

@@ -18,6 +18,10 @@ export const subgroupColumnsOf = ({ by = [], metrics = [] }: Plan): string[] => 
 export const asksForRegression = ({ metrics = [] }: Plan): boolean =>
   metrics.some((metric) => definitionOf(metric).tasks.every((task) => task === "regression"));
 
+export const asksForClassifier = ({ metrics = [], threshold, classes, positive }: Plan): boolean =>
+  (threshold ?? classes ?? positive) !== undefined ||
+  metrics.some((metric) => !definitionOf(metric).tasks.includes("regression"));
+
 /** Only what was given, since a guarantee from training data pays for every byte of it. */
 export function readingOf({ output, threshold, classes, features, drop, dims, encoding, missing }: Plan): Reading {
   const fields = Object.entries({ output, threshold, classes, features, drop, dims, encoding, missing });

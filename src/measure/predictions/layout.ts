@@ -2,21 +2,28 @@
 import { type Mention, phrase } from "../../../checker/base/index.js";
 import { refuse } from "../../base/errors.js";
 import { grouped, listed, quoted } from "../../base/wording.js";
-import type { Dataset, Texts } from "../../data/types.js";
+import type { ColumnInfo, Dataset, Texts } from "../../data/types.js";
 import { numberIn } from "../../data/words.js";
 import { option } from "../../options/table.js";
-import { spellingOf } from "../labels.js";
+import { byLabel, spellingOf } from "../labels.js";
 import { columnsIn, findColumn, nameOfData } from "../names.js";
-import { isIdentifier } from "../units.js";
+import { classNamedBy, isAnswerName, isIdName, isLabelName, isOutputName, isScoreName } from "./columns.js";
+
+/** A column that both files have, by its place in each. */
+type Shared = readonly [inData: number, own: number];
 
 export interface Layout {
   source: Dataset;
   /** The option that gave it. */
   given: Mention;
-  /** The column that names each row, by its place in the data and in the predictions. */
-  ids?: readonly [inData: number, own: number];
+  /** The column that names each row. */
+  ids?: Shared;
+  /** Another that they share, which can show that rows were paired wrongly. */
+  copy?: Shared;
   /** In the order of the classes. */
   scores: readonly number[];
+  /** Set if each of those is named for its class. */
+  areNamed?: boolean;
   answer?: number;
   /** Set where the answers or the columns' names tell the classes, and nothing else did. */
   classes?: readonly string[];
@@ -28,6 +35,7 @@ interface Rows {
   label?: number;
   unit?: number;
   isScored: boolean;
+  grades: readonly string[];
 }
 
 interface Known {
@@ -37,27 +45,35 @@ interface Known {
   reading: { threshold?: string };
 }
 
-const ROW_NUMBER = /^(idx|index|key|row|row_?(id|number))$/i;
-const SCORE = /score|prob|logit|margin/i;
-const ANSWER = /^(y[_ ]?)?(pred(iction|icted)?|hat|answer)s?([_ ]?(label|class))?$/i;
 const MOST_CLASSES = 4096;
 
-function idColumns({ data, label, unit }: Rows, source: Dataset, given: Mention): Layout["ids"] {
-  if (data.log && source.log) return [data.log.key, source.log.key];
-  const shared = source.columns.flatMap(({ name }, own): [number, number][] => {
+function sharedColumns(
+  { data, label, unit, grades }: Rows,
+  source: Dataset,
+  given: Mention,
+): Pick<Layout, "ids" | "copy"> {
+  if (data.log && source.log) return { ids: [data.log.key, source.log.key] };
+  const nameOf = ([, own]: Shared): string => source.columns[own]!.name;
+  const graded = grades.map((name) => findColumn(source, name));
+  const shared = source.columns.flatMap(({ name }, own): Shared[] => {
     const inData = findColumn(data, name);
-    return inData === undefined || inData === label ? [] : [[inData, own]];
+    return inData === undefined || graded.includes(own) ? [] : [[inData, own]];
   });
-  const nameOf = ([, own]: [number, number]): string => source.columns[own]!.name;
-  const ids = shared.filter((pair) => isIdentifier(nameOf(pair)) || ROW_NUMBER.test(nameOf(pair)));
-  const best = ids.find((pair) => nameOf(pair).toLowerCase() === "id") ?? ids.find(([at]) => at !== unit) ?? ids[0];
-  if (!best && (data.log ?? source.log)) {
+  const others = shared.filter(([inData]) => inData !== label);
+  const named = others.filter((pair) => isIdName(nameOf(pair)));
+  const id = named.find((pair) => /^id$/i.test(nameOf(pair))) ?? named.find(([at]) => at !== unit) ?? named[0];
+  if (!id && (data.log ?? source.log)) {
     const message = phrase`${nameOfData(source)} and ${nameOfData(data)} share no id, so their rows can't be paired. A log holds its own questions: give it as the data.`;
     refuse("usage", message, given);
   }
-  const [only, second] = shared;
-  return best ?? (only && !second && !SCORE.test(nameOf(only)) && !ANSWER.test(nameOf(only)) ? only : undefined);
+  const ids = id ?? (others.length === 1 && !isOutputName(nameOf(others[0]!)) ? others[0] : undefined);
+  const copies = shared.filter(
+    (pair) => isPlain(data.columns[pair[0]]!) && isPlain(source.columns[pair[1]]!) && !isOutputName(nameOf(pair)),
+  );
+  return { ids, copy: copies.find(([inData]) => inData === label) ?? (ids ? undefined : copies[0]) };
 }
+
+const isPlain = ({ kind, shape }: ColumnInfo): boolean => kind !== "images" && !shape?.length;
 
 /** A column's distinct values. Undefined if it holds a fraction, or more values than there could be classes. */
 export async function labelsIn(data: Dataset, index: number): Promise<string[] | undefined> {
@@ -70,8 +86,7 @@ export async function labelsIn(data: Dataset, index: number): Promise<string[] |
       if (!found.has(spelling)) found.set(spelling, /^-?\d+[.,]0+$/.test(text) ? spelling : text);
     }
   }
-  const byValue = (a: string, b: string): number => Number(spellingOf(a)) - Number(spellingOf(b)) || (a < b ? -1 : 1);
-  return [...found.values()].sort(byValue);
+  return [...found.values()].sort(byLabel);
 }
 
 async function dataClasses({ data, label }: Rows): Promise<readonly string[] | undefined> {
@@ -86,11 +101,13 @@ async function answerColumn(
   known: Known,
 ): Promise<[number, string[]] | undefined> {
   const { columns } = source;
-  const plain = own.filter((index) => !columns[index]!.shape?.length && !SCORE.test(columns[index]!.name));
-  const index = plain.find((each) => ANSWER.test(columns[each]!.name)) ?? (own.length === 1 ? plain[0] : undefined);
+  const plain = own.filter((index) => isPlain(columns[index]!) && !isScoreName(columns[index]!.name));
+  const index = plain.find((each) => isAnswerName(columns[each]!.name)) ?? (own.length === 1 ? plain[0] : undefined);
   const labels = index === undefined || known.isRegression ? undefined : await labelsIn(source, index);
-  const areScores = known.reading.threshold !== undefined && own.length === 1;
-  if (!labels || (areScores && labels.every((text) => numberIn(text) !== undefined))) return undefined;
+  if (!labels) return undefined;
+  const areTwoAnswers = labels.length <= 2 && isAnswerName(columns[index!]!.name);
+  const mayBeScores = known.reading.threshold !== undefined && own.length === 1 && !areTwoAnswers;
+  if (mayBeScores && labels.every((text) => numberIn(text) !== undefined)) return undefined;
   return [index!, labels];
 }
 
@@ -103,12 +120,14 @@ async function classesOfAnswers(rows: Rows, source: Dataset, answers: readonly s
   }
   const spellings = new Set(labels.map(spellingOf));
   const others = answers.filter((answer) => !spellings.has(spellingOf(answer)));
-  if (others.length === answers.length) {
+  const all = [...labels, ...others].sort(byLabel);
+  const areZeroOne = all.every((name) => /^[01]$/.test(spellingOf(name)));
+  if (others.length === answers.length && !areZeroOne) {
     const message = phrase`${nameOfData(source)} answers ${listed(answers.map(quoted))}, and the labels are ${listed(labels.map(quoted))}. Spell the answers as the labels are spelled.`;
     refuse("usage", message, option("predictions"));
   }
-  if (labels.length + others.length > 1) return [...labels, ...others];
-  if (/^[01]$/.test(spellingOf(labels[0]!))) return ["0", "1"];
+  if (all.length > 1) return all;
+  if (areZeroOne) return ["0", "1"];
   return refuse("usage", phrase`The rows hold only one class. List all with ${option("classes")}.`, option("classes"));
 }
 
@@ -118,16 +137,16 @@ function byClassName(
   own: readonly number[],
   classes: readonly string[] = [],
 ): number[] | undefined {
-  const isNamed = (index: number, name: string): boolean =>
-    `_${columns[index]!.name}`.toLowerCase().endsWith(`_${name}`.toLowerCase());
-  const found = classes.map((name) => own.filter((index) => isNamed(index, name)));
+  const found = classes.map((): number[] => []);
+  for (const index of own) found[classNamedBy(columns[index]!.name, classes)]?.push(index);
   return found.length > 1 && found.every(({ length }) => length === 1) ? found.flat() : undefined;
 }
 
-/** Where some columns are named as scores, only those. */
+/** Where some columns are named as scores, only those; or else one that is named as the prediction. */
 function scoreColumns(source: Dataset, own: readonly number[], hasAnswers: boolean, given: Mention): number[] {
   const { columns } = source;
-  const named = own.filter((index) => SCORE.test(columns[index]!.name));
+  const scores = own.filter((index) => isScoreName(columns[index]!.name));
+  const named = scores.length > 0 ? scores : own.filter((index) => isAnswerName(columns[index]!.name));
   const chosen = named.length > 0 || hasAnswers ? named : [...own];
   const hasList = chosen.some((index) => columns[index]!.shape);
   if (chosen.length === 0 ? hasAnswers : !hasList || chosen.length === 1) return chosen;
@@ -139,41 +158,38 @@ function scoreColumns(source: Dataset, own: readonly number[], hasAnswers: boole
   return refuse("usage", `${nameOfData(source)} ${cause}. ${columnsIn(source)} ${needs}`, given);
 }
 
-export async function layoutOf(rows: Rows, source: Dataset, known: Known): Promise<Layout> {
-  const { data } = rows;
-  const { given } = known;
-  const ids = idColumns(rows, source, given);
-  if (!rows.isScored) return { source, given, ids, scores: [] };
-  const { columns } = source;
-  const unshared = columns.flatMap(({ name, isIndex }, at) =>
-    isIndex || findColumn(data, name) !== undefined ? [] : [at],
-  );
-  // A column that the data has too is a copy, as of the label, unless the data holds its own predictions.
-  const isOutput = (name: string): boolean =>
-    (SCORE.test(name) || ANSWER.test(name)) && findColumn(data, name) !== rows.label;
-  const own = unshared.length > 0 ? unshared : columns.flatMap(({ name }, at) => (isOutput(name) ? [at] : []));
-  const stray = own.find((index) => isIdentifier(columns[index]!.name) || ROW_NUMBER.test(columns[index]!.name));
+/** The columns that may hold the model's outputs. One that the data has too is a copy, unless the data holds its own predictions. */
+function ownColumns({ data, label }: Rows, source: Dataset, given: Mention): number[] {
+  const nameAt = (index: number): string => source.columns[index]!.name;
+  const all = [...source.columns.keys()];
+  const unshared = all.filter((at) => !source.columns[at]!.isIndex && findColumn(data, nameAt(at)) === undefined);
+  const stray = unshared.find((at) => isIdName(nameAt(at)));
   if (stray !== undefined) {
-    const message = `${nameOfData(source)} has the id ${quoted(columns[stray]!.name)}, and ${nameOfData(data)} has no such column. Add it there, or take it out to match rows by their order.`;
+    const message = `${nameOfData(source)} has the id ${quoted(nameAt(stray))}, and ${nameOfData(data)} has no such column. Add it there, or take it out to match rows by their order.`;
     refuse("usage", message, given);
   }
+  if (unshared.length === 0)
+    return all.filter((at) => isOutputName(nameAt(at)) && findColumn(data, nameAt(at)) !== label);
+  // `y_true` is a copy of the label under another name. Alone, `label` is how a submission names its answers.
+  const isAlone = unshared.length === 1 && /^(labels?|target)$/i.test(nameAt(unshared[0]!));
+  return isAlone ? unshared : unshared.filter((at) => !isLabelName(nameAt(at)));
+}
+
+export async function layoutOf(rows: Rows, source: Dataset, known: Known): Promise<Layout> {
+  const { given } = known;
+  const paired = { source, given, ...sharedColumns(rows, source, given) };
+  if (!rows.isScored) return { ...paired, copy: undefined, scores: [] };
+  const own = ownColumns(rows, source, given);
   const [answer, answers] = (await answerColumn(source, own, known)) ?? [];
-  const numeric = own.filter((index) => index !== answer && (columns[index]!.kind ?? "numbers") === "numbers");
+  const numeric = own.filter((index) => index !== answer && (source.columns[index]!.kind ?? "numbers") === "numbers");
   const mayNameClasses = !known.classes && !known.isRegression && numeric.length > 1;
   const classes = known.classes ?? (mayNameClasses ? await dataClasses(rows) : undefined);
   const named = byClassName(source, numeric, classes);
   // A class that no row is labelled with would be left out, and with it any row's best score.
   if (named && (known.classes || named.length === scoreColumns(source, numeric, false, given).length))
-    return { source, given, ids, scores: named, answer, classes };
+    return { ...paired, scores: named, areNamed: true, answer, classes };
   const scores = scoreColumns(source, numeric, answers !== undefined, given);
   // Scores with no names are in an order that the answers can't tell.
   const isTold = answers && !known.classes && scores.length === 0;
-  return {
-    source,
-    given,
-    ids,
-    scores,
-    answer,
-    classes: isTold ? await classesOfAnswers(rows, source, answers) : known.classes,
-  };
+  return { ...paired, scores, answer, classes: isTold ? await classesOfAnswers(rows, source, answers) : known.classes };
 }

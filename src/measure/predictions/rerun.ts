@@ -10,9 +10,11 @@ export interface Rerun {
   /** The batch's rows that were run again, and what the model gave for them. */
   rows: readonly number[];
   own: Scores;
-  /** These two are for the whole batch. */
+  /** `given` and `labels` are for the whole batch. */
   given: Outputs;
   labels: NumberArray | undefined;
+  /** A row's scores on the scale that the file has them on, where a logit that is far out says nothing. */
+  asSaved(scores: NumberArray): NumberArray;
   rules: TaskRules;
   batch: Batch;
   option: Mention;
@@ -61,10 +63,11 @@ function changedAnswer({ rows, own, given, rules, batch }: Rerun): number {
 }
 
 export function demandSameEffect(rerun: Rerun): void {
-  const { rows, own, given, rules, batch, option } = rerun;
-  const theirs = (place: number): NumberArray => sliceOf(given.values ?? given.answers!, batch.rows, rows[place]!);
-  const isFar = (_: number, place: number): boolean =>
-    relativeDifference(rowOf(own, place), theirs(place)) > SAME_SCORES;
+  const { rows, own, given, asSaved, rules, batch, option } = rerun;
+  const ours = (place: number): NumberArray => asSaved(rowOf(own, place));
+  const theirs = (place: number): NumberArray =>
+    asSaved(sliceOf(given.values ?? given.answers!, batch.rows, rows[place]!));
+  const isFar = (_: number, place: number): boolean => relativeDifference(ours(place), theirs(place)) > SAME_SCORES;
   const far = given.values ? rows.findIndex(isFar) : -1;
   const place = far >= 0 ? far : rules.answersOf ? changedAnswer(rerun) : movedNumber(rerun);
   if (place < 0) return;
@@ -72,6 +75,6 @@ export function demandSameEffect(rerun: Rerun): void {
     `[${Array.from(values.subarray(0, 6), (value) => Number(value.toPrecision(7))).join(", ")}]`;
   const has = given.values ? shown(theirs(place)) : `the answer "${rules.classes?.[theirs(place)[0]!]}"`;
   const label = own.answers && far < 0 ? ` with the label "${rules.classes?.[own.answers[place]!]}"` : "";
-  const message = phrase`${batch.placeOf(rows[place]!)}: the model gives ${shown(rowOf(own, place))}${label}, and ${option} has ${has}. They must be this model's own outputs, all of them, as it gives them and in its precision, and match the rows by an id or by their order. A label of its own goes in a column named "prediction".`;
+  const message = phrase`${batch.placeOf(rows[place]!)}: the model gives ${shown(ours(place))}${label}, and ${option} has ${has}. They must be this model's own outputs, all of them, as it gives them and in its precision, and match the rows by an id or by their order. A label of its own goes in a column named "prediction".`;
   refuse("recount", message, option);
 }

@@ -1,35 +1,37 @@
 /** Outputs that were computed elsewhere. Some rows are run again here, if the model can be. */
-import { phrase } from "../../../checker/base/index.js";
-import { Refusal, refuse } from "../../base/errors.js";
+import { Refusal } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
-import type { Numbers, Texts } from "../../data/types.js";
-import { option } from "../../options/table.js";
+import type { NumberArray, Numbers, Texts } from "../../data/types.js";
 import { sizeOf } from "../../program/shape.js";
-import { RowFault } from "../../runtime/rows.js";
 import type { Scores, Session } from "../../runtime/types.js";
 import { classLabelsOf } from "../class-names.js";
 import type { Columns, Predictor } from "../example-set.js";
 import { randomRows, type Scorer, scoreRows } from "../scorers.js";
 import type { TaskSetup } from "../task.js";
-import type { Outputs, TaskRules } from "../task-rules.js";
+import type { Outputs } from "../task-rules.js";
+import { areLinked, areProbabilities, logitsOf, probabilitiesOf, withWidth } from "./forms.js";
 import { columnsAt, type Encoding, interleaved, MatchedRows } from "./match.js";
+import { CopiedColumn, cellsOf, demandClassScores, demandThreshold } from "./plausible.js";
 import { demandSameEffect } from "./rerun.js";
 
 const RERUN = { first: 128, later: 8, inAll: 256 };
 
-/** A row's scores, and then any answer as the place of its class. */
+/** A row's scores, then any answer as the place of its class, then its cell of any copied column. */
 function encodingOf(predictor: Predictor, scoreCount: number, classCount: number): Encoding {
-  const { source, scores, answer } = predictor.predictions!;
+  const { source, scores, answer, copy } = predictor.predictions!;
   const labels = answer === undefined ? undefined : classLabelsOf(predictor, classCount, source.columns[answer]);
+  const texts = [answer, copy?.[1]].filter((index) => index !== undefined);
   return {
     wanted: [
       ...scores.map((index) => ({ index, kind: "numbers" }) as const),
-      ...(answer === undefined ? [] : [{ index: answer, kind: "texts" } as const]),
+      ...texts.map((index) => ({ index, kind: "texts" }) as const),
     ],
-    width: scoreCount + (labels ? 1 : 0),
+    width: scoreCount + texts.length,
     encode({ columns, rows }) {
-      const numbers = columns.slice(0, scores.length).map((column) => (column as Numbers).values);
-      return interleaved(labels ? [...numbers, labels.placesOf(columns[scores.length] as Texts)] : numbers, rows);
+      const numbers: NumberArray[] = columns.slice(0, scores.length).map((column) => (column as Numbers).values);
+      if (labels) numbers.push(labels.placesOf(columns[scores.length] as Texts));
+      if (copy) numbers.push(cellsOf(columns[scores.length + texts.length - 1] as Texts));
+      return interleaved(numbers, rows);
     },
   };
 }
@@ -44,28 +46,10 @@ async function startedIfAble(session: Session | undefined): Promise<Session | un
   }
 }
 
-/** With no model at hand, only the scores' range can show that they are not what they are taken for. */
-function demandPlausible(
-  { runner, reading }: Predictor,
-  { values }: Outputs,
-  { answer }: TaskRules,
-  isFirst: boolean,
-): void {
-  const outside = values?.findIndex((score) => score < 0 || score > 1) ?? -1;
-  if (!runner && answer.threshold !== undefined && reading.threshold === undefined && outside >= 0) {
-    const fault = phrase`its score, ${values![outside]!}, is no probability, so 0.5 can't be taken for the threshold. Give ${option("threshold")}, or for a number ${option("task", "regression")}`;
-    throw new RowFault(outside, fault);
-  }
-  if (answer.link && values && isFirst && outside < 0) {
-    const message = phrase`The predictions look like probabilities, and this model's output is taken before its ${answer.link}. Give its logits, or add ${option("evidenceOnly", true)} to take the scores as they are.`;
-    refuse("usage", message, option("predictions"));
-  }
-}
-
 export async function predictionScorer(
   { data, label }: Columns,
   predictor: Predictor,
-  { kind }: TaskSetup,
+  { kind, isVersion2 }: TaskSetup,
   reruns: boolean,
 ): Promise<Scorer> {
   const { runner, run, reading, classes } = predictor;
@@ -75,34 +59,60 @@ export async function predictionScorer(
   const classCount = (reading.classes ?? classes)?.length ?? Math.max(scoreCount, 2);
   const encoding = encodingOf(predictor, scoreCount, classCount);
   const matched = new MatchedRows(data, layout, encoding);
+  const copied = new CopiedColumn(layout);
   const session = reruns ? await startedIfAble(run?.session) : undefined;
-  // `predict_proba` gives both classes' probabilities, and a binary task reads the second.
-  const hasOneLabel = label === undefined || sizeOf(data.columns[label]!.shape ?? []) === 1;
-  const skipped = kind === "binary" && scoreCount === 2 && hasOneLabel ? 1 : 0;
-  const widthOfAnswers = classCount === 2 && kind !== "multiclass" ? 1 : classCount;
-  let shape: Outputs["shape"] = [1, scoreCount === 0 ? widthOfAnswers : scoreCount - skipped];
+  const link = isVersion2 || (kind === "regression" && runner?.link === "softmax") ? undefined : runner?.link;
+  const labelShape = data.columns[label ?? -1]?.shape ?? [];
+  /** How the file's scores become the model's. The first batch settles it. */
+  let form: { shape: Outputs["shape"]; isLinked: boolean } | undefined;
   let again: { rows: number[]; own: Scores } | undefined;
   let rerun = 0;
   let batches = 0;
 
+  /** One row's scores have the model's own shape, if it is run and they fit that. */
+  function shapeOf(given: Float64Array): Outputs["shape"] {
+    const own = again?.own.shape;
+    if (scoreCount === 0) return own ?? [1, classCount === 2 && kind !== "multiclass" ? 1 : classCount];
+    if (own && sizeOf(own) === scoreCount) return own;
+    const wanted = own ? sizeOf(own) : kind === "multiclass" ? 2 : kind === "binary" ? 1 : scoreCount;
+    const isOfTwoClasses = kind !== "regression" && classCount === 2 && sizeOf(labelShape) === 1;
+    const isOtherWidth = scoreCount + wanted === 3 && (wanted === 1 || areProbabilities(given));
+    if (isOfTwoClasses && isOtherWidth) return own ?? [1, wanted];
+    // A tagger's row has the scores of each position in turn.
+    const listed = source.columns[scores[0]!]!.shape ?? [];
+    return scores.length === 1 && listed.length > 1 ? [1, ...listed] : [1, scoreCount];
+  }
+
+  function asModelGives(given: Float64Array): Outputs {
+    const shape = form?.shape ?? shapeOf(given);
+    if (scoreCount === 0) return { shape };
+    const values = withWidth(given, scoreCount, sizeOf(shape));
+    const first = again && { given: values[again.rows[0]! * sizeOf(shape)]!, own: again.own.values[0]! };
+    const width = shape.at(-1) ?? 1;
+    form ??= { shape, isLinked: link !== undefined && areLinked(layout, link, { values, width, rerun: first }) };
+    return { shape, values: form.isLinked ? logitsOf(values, link!) : values };
+  }
+
   return {
-    async outputsOf({ batch, inputs, ids: rowIds }) {
+    async outputsOf({ batch, inputs, ids: rowIds, copy }) {
+      const { width } = encoding;
       const numbers = await matched.next(batch.rows, rowIds);
+      if (copy && !session) copied.demandSame(copy, columnsAt(numbers, width, width - 1, 1));
       const count = session ? Math.min(rerun === 0 ? RERUN.first : RERUN.later, RERUN.inAll - rerun, batch.rows) : 0;
       const rows = count > 0 ? randomRows(batch.rows, count).sort((a, b) => a - b) : [];
       again = count > 0 ? { rows, own: await scoreRows(session!, inputs, rows) } : undefined;
       rerun += count;
-      if (again && (scoreCount === 0 || sizeOf(again.own.shape) === sizeOf(shape))) shape = again.own.shape;
-      const { width } = encoding;
-      return {
-        shape,
-        values: scoreCount > 0 ? columnsAt(numbers, width, skipped, scoreCount - skipped) : undefined,
-        answers: width > scoreCount ? new Int32Array(columnsAt(numbers, width, scoreCount, 1)) : undefined,
-      };
+      const outputs = asModelGives(columnsAt(numbers, width, 0, scoreCount));
+      form ??= { shape: outputs.shape, isLinked: false };
+      if (layout.answer !== undefined) outputs.answers = new Int32Array(columnsAt(numbers, width, scoreCount, 1));
+      return outputs;
     },
     async confirm({ batch }, outputs, rules, labels) {
-      if (again) demandSameEffect({ ...again, given: outputs, labels, rules, batch, option: layout.given });
-      else if (!session) demandPlausible(predictor, outputs, rules, batches++ === 0);
+      const asSaved = (logits: NumberArray): NumberArray =>
+        form!.isLinked ? probabilitiesOf(logits, link!, outputs.shape.at(-1) ?? 1) : logits;
+      if (again) demandSameEffect({ ...again, given: outputs, asSaved, labels, rules, batch, option: layout.given });
+      if (!runner) demandThreshold(predictor, outputs, rules);
+      if (!session && batches++ === 0) demandClassScores(layout, outputs, rules);
     },
     async finish() {
       await matched.demandAllTaken();
