@@ -3,6 +3,7 @@ import type { LeafName } from "../../checker/format/index.js";
 import type { ModelRecords, Records } from "../measure/records.js";
 import { MARGIN } from "../measure/task-rules.js";
 import { binOf } from "../metrics/calibration.js";
+import { sortedByClass } from "../metrics/curves.js";
 import type { RowList } from "../metrics/moments.js";
 import { type Context, errorsOf, probabilitiesOf, tolerancesOf } from "../metrics/row-values.js";
 
@@ -42,9 +43,43 @@ function testOf(context: Context): Test {
   }
 }
 
+/** The models whose outputs a leaf depends on. */
+function modelsOf({ model, champion }: Records, { of, value }: LeafName): ModelRecords[] {
+  if (of === "champion") return [champion!];
+  return of || value === "agreed" ? [model, champion!] : [model];
+}
+
+/** Pairs of a positive and a negative whose order rounding could turn. Equal scores are equal everywhere, and don't count. */
+export function nearPairsIn(records: Records, rows: RowList, name: LeafName): number {
+  let pairs = 0;
+  for (const model of modelsOf(records, name)) {
+    const { positives, negatives } = sortedByClass({ ...records, model }, rows, name.class!);
+    // Where a class is rare most probabilities are tiny, and they are as exact as they are small.
+    const sizeOf = (score: number): number =>
+      model.scale === "probability" ? Math.min(Math.abs(score), 1.001 - Math.abs(score)) : Math.max(1, Math.abs(score));
+    for (const score of positives) {
+      const reach = MARGIN * sizeOf(score);
+      const below = countOf(negatives, (other) => other < score) - countOf(negatives, (other) => other < score - reach);
+      const above =
+        countOf(negatives, (other) => other <= score + reach) - countOf(negatives, (other) => other <= score);
+      pairs += below + above;
+    }
+  }
+  return pairs;
+}
+
+/** How many of the sorted scores pass a test that holds up to some point. */
+function countOf(sorted: Float64Array, holds: (score: number) => boolean): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (holds(sorted[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function nearTiesIn(records: Records, rows: RowList, name: LeafName): number {
-  const { model, champion } = records;
-  const both = name.of === "champion" ? [champion!] : name.of || name.value === "agreed" ? [model, champion!] : [model];
-  const tests = both.map((whose) => testOf({ records, whose, name, scale: 1 }));
+  const tests = modelsOf(records, name).map((whose) => testOf({ records, whose, name, scale: 1 }));
   return rows.reduce((count, row) => count + Number(tests.some((test) => test(row))), 0);
 }

@@ -1,9 +1,8 @@
 /** Whether a test set's counts are the auditor's own, but for what near ties explain. Each function gives the first difference. */
 import canonicalize from "canonicalize";
-import type { Draws, Leaf, Plan, Score, TestSet } from "../../checker/format/index.js";
-import { leafKey } from "../../checker/kernel/index.js";
+import type { Plan, Score, TestSet } from "../../checker/format/index.js";
 import { type Figures, resultName, showInterval, summariseResults } from "../../checker/verdict/index.js";
-import { grouped, quoted } from "../base/wording.js";
+import { quoted } from "../base/wording.js";
 import { Splits } from "../claims/test-set.js";
 import type { Measurement } from "../measure/measure.js";
 import type { Records } from "../measure/records.js";
@@ -11,25 +10,10 @@ import { MARGIN } from "../measure/task-rules.js";
 import type { RowList } from "../metrics/moments.js";
 import { confusionMismatch } from "./ceilings.js";
 import { curvesMismatch } from "./curves.js";
+import { firstApart, outputsMismatch } from "./figures.js";
+import { leavesMismatch } from "./leaves.js";
 import { nearTiesIn } from "./near-ties.js";
 import { answerMismatch, cautionMismatch, sampleMismatch } from "./reading.js";
-
-type Figure = string | undefined;
-
-const isApart = (stated: Figure, own: Figure, allowed: number): boolean =>
-  stated !== own && !(Math.abs(Number(stated) - Number(own)) <= allowed);
-
-const shown = (figure: Figure): string =>
-  figure === undefined ? "none" : /^\d+$/.test(figure) ? grouped(figure) : figure;
-
-/** Each row is a name, what is stated, what was found, and how far apart they may be. */
-function firstApart(
-  where: string,
-  figures: readonly (readonly [string, Figure, Figure, number])[],
-): string | undefined {
-  const [name, stated, own] = figures.find(([, theirs, ours, allowed]) => isApart(theirs, ours, allowed)) ?? [];
-  return name && `it states ${shown(stated)} for the ${name} ${where}, and the audit finds ${shown(own)}`;
-}
 
 function scoreMismatch(stated: Score, own: Score, records: Records, rows: RowList, where: string): string | undefined {
   const ties = nearTiesIn(records, rows, { value: "wrong" });
@@ -62,69 +46,6 @@ function partsMismatch(
     const mismatch = found
       ? scoreMismatch(part, found, records, lists.get(keyOf(part))!, where)
       : `there is no part ${where}`;
-    if (mismatch) return mismatch;
-  }
-}
-
-function leafMismatch(stated: Leaf, own: Leaf, records: Records, rows: RowList, scale: number): string | undefined {
-  if (canonicalize(stated) === canonicalize(own)) return undefined;
-  const ties = nearTiesIn(records, rows, own.name);
-  const mostCopies = rows.reduce((most, row) => Math.max(most, records.copies?.[row] ?? 1), 1);
-  const flat = (leaf: Leaf): Record<string, Figure> => {
-    const { name, positives, negatives, uncapped, ...figures } = leaf as Leaf & {
-      positives?: Draws;
-      negatives?: Draws;
-      uncapped?: object;
-    };
-    const samples = {
-      positives: positives?.count,
-      negatives: negatives?.count,
-      "positives' copies": positives?.copies,
-      "negatives' copies": negatives?.copies,
-    };
-    return { ...figures, ...uncapped, ...samples } as Record<string, Figure>;
-  };
-  const theirs = flat(stated);
-  const ours = flat(own);
-  const unit = Number.isFinite(scale) ? scale ** (own.name.value === "squared-error" ? 2 : 1) : 0;
-  // A row that changes bins takes its gap out of one and puts it into another.
-  const inMean = MARGIN + (2 * ties) / Math.max(1, Number(ours.count ?? 1) - ties);
-  const allowed: Record<string, number> = {
-    count: ties,
-    ones: ties,
-    copies: ties * mostCopies,
-    measured: MARGIN * Math.max(unit, Math.abs(Number(ours.measured))),
-    ...Object.fromEntries(["mean", "variance", "squares", "products", "error", "brier"].map((name) => [name, inMean])),
-  };
-  const where = `of the leaf ${JSON.stringify(own.name)}`;
-  return firstApart(
-    where,
-    Object.keys({ ...theirs, ...ours }).map((name) => [name, theirs[name], ours[name], allowed[name] ?? 0]),
-  );
-}
-
-function leavesMismatch(
-  stated: TestSet,
-  own: TestSet,
-  measured: Measurement,
-  splits: Splits,
-  plan: Plan,
-): string | undefined {
-  // A certificate may list its groups in any order, so leaves are matched by the groups' names.
-  const keyIn = ({ groupings }: TestSet, { name: { group, ...name } }: Leaf): string =>
-    JSON.stringify([
-      leafKey(name),
-      group && groupings[group[0]]!.by,
-      group && groupings[group[0]]!.groups[group[1]]!.values,
-    ]);
-  const theirs = new Map(stated.leaves.map((leaf) => [keyIn(stated, leaf), leaf]));
-  for (const leaf of own.leaves) {
-    const { group } = leaf.name;
-    const rows = group ? splits.by(own.groupings[group[0]]!.by).lists[group[1]]! : splits.all;
-    const twin = theirs.get(keyIn(own, leaf));
-    const mismatch = twin
-      ? leafMismatch(twin, leaf, measured.records, rows, Number(plan.scale))
-      : `it has no leaf ${JSON.stringify(leaf.name)}`;
     if (mismatch) return mismatch;
   }
 }
@@ -178,7 +99,6 @@ export function testMismatch(
   splits = new Splits(measured),
 ): string | undefined {
   const { records } = measured;
-  const relative = (figure: Figure): number => MARGIN * Math.max(1, Number(figure));
   const ofData =
     sampleMismatch(stated, own, measured.model) ??
     (String(stated.classes) === String(own.classes) ? undefined : "it is for other classes") ??
@@ -191,17 +111,11 @@ export function testMismatch(
   if (isAnotherSample(measured)) return overlapMismatch(stated, own, plan, delta);
   return (
     scoreMismatch(stated, own, records, splits.all, "in all") ??
-    firstApart("in all", [
-      ["baseline", stated.baseline, own.baseline, 2e-6],
-      ["rows that are not finite", stated.notFinite?.rows, own.notFinite?.rows, 0],
-      ["first row that is not finite", stated.notFinite?.first, own.notFinite?.first, 0],
-      ["MAE", stated.residuals?.mae, own.residuals?.mae, relative(own.residuals?.mae)],
-      ["RMSE", stated.residuals?.rmse, own.residuals?.rmse, relative(own.residuals?.rmse)],
-      ["errors above the scale", stated.residuals?.over, own.residuals?.over, MARGIN * records.rows],
-    ]) ??
+    firstApart("in all", [["baseline", stated.baseline, own.baseline, 2e-6]]) ??
+    outputsMismatch(stated, own) ??
     partsMismatch(stated, own, measured, splits, plan) ??
     confusionMismatch(stated, measured) ??
-    leavesMismatch(stated, own, measured, splits, plan) ??
+    leavesMismatch(stated, own, records, splits, plan) ??
     curvesMismatch(stated.curves, own.curves, records, splits.all)
   );
 }

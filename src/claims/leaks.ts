@@ -31,13 +31,17 @@ export function demandOtherFiles(test: readonly Subject[], train: readonly Subje
 export const sharedRows = ({ identities: test }: Measurement, { identities: train }: Measurement): number =>
   test.fingerprints && train.fingerprints ? overlapOf(test.fingerprints, train.fingerprints) : 0;
 
-function demandOwnUnits({ unit, set, identities: test }: Measurement, { identities: train }: Measurement): void {
-  const shared = test.units && train.units ? overlapOf(test.units, train.units) : 0;
-  if (shared === 0) return;
-  const numbering =
-    set.unit === undefined ? phrase` If it only numbers each file's rows, add ${option("drop", [unit!])}.` : "";
-  const message = phrase`${grouped(shared)} test rows have a value of ${quoted(unit!)} that the training set has too, so they are not new cases. Split the data by that column.${numbering}`;
-  refuse("usage", message, option("test"));
+/** Each column of ids counts: two sets with their own `image_id`s may still share a `patient_id`. */
+function demandOwnUnits({ set, identities: test }: Measurement, { identities: train }: Measurement): void {
+  for (const [key, { name, hashes }] of test.ids ?? []) {
+    const trained = train.ids?.get(key);
+    const shared = trained ? overlapOf(hashes, trained.hashes) : 0;
+    if (shared === 0) continue;
+    const numbering =
+      set.unit === undefined ? phrase` If it only numbers each file's rows, add ${option("drop", [name])}.` : "";
+    const message = phrase`${grouped(shared)} test rows have a value of ${quoted(name)} that the training set has too, so they are not new cases. Split the data by that column.${numbering}`;
+    refuse("usage", message, option("test"));
+  }
 }
 
 /** A new row equals some training row about as often as a training row equals another, so that is the rate to beat. */

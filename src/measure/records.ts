@@ -65,5 +65,6 @@ export interface Records {
 /** What tells whether two sets share rows or units. */
 export interface Identities {
   fingerprints?: Hashes;
-  units?: Hashes;
+  /** Each column of ids, by its name in lower case. */
+  ids?: ReadonlyMap<string, { name: string; hashes: Hashes }>;
 }

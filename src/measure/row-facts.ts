@@ -81,7 +81,8 @@ export class RowFactCollector {
   /** Hashes are kept only where another set will be compared with this one. */
   finish(keepsIdentities: boolean): RowFacts {
     const { fingerprints, labels, weights } = this.table.take();
-    const [unit] = this.units.map(({ column }) => ({ name: column.name, ...column.finish() }));
+    const ids = this.units.map(({ column }) => ({ name: column.name, ...column.finish() }));
+    const [unit] = ids;
     const equal = fingerprints && firstEqualRows(fingerprints);
     const classes = this.rules()?.classes;
     const subgroups = this.subgroups.map(({ name, index, collector }) => {
@@ -97,7 +98,9 @@ export class RowFactCollector {
       units: unit?.units,
       copies: !unit && equal!.repeats > 0 ? multiplicities(equal!.firsts) : undefined,
       duplicates: equal?.repeats ?? 0,
-      identities: keepsIdentities ? { fingerprints, units: unit?.hashes } : {},
+      identities: keepsIdentities
+        ? { fingerprints, ids: new Map(ids.map((each) => [each.name.toLowerCase(), each])) }
+        : {},
     };
   }
 

@@ -7,6 +7,7 @@ import { usesChampion } from "../../checker/kernel/index.js";
 import type { AuditOptions } from "../../checker/options/index.js";
 import type { Audited, Passed } from "../../checker/verdict/index.js";
 import { ceilingMismatch } from "../audit/ceilings.js";
+import { outputsMismatch } from "../audit/figures.js";
 import { answerMismatch, readingMismatch, sampleMismatch } from "../audit/reading.js";
 import { testMismatch } from "../audit/test-set.js";
 import { refuse, rejected } from "../base/errors.js";
@@ -133,7 +134,9 @@ function checkTraining({ statement }: Passed, measured: Measurement): void {
     at,
   );
   unless(ceilingMismatch(train!, measured), at);
-  if (!countsAreCeilings) unless(sampleMismatch(train!, trainingSampleOf(measured, { data: [] }), measured.model), at);
+  if (countsAreCeilings) return;
+  const own = trainingSampleOf(measured, { data: [] });
+  unless(sampleMismatch(train!, own, measured.model) ?? outputsMismatch(train!, own), at);
 }
 
 /** Gives the auditor's own figures, where the certificate's are meant to be exact. */
@@ -162,7 +165,13 @@ function checkBoth({ test, countsAreCeilings }: Evidence, tested: Measurement, t
   if (!countsAreCeilings) demandNoLeak(tested, trained);
 }
 
-function findingOf(role: Role, { records, model, set }: Measurement): { note: string; counts: object } {
+/** What an audit says of one set. `counts` is absent where all that it read was the signer's own grades. */
+function findingOf(role: Role, { records, model, set }: Measurement): { role: Role; note: string; counts?: object } {
+  if (!model.runtime && !set.model.predictions) {
+    const note =
+      "The certificate agrees with the grades in its own data. They are the signer's, so nothing was counted again.";
+    return { role, note };
+  }
   const { examples, errors, loss } = scoreOf(records, allRows(records));
   const mean = hasLoss(records) ? Number(loss ?? Number(errors) / records.rows) : null;
   const how = model.runtime
@@ -170,40 +179,40 @@ function findingOf(role: Role, { records, model, set }: Measurement): { note: st
     : "from your own predictions, with no model run";
   const figure = errors === undefined ? `a mean loss of ${Number(mean?.toPrecision(6))}` : `${grouped(errors)} errors`;
   const found = `${mean === null ? "" : `${figure} on `}${grouped(examples)} examples`;
-  const note =
-    model.runtime || set.model.predictions
-      ? `Counting the ${role === "test" ? "test" : "training"} set again, ${how}, gives ${found}, and bears the certificate out.`
-      : "The certificate agrees with the grades in its own data. They are the signer's, so nothing was counted again.";
-  return { note, counts: { examples, loss: mean, ...(errors !== undefined && { errors }) } };
+  return {
+    role,
+    note: `Counting the ${role === "test" ? "test" : "training"} set again, ${how}, gives ${found}, and bears the certificate out.`,
+    counts: { examples, loss: mean, ...(errors !== undefined && { errors }) },
+  };
 }
 
+function checkRenamed({ renamed = [], countsAreCeilings }: Evidence, sets: Sets): void {
+  if (countsAreCeilings) return;
+  const hidden = renamedIn(sets).renamed?.find(({ feature }) => !renamed.some((each) => each.feature === feature));
+  const reason = hidden && `it doesn't state that "${hidden.feature}" is read from the column "${hidden.column}"`;
+  unless(reason, "evidence.renamed");
+}
+
+/** Also gives one of the measurements, for a second opinion on its rows. */
 async function recountSets(passed: Passed, request: SetsRequest, sets: Sets): Promise<[Recounted, Measurement]> {
   const evidence = evidenceOf(passed.statement)!;
-  const stated = new Set(evidence.renamed?.map(({ feature }) => feature));
-  const hidden = renamedIn(sets).renamed?.find(({ feature }) => !stated.has(feature) && !evidence.countsAreCeilings);
-  unless(
-    hidden && `it doesn't state that "${hidden.feature}" is read from the column "${hidden.column}"`,
-    "evidence.renamed",
-  );
+  checkRenamed(evidence, sets);
   const tested = sets.test && (await countAgain(passed, request, sets, "test"));
   const recountedTest = tested && checkTest(passed, tested);
   const trained = sets.train && (await countAgain(passed, request, sets, "train"));
   if (trained) checkTraining(passed, trained);
   if (tested && trained) checkBoth(evidence, tested, trained);
-  const all = Object.entries({ test: tested, train: trained }).filter(
-    (entry): entry is [Role, Measurement] => entry[1] !== undefined,
+  const findings = [tested && findingOf("test", tested), trained && findingOf("train", trained)].filter(
+    (each) => each !== undefined,
   );
-  const findings = all.map(([role, measured]) => ({
-    role,
-    ...findingOf(role, measured),
-    isOwn: measured.set.isScored || measured.set.model.predictions,
-  }));
-  const own = findings.filter(({ isOwn }) => isOwn);
-  const fields = { recounted: Object.fromEntries(own.map(({ role, counts }) => [role, counts])) };
-  return [
-    { recounted: own.map(({ role }) => role), recountedTest, notes: findings.map(({ note }) => note), fields },
-    all[0]![1],
-  ];
+  const counted = findings.filter(({ counts }) => counts);
+  const recounted: Recounted = {
+    recounted: counted.map(({ role }) => role),
+    recountedTest,
+    notes: findings.map(({ note }) => note),
+    fields: { recounted: Object.fromEntries(counted.map(({ role, counts }) => [role, counts])) },
+  };
+  return [recounted, (tested ?? trained)!];
 }
 
 /** `opine` is given a measurement while its runtime is still open. */
