@@ -145,7 +145,9 @@ export function testSetOf(measured: Measurement, request: TestRequest, splits = 
   const { plan, delta, tries, files, overlap } = request;
   const { set, records, model } = measured;
   const score = scoreOf(records, splits.all);
-  const { log } = set.model.predictions?.source.log ? set.model.predictions.source : set.data;
+  // The test set names the evaluation, since the name of a log of predictions may be only its file's.
+  const answers = set.model.predictions?.source.log;
+  const log = set.data.log ?? answers;
   const classes = model.rules?.classes;
   const head = {
     ...sampleOf(measured, splits.all, score, files),
@@ -153,7 +155,7 @@ export function testSetOf(measured: Measurement, request: TestRequest, splits = 
     ...lossBounds(measured, splits, score, request),
     ...(overlap !== undefined && { overlap: String(overlap) }),
     ...(classes && { classes }),
-    ...(log && { log: { tool: log.tool, task: log.task, sampled: log.isSampled } }),
+    ...(log && { log: { tool: log.tool, task: log.task, sampled: (answers ?? log).isSampled } }),
     ...(measured.champion && { champion: championOf(measured, request) }),
   };
   const settingOf = (metrics: readonly Metric[]): ResultSetting => ({
