@@ -128,12 +128,13 @@ export interface PredictorRequest {
 export async function openPredictor(columns: Columns, request: PredictorRequest): Promise<Predictor> {
   const { data, label = -1 } = columns;
   const { runner, reading } = request;
-  const layOut = (classes: Predictor["classes"]): Promise<Layout> | undefined =>
+  const layOut = async (classes: Predictor["classes"]): Promise<Layout | undefined> =>
     request.predictions && layoutOf(columns, request.predictions, { ...request, classes: reading.classes ?? classes });
   const predictions = await layOut(runner?.classes ?? request.classes);
   const unrun = { runner, reading, classes: runner?.classes ?? predictions?.classes, predictions };
   if (!runner) return unrun;
-  const aside = [...metadataOf(columns), ...(predictions?.ids?.slice(0, 1) ?? [])];
+  const aside = metadataOf(columns);
+  if (predictions?.ids) aside.push(predictions.ids[0]);
   try {
     const features = await chooseFeatures(data, runner, { reading, label, aside });
     const session = await runner.open(features.form);
@@ -143,9 +144,11 @@ export async function openPredictor(columns: Columns, request: PredictorRequest)
       reading: drop.length > 0 ? { ...reading, drop } : reading,
       classes: runner.classes ?? session.classes ?? predictions?.classes,
       run: { features, session },
+      // Files that only a session reads may name the classes, which puts the predictions' columns in order.
       predictions: session.classes && !runner.classes ? await layOut(session.classes) : predictions,
     };
   } catch (error) {
+    // Data with only labels and ids still serves to count predictions.
     const holdsNoInputs = data.columns.every((_, index) => index === label || aside.includes(index));
     if (predictions && holdsNoInputs && error instanceof Refusal) return unrun;
     throw error;

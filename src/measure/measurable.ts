@@ -1,9 +1,9 @@
 /** Whether a model's outputs allow a plan's metrics, and what must be kept of its scores for them. */
 import { phrase } from "../../checker/base/index.js";
 import type { Metric, Plan } from "../../checker/format/index.js";
-import { classOf } from "../../checker/kernel/index.js";
+import { classOf, sameLabel } from "../../checker/kernel/index.js";
 import { refuse } from "../base/errors.js";
-import { listed } from "../base/wording.js";
+import { listed, quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 import { definitionOf, needsOf } from "../plan/needs.js";
 import type { ModelRecords } from "./records.js";
@@ -46,6 +46,15 @@ export function demandProbabilities(metrics: readonly Metric[], { scale }: Model
   if (!metric || scale !== "unscaled") return;
   const message = phrase`The metric ${metric.metric} needs probabilities, and not all of the ${whose}'s scores lie between 0 and 1. Export it with its softmax or sigmoid, or choose another ${option("output")}.`;
   refuse("usage", message, option("plan"));
+}
+
+/** Someone who names the first class as the positive one may think that the threshold is on that one's score. */
+export function notesOnThreshold({ threshold, positive }: Plan, classes: readonly string[] = []): string[] {
+  if (threshold === undefined || positive === undefined || !sameLabel(positive, classes[0] ?? "")) return [];
+  const mirrored = Number((1 - Number(threshold)).toPrecision(12));
+  return [
+    `The threshold is on the score of ${quoted(classes[1]!)}, the second class, and not on that of ${quoted(positive)}. For a probability of ${quoted(positive)} from ${threshold} up, give ${mirrored}.`,
+  ];
 }
 
 /** `places` maps the test set's classes to this model's. */

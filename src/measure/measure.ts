@@ -10,7 +10,7 @@ import { pickRows } from "../runtime/rows.js";
 import type { Input } from "../runtime/types.js";
 import { type Champion, passOfChampion } from "./champion.js";
 import { type ExampleSet, givesScores } from "./example-set.js";
-import { demandMeasurable, demandProbabilities, keptFor } from "./measurable.js";
+import { demandMeasurable, demandProbabilities, keptFor, notesOnThreshold } from "./measurable.js";
 import { type PassResult, passOver } from "./model-pass.js";
 import { possibleInputs } from "./possible-inputs.js";
 import type { ModelRecords, Records } from "./records.js";
@@ -93,7 +93,7 @@ export async function measure(set: ExampleSet, question: Question, watch: Watch)
     },
     watch,
   );
-  model.notes.push(...(standIns?.notes ?? []));
+  model.notes.push(...(standIns?.notes ?? []), ...notesOnThreshold(plan, rules?.classes));
   const isPassOrFail = (name: string): boolean => model.outcomes[`grade ${name}`]!.every(Number.isInteger);
   const grades = (): { name: string; isPassOrFail: boolean }[] =>
     set.grades.map((name) => ({ name, isPassOrFail: isPassOrFail(name) }));

@@ -48,6 +48,11 @@ it("never puts the model's threshold on the other class's score", async () => {
   expect(await agreement({ threshold: 0.1, championThreshold: 0.9 })).toBe(1);
 });
 
+it("says so where the threshold is not on the positive class's score", async () => {
+  const given = { data: at("d.csv"), plan: plan({ threshold: 0.3, positive: "no", metrics: [{ metric: "recall" }] }) };
+  expect((await succeeding(evaluate(at("new/m.onnx"), given))).notes.join()).toMatch(/score of "yes".*give 0.7\./);
+});
+
 it("takes a champion's answers as they are, whatever the model's threshold", async () => {
   const answers = { champion: at("old.joblib"), championPredictions: at("answers.csv") };
   // At 0.1 the model also says yes to −0.5, whose probability is 0.119.
