@@ -157,9 +157,9 @@ function demandOnlyGrades({ plan, train, opens }: SetsRequest): void {
       at,
     );
   if (metric) wrong(`The metric ${metric.metric}`, option("plan"));
-  // Beside a proof, the task and the output are that one's.
-  const ofProof = opens === "never" ? (["task", "output", "loss", "scale"] as const) : [];
-  const idle = train === undefined ? (["threshold", ...ofProof] as const).find((name) => plan[name]) : "train";
+  // Beside a proof, the output and the loss are that one's.
+  const ofProof = opens === "never" ? (["output", "loss", "scale"] as const) : [];
+  const idle = train === undefined ? (["threshold", "task", ...ofProof] as const).find((name) => plan[name]) : "train";
   if (idle) wrong(phrase`${option(idle)}`, option(idle));
 }
 
