@@ -60,6 +60,13 @@ function groupsMismatch(stated: TestSet, own: TestSet): string | undefined {
   return other && `its groups by ${other.by.map(quoted).join(" and ")} are not the data's`;
 }
 
+/** A task's name may come from its file's, which says nothing if the log is the auditor's or was renamed. */
+function logMismatch({ log: stated, data }: TestSet, { log: own }: TestSet, { set }: Measurement): string | undefined {
+  const isAsSigned = !set.model.predictions && set.data.files[0]!.name === data[0]!.name;
+  const isSame = stated?.tool === own?.tool && (!isAsSigned || stated?.task === own?.task);
+  return isSame ? undefined : "it doesn't name the evaluation that its log is of";
+}
+
 /** A log must show it, since the signer's word would be a way round every count. The signer's own log, read again, is exact. */
 function isAnotherSample({ set, model, champion }: Measurement): boolean {
   const isRunAgain = set.model.predictions !== undefined && set.data.log?.isSampled === true;
@@ -102,9 +109,7 @@ export function testMismatch(
   const ofData =
     sampleMismatch(stated, own, measured.model) ??
     (String(stated.classes) === String(own.classes) ? undefined : "it is for other classes") ??
-    (stated.log?.tool === own.log?.tool && stated.log?.task === own.log?.task
-      ? undefined
-      : "it doesn't name the evaluation that its log is of") ??
+    logMismatch(stated, own, measured) ??
     groupsMismatch(stated, own) ??
     championMismatch(stated, own, measured);
   if (ofData) return ofData;

@@ -155,7 +155,8 @@ function checkTest({ statement, summary }: Passed, measured: Measurement): TestS
   unless(testMismatch(stated, own, measured, plan, summary.delta), "evidence.test");
   // The figures that are shown are the auditor's, and the files that are named stay the signer's.
   const champion = own.champion ? { ...own.champion, predictions: stated.champion!.predictions } : stated.champion;
-  return { ...own, predictions: stated.predictions, champion };
+  const log = own.log && { ...own.log, task: stated.log!.task };
+  return { ...own, predictions: stated.predictions, champion, log };
 }
 
 function checkBoth({ test, countsAreCeilings }: Evidence, tested: Measurement, trained: Measurement): void {

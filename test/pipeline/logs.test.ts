@@ -31,6 +31,7 @@ const logs = { 70: logOf(70), 75: logOf(75), 30: logOf(30), greedy: logOf(80, fa
 const at = saved({
   "new.bin": "new",
   "old.bin": "old",
+  "mine.jsonl": logs[70],
   ...Object.fromEntries(Object.entries(logs).map(([folder, log]) => [`${folder}/${NAME}`, log])),
 });
 const log = (folder) => at(`${folder}/${NAME}`);
@@ -47,7 +48,12 @@ it("need only overlap with another run", async () => {
   await expect(audited(certificate, { predictions: log(30) })).rejects.toThrow(/\[recount\]/);
 });
 
-it("and so need a champion's", async () => {
+it.each(["test", "predictions"])("may have another name as `%s`", async (role) => {
+  const { certificate } = await certified();
+  expect((await audited(certificate, { [role]: at("mine.jsonl") })).test.log.task).toBe("sums");
+});
+
+it("need only overlap where it is the champion's", async () => {
   const files = { test: log("greedy"), champion: at("old.bin") };
   const { certificate } = await certified({ ...files, championPredictions: log(70) });
   const { test } = await audited(certificate, { ...files, predictions: files.test, championPredictions: log(75) });
