@@ -74,7 +74,8 @@ const isGated = ({ maxLoss, maxPartLoss }: Gates): boolean => maxLoss !== undefi
 
 function notRecounted(name: "test" | "train", { audited, summary }: Passed): Phrase | undefined {
   if (!audited || audited.recounted.includes(name)) return undefined;
-  return phrase`An audit takes only a guarantee that it has counted again. Give the data with ${option(name)}${summary.unopened || summary.test?.log ? phrase`, and your own scores with ${option("predictions")}` : ""}.`;
+  const needsScores = summary.unopened || summary.conditions.some(({ kind }) => kind === "graded");
+  return phrase`An audit takes only a guarantee that it has counted again. Give the data with ${option(name)}${needsScores ? phrase`, and your own scores with ${option("predictions")}` : ""}.`;
 }
 
 /** A model that never flags anything meets a low limit wherever one class is rare. */

@@ -92,6 +92,8 @@ class AuditOptions(VerifyOptions, RunOptions, total=False):
 
 
 class ExplainOptions(CheckOptions, total=False):
+    plan: Plan
+    champion: Path
     format: Literal["text", "markdown", "html"]
     out: Path
     base: Path

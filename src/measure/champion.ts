@@ -2,7 +2,7 @@
 import { phrase, type Watch } from "../../checker/base/index.js";
 import type { Metric, Plan } from "../../checker/format/index.js";
 import { refuse } from "../base/errors.js";
-import { listed, quoted } from "../base/wording.js";
+import { grouped, listed, quoted } from "../base/wording.js";
 import { option } from "../options/table.js";
 import { gradesIn, needsOf } from "../plan/needs.js";
 import { placesAmong } from "./class-names.js";
@@ -69,6 +69,14 @@ function placesIn(theirs: TaskRules, ours: TaskRules, { threshold, championThres
   return places;
 }
 
+/** A gap in a file may be a row that was never scored. Counted as the champion's error, it would flatter the model. */
+function demandEveryRow({ outcomes: { isNotFinite } }: PassResult): void {
+  const first = isNotFinite?.indexOf(1) ?? -1;
+  if (first < 0) return;
+  const message = `The champion's prediction for row ${grouped(first + 1)} of the data is empty or not finite. Give the answer that it gives there in use.`;
+  refuse("unreadable", message, option("championPredictions"));
+}
+
 export async function passOfChampion(
   comparison: Comparison,
   watch: Watch,
@@ -94,5 +102,6 @@ export async function passOfChampion(
     },
     watch,
   );
+  if (predictor.predictions) demandEveryRow(result);
   return { result, places };
 }

@@ -29,6 +29,7 @@ const at = saved({
   "old/m.onnx": classifier(["yes", "no"], [4, 0]),
   "old.joblib": Uint8Array.of(0x80, 4, 1, 2, 3),
   "answers.csv": csv("prediction", ...ids.map((id) => (id >= 20 ? "yes" : "no"))),
+  "gaps.csv": csv("a,score", ...ids.map((id) => [id - 19.5, id === 6 ? "" : Number(id >= 20) * 0.8 + 0.1])),
   "d.csv": rows(["no", "yes"]),
   "renamed.csv": rows(["ham", "spam"]),
 });
@@ -57,6 +58,12 @@ it("takes a champion's answers as they are, whatever the model's threshold", asy
   const answers = { champion: at("old.joblib"), championPredictions: at("answers.csv") };
   // At 0.1 the model also says yes to −0.5, whose probability is 0.119.
   expect(await agreement({ threshold: 0.1 }, answers)).toBe(39 / 40);
+});
+
+it("doesn't count a gap in the champion's predictions as its error", async () => {
+  const gaps = { champion: at("old.joblib"), championPredictions: at("gaps.csv") };
+  const metrics = [{ metric: "accuracy", versus: "champion" }];
+  await expect(agreement({ metrics }, gaps)).rejects.toThrow(/row 7 of the data is empty/);
 });
 
 it("leaves AUC out of the default comparison with a champion that gives only answers", async () => {
