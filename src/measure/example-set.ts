@@ -10,7 +10,7 @@ import type { Runner, Session } from "../runtime/types.js";
 import { chooseFeatures, type Features } from "./features.js";
 import { demandColumn, findColumn, labelColumn } from "./names.js";
 import { type Layout, layoutOf } from "./predictions/layout.js";
-import { isIdentifier } from "./units.js";
+import { isIdentifier, isPersonalIdentifier } from "./units.js";
 
 /** Where one model's outputs on a set come from. */
 export interface Predictor {
@@ -162,11 +162,12 @@ export async function openExampleSet(
   const { data, predictions, plan } = request;
   const columns = columnsOf(request, predictor.runner);
   const model = await openPredictor(columns, { ...predictor, predictions, given: option("predictions") });
-  // What the user or the model treats as a feature or a subgroup is a category, whatever its name.
+  // What the user or the model treats as a feature or a subgroup is a category. But to look at each patient doesn't make
+  // their rows independent.
   const named = (plan.features ?? []).map((name) => findColumn(data, name));
   const categories = new Set([
     ...(model.run?.features.wanted.map(({ index }) => index) ?? named),
-    ...columns.subgroups.values(),
+    ...[...columns.subgroups.values()].filter((index) => !isPersonalIdentifier(data.columns[index]!.name)),
   ]);
   const identifiers = columns.unit === undefined ? columns.identifiers.filter((index) => !categories.has(index)) : [];
   return { ...columns, identifiers, model };

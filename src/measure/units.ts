@@ -10,9 +10,13 @@ import { firstEqualRows, type Hashes, hashesOfRows, hashesOfTexts } from "./hash
 import { nameOfData } from "./names.js";
 import { valueText } from "./subgroups.js";
 
+/** An id of someone whose rows resemble each other, where `site_id` or `region_id` may well be a category. */
+export const isPersonalIdentifier = (name: string): boolean =>
+  /^(patient|customer|user|subject|account|client|member|household|person|session|case|record)[\W_]?id$/i.test(name);
+
 /** `id`, `patient_id`, `ID number`, `customerId`, `PatientID`, `userid` and `uuid`; but not `valid`, `PAID` or `input_ids`. */
 export const isIdentifier = (name: string): boolean =>
-  /^(patient|customer|user|subject|account|client|member|household|person|session|case|record)id$/i.test(name) ||
+  isPersonalIdentifier(name) ||
   /(^|[\W_])(id|uid|uuid|guid)($|[\W_])/i.test(name) ||
   /[a-z\d](Id|ID|Uuid|UUID)$|^(id|ID)[A-Z][a-z]/.test(name);
 

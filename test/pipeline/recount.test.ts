@@ -16,6 +16,7 @@ const at = saved({
   "train.csv": table("image_id,patient_id,a,y", (id) => [id, id, id, id]),
   "test.csv": table("image_id,patient_id,a,y", (id) => [100 + id, 15 + id, id + 0.5, id]),
   "clustered.csv": table("patientid,a,y", (id) => [id % 4, id, id]),
+  "sites.csv": table("site_id,a,y", (id) => [id % 2, id, id]),
   "ages.csv": table("age,a,y", (id) => [id < 10 ? -999 : 30, id, id]),
 });
 const checks = { noSignature: true, allow: ["all"] };
@@ -49,6 +50,12 @@ it("knows an identifier that is written as one word", () =>
   expect(succeeding(evaluate(at("m.onnx"), { data: at("clustered.csv"), task: "regression" }))).rejects.toThrow(
     /"patientid".*looks like an identifier/,
   ));
+
+it("takes a site for a subgroup, but still asks whether a patient's rows are one unit", async () => {
+  const by = (name, column) => succeeding(evaluate(at("m.onnx"), { data: at(name), task: "regression", by: [column] }));
+  await expect(by("clustered.csv", "patientid")).rejects.toThrow(/"patientid".*looks like an identifier/);
+  expect((await by("sites.csv", "site_id")).results.at(-1).groups).toHaveLength(2);
+});
 
 it("puts the number that stands for a missing value into no band", async () => {
   const plan = { tamecert: "plan/1", missing: -999, bands: { age: [25] }, metrics: [{ metric: "mae", by: ["age"] }] };
