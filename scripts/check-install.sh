@@ -32,7 +32,7 @@ try() {
     grep "wrong on at most"
   test -f node_modules/tamecert/python/tamecert/workers/score.py
   rm -r node_modules/onnxruntime-node/bin
-  node_modules/.bin/tamecert evaluate "$scratch/clone/demo/model.onnx" --data "$scratch/clone/demo/test.csv" --json |
+  node_modules/.bin/tamecert evaluate "$scratch/clone/demo/model.onnx" --data "$scratch/clone/demo/test.csv" --by region --json |
     grep onnxruntime-web > /dev/null
   TAMECERT_KEY=$(cat release.key) node pipeline.mjs release.pub digits.onnx
   cp "$root/test/library/consumer.ts" .
