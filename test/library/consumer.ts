@@ -8,6 +8,7 @@ import {
   derive,
   evaluate,
   importModel,
+  type ProvedSummary,
   type Signer,
   sign,
   type Verdict,
@@ -34,25 +35,22 @@ export async function release(signer: Signer, publicKey: string): Promise<string
   if (!certified.ok) return certified.errors[0].code;
   const signed = await sign(certified.certificate, { signer, publicKey });
   const verdict = signed.ok ? await verify(signed.certificate, { keys: [publicKey] }) : signed;
-  return verdict.ok ? verdict.samples.real : null;
+  return verdict.ok ? (verdict.samples?.real ?? null) : null;
 }
 
-// As release 1 typed them: options in a variable, and claims that are always there.
-export async function asBefore(options: CertifyOptions, policy: VerifyOptions): Promise<string> {
+// Options in a variable, and a cast where the caller knows that there is a proof.
+export async function proved(options: CertifyOptions, policy: VerifyOptions): Promise<string> {
   const certified = await certify("model.onnx", options);
   if (!certified.ok) return "";
   const verdicts: Verdict[] = [
     await verify(certified.certificate, policy),
     await verify(certified.text, { noSignature: true, allow: ["all"] }),
   ];
-  return (
-    certified.certificate.statement.predicate.claims.samples.stored +
-    certified.summary.structure.length +
-    verdicts.length
-  );
+  const { samples, structure } = certified.summary as ProvedSummary;
+  return samples.stored + structure.length + verdicts.length;
 }
 
-export async function guarantee(): Promise<number | undefined> {
+export async function guarantee(): Promise<number | null | undefined> {
   const measured = await evaluate("model.onnx", { data: "test.csv", by: ["sex"] });
   const alone = await certify("model.onnx", { test: "test.csv", evidenceOnly: true, unsigned: true });
   if (!measured.ok || !alone.ok) return undefined;
