@@ -161,7 +161,7 @@ export const EXCESSES: Record<Limit, (most: number) => string> = {
     withPlanned(({ plan }) => Object.assign(plan, { metrics: list(most + 1, () => ({ metric: "accuracy" })) })),
   groups: (most) =>
     withPlanned(({ test }) =>
-      Object.assign(test!, { groupings: [{ by: ["g"], groups: list(most + 1, () => ({})), unnamed: "0" }] }),
+      Object.assign(test!.groupings[0]!, { groups: list(most + 1, (n) => ({ values: [String(n)], rows: "10" })) }),
     ),
   classes: (most) => withPlanned(({ test }) => Object.assign(test!, { classes: list(most + 1, String) })),
   describedBytes: (most) =>

@@ -8,6 +8,7 @@ const MOST_BYTES = 2 ** 32;
 
 interface ArrayType<T> {
   new (buffer: ArrayBuffer): T;
+  new (values: ArrayLike<number>): T;
 }
 
 /** A typed array that grows in place, so that appending never needs room for a second copy. */
@@ -27,11 +28,16 @@ export class Growing<T extends Values> {
 
   /** Hands the values over in an ordinary array, which is faster to read, and frees its own memory at once. */
   take(): T {
-    const taken = new Uint8Array(this.bytes);
-    taken.set(new Uint8Array(this.buffer, 0, this.bytes));
+    return this.takeAs(this.type);
+  }
+
+  /** The same, in a type that the caller knows the values to fit. */
+  takeAs<Taken extends Values>(type: ArrayType<Taken>): Taken {
+    this.buffer.resize(this.bytes);
+    const taken = new type(new this.type(this.buffer));
     this.buffer.resize(0);
     this.bytes = 0;
-    return new this.type(taken.buffer);
+    return taken;
   }
 }
 

@@ -38,7 +38,7 @@ export interface ModelRecords {
 /** Row i is in the subgroup `values[codes[i]]`. */
 export interface SubgroupColumn {
   name: string;
-  codes: Int32Array;
+  codes: Int8Array | Int32Array;
   values: readonly string[];
   /** Each value's place in the order in which they are shown. */
   order: readonly number[];

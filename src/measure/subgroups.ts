@@ -50,7 +50,8 @@ export class SubgroupCollector {
   finish(): SubgroupColumn {
     const values = this.cuts ? bandNames(this.cuts) : [...this.known.keys()];
     const order = this.cuts ? [...values.keys()] : orderOf(values);
-    return { name: this.name, codes: this.codes.take(), values, order, isLabel: false };
+    const codes = values.length <= 128 ? this.codes.takeAs<Int8Array>(Int8Array) : this.codes.take();
+    return { name: this.name, codes, values, order, isLabel: false };
   }
 
   private bandsOf({ values }: Numbers, stated: readonly string[]): Int32Array {

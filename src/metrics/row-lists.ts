@@ -37,12 +37,12 @@ export function unitsIn(records: Records, rows: RowList): number {
 }
 
 /** Each row's combination of the columns' values, as a number. */
-function combined(columns: readonly SubgroupColumn[]): { codes: Int32Array; count: number } {
+function combined(columns: readonly SubgroupColumn[]): { codes: SubgroupColumn["codes"]; count: number } {
   let { codes } = columns[0]!;
   let count = columns[0]!.values.length;
   for (const column of columns.slice(1)) {
     const known = new Map<number, number>();
-    codes = codes.map((code, row) => {
+    codes = Int32Array.from(codes, (code, row) => {
       const pair = code * column.values.length + column.codes[row]!;
       if (!known.has(pair)) known.set(pair, known.size);
       return known.get(pair)!;

@@ -57,6 +57,14 @@ it("takes a site for a subgroup, but still asks whether a patient's rows are one
   expect((await by("sites.csv", "site_id")).results.at(-1).groups).toHaveLength(2);
 });
 
+it("tells apart more combinations of two columns than fit in a byte", async () => {
+  const cells = Array.from({ length: 3000 }, (_, id) => [id % 20, Math.floor(id / 20) % 15, id, id]);
+  const data = saved({ "d.csv": csv("u,v,a,y", ...cells) })("d.csv");
+  const plan = { tamecert: "plan/1", metrics: [{ metric: "mae", by: ["u", "v"] }] };
+  const { results } = await succeeding(evaluate(at("m.onnx"), { data, plan }));
+  expect(results[0].groups.map(({ rows }) => rows)).toEqual(Array(300).fill("10"));
+});
+
 it("puts the number that stands for a missing value into no band", async () => {
   const plan = { tamecert: "plan/1", missing: -999, bands: { age: [25] }, metrics: [{ metric: "mae", by: ["age"] }] };
   const { results } = await succeeding(evaluate(at("m.onnx"), { data: at("ages.csv"), plan }));

@@ -3,6 +3,7 @@ import canonicalize from "canonicalize";
 import { Rejection } from "../../base/rejection.js";
 import type { Answer, Plan, Statement } from "../../format/types.js";
 import { isLess, parseRational } from "../exact.js";
+import { limit } from "../limits.js";
 import { checkPlan } from "../results/plan.js";
 import { demand, type Setting } from "./sample.js";
 
@@ -24,6 +25,7 @@ const READ_AS_PLANNED = ["output", "threshold", "classes", "features", "dims", "
 
 export function checkPlanned(plan: Plan, { evidence, task, delta, analysis }: Setting, predicate: Predicate): void {
   if (evidence.countsAreCeilings) return;
+  limit("metrics", plan.metrics?.length ?? 0);
   asProof(() => checkPlan(plan));
   const { reading, test } = evidence;
   for (const field of READ_AS_PLANNED)

@@ -336,3 +336,9 @@ it("knows a metric by its other name, and a label in any library's spelling", ()
   ];
   expect(pairs.map(([a, b]) => sameLabel(a, b))).toEqual([true, true, true, false, false, false]);
 });
+
+it("says that a certificate of 1,025 metrics is past a limit", () => {
+  const statement = structuredClone(release());
+  statement.predicate.evidence.plan.metrics = Array(1025).fill({ metric: "accuracy" });
+  expect(outcome(statement)).toMatch(/^limit .*metrics is 1024/);
+});
