@@ -123,3 +123,8 @@ export function tagged<T>(tag: string, what: string, cases: Record<string, Codec
     return cases[name as string]!(value) as T;
   };
 }
+
+/** One record if the object has this field, and otherwise the other. */
+export function byField<A, B>(field: string, present: Codec<A>, absent: Codec<B>): Codec<A | B> {
+  return (value) => (typeof value === "object" && value !== null && field in value ? present(value) : absent(value));
+}

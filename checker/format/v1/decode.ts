@@ -47,7 +47,7 @@ export const task = tagged<Task>("kind", "a known task", {
   regression: record({ ...anyTask, label: reference, loss: reference }),
 });
 
-const claims = record<Claims>({
+export const claimFields: Codecs<Claims> = {
   structure,
   parameters: count,
   bits: count,
@@ -58,7 +58,9 @@ const claims = record<Claims>({
   samples: record({ real: nullable(count), stages: ints, stored: count }),
   gap: optional(record({ samples: count, real: nullable(decimal), stages: ints, stored: decimal })),
   holdout: optional(record({ samples: count, loss: decimal, bound: decimal })),
-});
+};
+
+const claims = record<Claims>(claimFields);
 
 export const predicateFields: Codecs<Predicate> = {
   import: record({

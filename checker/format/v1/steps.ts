@@ -107,7 +107,7 @@ function stepWith(further: Record<string, Codec<unknown>>): Codec<Step> {
   return tagged("op", "a known step", Object.fromEntries(cases));
 }
 
-const conclusion = record<Conclusion>({ shape, range, finite: boolean, structure, degree: nullable(count) });
+export const conclusion = record<Conclusion>({ shape, range, finite: boolean, structure, degree: nullable(count) });
 
 export const topLevelStep = stepWith({ conclusions: optional(list(conclusion)) });
 export const innerStep = stepWith({});

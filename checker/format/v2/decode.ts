@@ -1,6 +1,7 @@
 /** Version 2's statement, field for field as in docs/reference/format-v2.md. Any other field is a rejection. */
 import {
   boolean,
+  byField,
   type Codec,
   type Codecs,
   dictionary,
@@ -19,11 +20,6 @@ import type { Subject } from "../v1/types.js";
 import { count, decimal, ints, literal, text } from "../v1/values.js";
 import type * as V2 from "./types.js";
 
-/** One record if the object has this field, and otherwise the other. */
-function byField<A, B>(field: string, present: Codec<A>, absent: Codec<B>): Codec<A | B> {
-  return (value) => (typeof value === "object" && value !== null && field in value ? present(value) : absent(value));
-}
-
 const names = optional(list(text));
 const reading = record<V2.Reading>({
   output: optional(text),
@@ -36,7 +32,7 @@ const reading = record<V2.Reading>({
 
 const score: Codecs<V2.Score> = { examples: count, errors: optional(count), loss: optional(decimal) };
 
-const confusion = refine(
+export const confusion = refine(
   record({ classes: list(text, inputLimits.confusedClasses), counts: list(list(count)) }),
   "a square of counts, with a row for each class",
   ({ classes, counts }) => [counts, ...counts].every(({ length }) => length === classes.length),
@@ -63,7 +59,7 @@ const test = record<V2.TestSet>({
 const filesOrNone: Codec<readonly Subject[]> = (value) =>
   Array.isArray(value) && value.length === 0 ? value : files(value);
 
-const description = record<V2.Description>({
+export const description = record<V2.Description>({
   reference: filesOrNone,
   bits: count,
   pools: list(
@@ -94,9 +90,9 @@ const evidence = refine(
   (found) => found.test !== undefined || found.train !== undefined,
 );
 
-const anyTask = { kind: text, output: text };
+export const anyTask = { kind: text, output: text };
 const positions = refine(int, "at least 1", (stated) => stated >= 1);
-const statedTask = tagged<V2.StatedTask>("kind", "a known task", {
+export const scoredTasks = {
   binary: record({ ...anyTask, positions }),
   multiclass: record({ ...anyTask, positions, axis: int }),
   regression: record({
@@ -104,13 +100,14 @@ const statedTask = tagged<V2.StatedTask>("kind", "a known task", {
     loss: oneOf("squared", "absolute", "cross-entropy", "kl"),
     scale: refine(literal, "above 0", (scale) => Number(scale) > 0),
   }),
-});
+};
+const statedTask = tagged<V2.StatedTask>("kind", "a known task", scoredTasks);
 
 const sources = optional(
   record<V2.Sources>({ model: optional(text), base: optional(text), reference: optional(text) }),
 );
 
-const remarks = optional(record<V2.Remarks>({ sources, taskIsGuess: optional(boolean) }));
+export const remarks = optional(record<V2.Remarks>({ sources, taskIsGuess: optional(boolean) }));
 
 export const statement = record<V2.StatementV2>({
   _type: oneOf("https://in-toto.io/Statement/v1"),

@@ -1,22 +1,8 @@
 /** Version 3's program and claims, as in "Analytic steps" in docs/reference/format-v3.md. */
-import { boolean, type Codec, type Codecs, int, list, nullable, oneOf, optional, record, refine } from "../codec.js";
-import { CONDITION_KINDS, predicateFields as version1 } from "../v1/decode.js";
-import { innerStep, topLevelStep } from "../v1/steps.js";
-import type { Conclusion } from "../v1/types.js";
-import {
-  count,
-  decimal,
-  id,
-  integer,
-  ints,
-  literal,
-  range,
-  rational,
-  reference,
-  shape,
-  structure,
-  text,
-} from "../v1/values.js";
+import { type Codec, type Codecs, int, list, oneOf, optional, record, refine } from "../codec.js";
+import { CONDITION_KINDS, claimFields, predicateFields as version1 } from "../v1/decode.js";
+import { conclusion, innerStep, topLevelStep } from "../v1/steps.js";
+import { id, integer, literal, range, rational, reference, text } from "../v1/values.js";
 import type { Claims, Definition, Fields, Predicate, Step } from "./program.js";
 
 const series: Codecs<Fields["series"]> = {
@@ -45,20 +31,7 @@ function stepWith(older: Codec<Step>, further: Record<string, Codec<unknown>>): 
   return (value) => (newer.get((value as { op?: unknown } | null)?.op) ?? older)(value) as Step;
 }
 
-const conclusion = record<Conclusion>({ shape, range, finite: boolean, structure, degree: nullable(count) });
-
-const claims = record<Claims>({
-  structure,
-  parameters: count,
-  bits: count,
-  conditions: list(oneOf(...CONDITION_KINDS, "analytic")),
-  epsilon: decimal,
-  delta: decimal,
-  dimension: record({ kind: oneOf("vc", "graph", "pseudo"), bound: nullable(count), stages: ints }),
-  samples: record({ real: nullable(count), stages: ints, stored: count }),
-  gap: optional(record({ samples: count, real: nullable(decimal), stages: ints, stored: decimal })),
-  holdout: optional(record({ samples: count, loss: decimal, bound: decimal })),
-});
+const claims = record<Claims>({ ...claimFields, conditions: list(oneOf(...CONDITION_KINDS, "analytic")) });
 
 export const predicateFields: Codecs<Predicate> = {
   ...version1,
