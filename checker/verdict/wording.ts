@@ -31,7 +31,7 @@ const isShare = (result: Kind): boolean =>
 
 const withoutNoise = (value: number): number => Number(value.toPrecision(12));
 
-const magnitudeOf = (value: number): number => (value === 0 ? 0 : Math.floor(Math.log10(Math.abs(value))));
+const magnitudeOf = (value: number): number => Number(value.toExponential().split("e")[1]);
 
 /** Enough to tell a figure from 0, from the top of its range, and from its goal. */
 function placesFor(result: Kind, value: number): number {

@@ -1,5 +1,6 @@
 /** The binomial tail, rounded outward (docs/reference/guarantees.md, "The tail in the checker"). */
 import type { Fraction } from "../analysis.js";
+import { closed, expEnd } from "../ends.js";
 import { fraction, isLess, ONE } from "../exact.js";
 import type { Logarithms } from "../logarithm.js";
 
@@ -66,7 +67,7 @@ export function tailHolds(
   const room = -needed - lnProbability(m, k, u, logs);
   if (k === 0n) return room >= 0n;
   // This estimate only says when to stop. Nothing is accepted but by `fits`.
-  const mostSum = Math.exp(Number(room) / Number(one));
+  const mostSum = expEnd(closed(Number(room) / Number(one)), false).value;
   const fits = (sum: number): boolean => logs.aboveRatio(fraction(BigInt(sum * 2 ** 52), 1n << 52n)) <= room;
   const odds = Number(((u.denominator - u.numerator) * one) / u.numerator + 1n) / Number(one);
   const draws = Number(m);
